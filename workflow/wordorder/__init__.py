@@ -1,0 +1,1 @@
+"""Research on word order in machine translation."""

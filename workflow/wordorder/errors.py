@@ -1,0 +1,19 @@
+"""The error that a user can mend, and help with wording it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """A fault in the user's input. Its message names the place, the cause and the cure.
+
+    It is shown without a traceback, so the message must stand on its own.
+    """
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """Return a sentence that offers the nearest known name, or else lists them all."""
+    names = sorted(known)
+    if nearest := difflib.get_close_matches(wrong, names, n=1):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(names)}."

@@ -1,0 +1,58 @@
+"""An ordered process pool for streams, whose output does not depend on the number of cores."""
+
+import itertools
+import multiprocessing
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_function: Callable[[Any], Any]
+
+
+def available_cores() -> int:
+    """Count the cores that this process may use, which a scheduler may have narrowed."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while chunk := list(itertools.islice(iterator, size)):
+        yield chunk
+
+
+def _adopt(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+
+
+def _apply(chunk: list[Any]) -> list[Any]:
+    return [_function(item) for item in chunk]
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int, chunk_size: int = 1000
+) -> Iterator[Result]:
+    """Map over a stream on several cores, reading only a few chunks ahead.
+
+    The workers are forked, so `function` may be a closure over a large model.
+    """
+    workers = min(workers, available_cores())
+    if workers <= 1:
+        yield from map(function, items)
+        return
+    context = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(workers, context, _adopt, (function,)) as pool:
+        pending: deque[Future[list[Result]]] = deque()
+        for chunk in chunked(items, chunk_size):
+            pending.append(pool.submit(_apply, chunk))
+            if len(pending) > 2 * workers:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
