@@ -1,0 +1,125 @@
+"""The intermediate language (IL): a target sentence's words in the order of its source."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from wordorder.align.links import Link, read_aligned
+from wordorder.errors import UserError, suggestion
+from wordorder.files import PathLike, write_json, writing
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Where to put a target word that has several links, or none.
+
+    Attributes:
+        key: A linked word sorts by the `mean` of its source positions, or by the `first`.
+        attach: An unlinked word moves with the `previous` target word, and sorts first if there
+            is none; or with the `next`, and sorts last if there is none.
+    """
+
+    key: Literal["mean", "first"] = "mean"
+    attach: Literal["previous", "next"] = "previous"
+
+    def __post_init__(self) -> None:
+        for name, known in ("key", ("mean", "first")), ("attach", ("previous", "next")):
+            if (value := getattr(self, name)) not in known:
+                raise UserError(
+                    f"The IL setting '{name}' cannot be {value!r}. {suggestion(str(value), known)}"
+                )
+
+
+_DEFAULT = Policy()
+
+
+def _linked_keys(links: Iterable[Link], policy: Policy) -> dict[int, float]:
+    """Map each linked target position to its sort key."""
+    sources: dict[int, set[int]] = {}
+    for i, j in links:
+        sources.setdefault(j, set()).add(i)
+    if policy.key == "first":
+        return {j: min(linked) for j, linked in sources.items()}
+    return {j: sum(linked) / len(linked) for j, linked in sources.items()}
+
+
+def _sort(length: int, linked: dict[int, float], policy: Policy) -> list[int]:
+    forwards = policy.attach == "previous"
+    key = float("-inf" if forwards else "inf")
+    keys = [key] * length
+    for j in range(length) if forwards else reversed(range(length)):
+        keys[j] = key = linked.get(j, key)
+    return sorted(range(length), key=keys.__getitem__)
+
+
+def _checked(link: Link, length: int) -> Link:
+    try:
+        i, j = (position.__index__() for position in link)
+    except (AttributeError, TypeError, ValueError):
+        raise UserError(
+            f"{link!r} is not a link. Give pairs of integers, as in [(0, 2), (1, 3)]."
+        ) from None
+    if i < 0 or not 0 <= j < length:
+        raise UserError(
+            f"The link ({i}, {j}) lies outside a target of {length} words. "
+            "Give (source, target) positions, counted from 0."
+        )
+    return i, j
+
+
+def source_order(length: int, links: Iterable[Link], policy: Policy = _DEFAULT) -> list[int]:
+    """Return the target's positions, sorted by where their source words stand.
+
+    The result is always a permutation of `range(length)`. Words that tie keep their order.
+
+    Args:
+        length: The number of target words.
+        links: (source, target) positions, counted from 0. Order and repeats do not matter.
+        policy: How to place words with several links, or none.
+
+    Raises:
+        UserError: If `length` is not a count, or a link is malformed or outside the target.
+
+    >>> target = ["x", "y", "z", "w"]
+    >>> [target[j] for j in source_order(len(target), [(0, 2), (1, 3), (2, 0)])]
+    ['z', 'w', 'x', 'y']
+    """
+    if not hasattr(length, "__index__") or length < 0:
+        raise UserError(f"The length must be the number of target words, not {length!r}.")
+    if not isinstance(policy, Policy):
+        raise UserError(f"The policy must be a Policy, such as Policy('first'), not {policy!r}.")
+    return _sort(length, _linked_keys((_checked(link, length) for link in links), policy), policy)
+
+
+def write_il(
+    source: PathLike,
+    target: PathLike,
+    links: PathLike,
+    *,
+    flip: bool,
+    policy: Policy,
+    text: PathLike,
+    order: PathLike,
+    stats: PathLike,
+) -> None:
+    """Write a corpus's IL to `text`, each sentence's `source_order` to `order`, and `stats`.
+
+    `stats` counts what keeps its true order for free, and so flatters a reorderer's scores:
+    `unlinked` words, linked words that are `tied` with another, and `monotone` sentences,
+    whose IL is the target itself.
+    """
+    counts = dict.fromkeys(["sentences", "words", "unlinked", "tied", "monotone"], 0)
+    with writing(text) as text_file, writing(order) as order_file:
+        for _, words, pair_links in read_aligned(source, target, links, flip):
+            linked = _linked_keys(pair_links, policy)
+            positions = _sort(len(words), linked, policy)
+            il = [words[j] for j in positions]
+            text_file.write(" ".join(il) + "\n")
+            order_file.write(" ".join(map(str, positions)) + "\n")
+            counts["sentences"] += 1
+            counts["words"] += len(words)
+            counts["unlinked"] += len(words) - len(linked)
+            counts["tied"] += sum(n for n in Counter(linked.values()).values() if n > 1)
+            counts["monotone"] += il == words
+    write_json(stats, counts)
