@@ -1,0 +1,201 @@
+"""Clean a corpus and draw its hold-out, in two passes that keep only hashes in memory."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordorder.corpus.clean import comparison_key, fingerprint, length_fault
+from wordorder.errors import UserError
+from wordorder.files import PathLike, read_lines, write_json, writing
+
+logger = logging.getLogger(__name__)
+
+Keys = NDArray[np.uint64]
+Fates = NDArray[np.uint8]
+
+
+class Fate(IntEnum):
+    """What becomes of a row: the split that it joins, or the reason that it is dropped."""
+
+    TRAIN = 0
+    DEV = 1
+    TEST = 2
+    EMPTY = 3
+    TOO_LONG = 4
+    DUPLICATE = 5
+    OVERLAP = 6
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+_SPLITS = (Fate.TRAIN, Fate.DEV, Fate.TEST)
+_REASONS = (Fate.EMPTY, Fate.TOO_LONG, Fate.DUPLICATE, Fate.OVERLAP)
+
+
+@dataclass
+class _Size:
+    sentences: int
+    tokens: list[int]
+
+    def add(self, row: Sequence[str]) -> None:
+        self.sentences += 1
+        for column, side in enumerate(row):
+            self.tokens[column] += len(side.split())
+
+
+def _read_rows(path: PathLike) -> Iterator[list[str]]:
+    return (line.split("\t") for line in read_lines(path))
+
+
+def _survey(
+    rows: Iterable[Sequence[str]], max_tokens: int, deduplicate: bool
+) -> tuple[Fates, Keys]:
+    """Return each row's fate after cleaning, and its sides' comparison keys, row after row."""
+    verdicts, fingerprints, keys = bytearray(), bytearray(), bytearray()
+    for row in rows:
+        fault = length_fault(row, max_tokens)
+        verdicts.append(Fate[fault.upper()] if fault else Fate.TRAIN)
+        fingerprints += fingerprint("\t".join(row))
+        keys += b"".join(map(comparison_key, row))
+    fates = np.frombuffer(verdicts, np.uint8)
+    if deduplicate:
+        repeated = np.ones(len(fates), bool)
+        repeated[np.unique(np.frombuffer(fingerprints, np.uint64), return_index=True)[1]] = False
+        fates[repeated & (fates == Fate.TRAIN)] = Fate.DUPLICATE
+    return fates, np.frombuffer(keys, np.uint64)
+
+
+def _draw_order(keys: Keys, seed: int) -> NDArray[np.intp]:
+    """Shuffle rows so that a sentence with ten translations comes up no sooner than one with one.
+
+    Each row waits a random time, stretched by the number of rows that its commonest side is in.
+    """
+    repeats = np.ones(len(keys))
+    for side in keys.T:
+        ranked = np.sort(side)
+        repeats = np.maximum(
+            repeats, ranked.searchsorted(side, "right") - ranked.searchsorted(side)
+        )
+    waits = np.random.default_rng(seed).exponential(repeats)
+    return np.argsort(waits, kind="stable")
+
+
+def _distinct(rows: Iterable[np.intp], keys: Keys, external: Keys) -> Iterator[np.intp]:
+    """Yield the rows that share no sentence with an earlier one, or with the external sets."""
+    taken = set(external.tolist())
+    for row in rows:
+        if taken.isdisjoint(sentences := keys[row].tolist()):
+            taken.update(sentences)
+            yield row
+
+
+def _hold_out(
+    fates: Fates,
+    keys: Keys,
+    external: Keys,
+    holdout: Mapping[str, int],
+    distinct: bool,
+    seed: int,
+) -> None:
+    """Move rows from train to test and dev, as far as there are any."""
+    usable = np.flatnonzero(fates == Fate.TRAIN)
+    order = usable[_draw_order(keys[usable], seed)]
+    candidates = _distinct(order, keys, external) if distinct else iter(order)
+    # The test set is drawn first, so that it stays the same when the dev set is resized.
+    for split in (Fate.TEST, Fate.DEV):
+        for _, row in zip(range(holdout[split.label]), candidates, strict=False):
+            fates[row] = split
+
+
+def _overlapping(fates: Fates, keys: Keys, external: Keys) -> NDArray[np.bool_]:
+    """Mark the training rows of which a side is a dev or test sentence."""
+    held_out = np.append(keys[(fates == Fate.DEV) | (fates == Fate.TEST)], external)
+    return (fates == Fate.TRAIN) & np.isin(keys, held_out).any(axis=1)
+
+
+def _too_small(name: str, holdout: Mapping[str, int], read: int, usable: int) -> UserError:
+    return UserError(
+        f"The corpus '{name}' is too small for a hold-out of {holdout['dev'] + holdout['test']:,} "
+        f"lines ({holdout['dev']:,} dev and {holdout['test']:,} test): it has {read:,} lines, "
+        f"{usable:,} after cleaning, and some must be left for training. "
+        "Make `holdout:` smaller, or add text."
+    )
+
+
+def _write_splits(
+    train: PathLike, fates: Fates, outputs: Mapping[str, PathLike], sizes: Mapping[str, _Size]
+) -> None:
+    with ExitStack() as stack:
+        targets = {
+            split.value: (stack.enter_context(writing(outputs[split.label])), sizes[split.label])
+            for split in _SPLITS
+        }
+        for line, fate in zip(read_lines(train), fates.tobytes(), strict=True):
+            if fate in targets:
+                file, size = targets[fate]
+                file.write(f"{line}\n")
+                size.add(line.split("\t"))
+
+
+def split_corpus(
+    train: PathLike,
+    external: Mapping[str, PathLike],
+    outputs: Mapping[str, PathLike],
+    stats: PathLike,
+    *,
+    name: str,
+    holdout: Mapping[str, int],
+    max_tokens: int,
+    deduplicate: bool,
+    remove_overlap: bool,
+    seed: int,
+) -> None:
+    """Divide a tokenised rows file into `outputs` (train, dev, test), each in the corpus's order.
+
+    `external` names the dev and test sets that the user gave, which are only read. `stats`
+    accounts for every row.
+    """
+    fates, keys = _survey(_read_rows(train), max_tokens, deduplicate)
+    if not len(fates):
+        raise _too_small(name, holdout, 0, 0)
+    keys = keys.reshape(len(fates), -1)
+
+    labels = [*(split.label for split in _SPLITS), "external-dev", "external-test"]
+    sizes = {label: _Size(0, [0] * keys.shape[1]) for label in labels}
+    external_bytes = bytearray()
+    for split, path in external.items():
+        for row in _read_rows(path):
+            sizes[f"external-{split}"].add(row)
+            external_bytes += b"".join(map(comparison_key, row))
+    external_keys = np.frombuffer(external_bytes, np.uint64)
+
+    _hold_out(fates, keys, external_keys, holdout, remove_overlap, seed)
+    overlapping = _overlapping(fates, keys, external_keys)
+    if remove_overlap:
+        fates[overlapping] = Fate.OVERLAP
+    counts = {fate: int(np.count_nonzero(fates == fate)) for fate in Fate}
+    kept = sum(counts[split] for split in _SPLITS)
+    # A hold-out that fell short has used up or ruled out every row, so this covers it too.
+    if not counts[Fate.TRAIN]:
+        raise _too_small(name, holdout, len(fates), kept)
+
+    _write_splits(train, fates, outputs, sizes)
+    dropped = {reason.label: counts[reason] for reason in _REASONS}
+    logger.info("%s: kept %d of %d lines; dropped %s", name, kept, len(fates), dropped)
+    write_json(
+        stats,
+        {
+            "read": len(fates),
+            "kept": kept,
+            "dropped": dropped,
+            "overlap_kept": 0 if remove_overlap else int(overlapping.sum()),
+            "splits": {label: vars(size) for label, size in sizes.items()},
+        },
+    )
