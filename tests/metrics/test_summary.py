@@ -1,0 +1,69 @@
+import json
+import random
+
+import pytest
+
+from wordorder.errors import UserError
+from wordorder.metrics.scoring import METRICS, score, sentence_statistics
+from wordorder.metrics.summary import by_length, compare, estimates
+
+LENGTHS = [0, 1, 5, 6, 10, 11, 20, 41] * 4
+REFERENCES = [" ".join(map(str, range(length))) for length in LENGTHS]
+
+
+@pytest.fixture(scope="module")
+def hypotheses():
+    rng = random.Random(0)
+    return [" ".join(map(str, rng.sample(range(length), length))) for length in LENGTHS]
+
+
+@pytest.fixture(scope="module")
+def shuffled(hypotheses):
+    return sentence_statistics(hypotheses, REFERENCES)
+
+
+def test_estimates_are_rounded_scores_inside_their_intervals(hypotheses, shuffled):
+    rows = {row["metric"]: row for row in estimates(shuffled, list(METRICS), 200)}
+    assert json.loads(json.dumps(rows)) == rows
+    for row in rows.values():
+        assert list(row) == ["metric", "value", "low", "high", "n"]
+        assert row["low"] <= row["value"] <= row["high"]
+        assert row["n"] == 32
+    scores = score(hypotheses, REFERENCES)
+    assert rows["bleu"]["value"] == round(scores["bleu"], 2)
+    assert rows["ribes"]["value"] == round(scores["ribes"], 4)
+    assert repr(rows["shifts"]["value"]) == repr(scores["shifts"])
+    assert rows["permutation"]["low"] == 100
+
+
+def test_each_sentence_is_scored_in_the_bin_of_its_references_length(hypotheses, shuffled):
+    rows = by_length(shuffled, ["ter"], 50)
+    sizes = [("0", 4), ("1-5", 8), ("6-10", 8), ("11-20", 8), ("41+", 4)]
+    assert [(row["length"], row["n"]) for row in rows] == sizes
+    assert rows[-1]["value"] == round(score(hypotheses[7::8], REFERENCES[7::8])["ter"], 2)
+
+
+def test_a_comparison_is_the_system_less_the_baseline(hypotheses, shuffled):
+    perfect = sentence_statistics(REFERENCES, REFERENCES)
+    ter, permutation = compare(perfect, shuffled, ["ter", "permutation"], 199)
+    assert ter["delta"] == -round(score(hypotheses, REFERENCES)["ter"], 2)
+    assert ter["low"] < ter["delta"] < ter["high"] < 0
+    assert ter["p"] == 0.01
+    assert permutation == {
+        "metric": "permutation",
+        "delta": 0,
+        "low": 0,
+        "high": 0,
+        "p": 1,
+        "n": 32,
+    }
+
+
+def test_systems_on_different_test_sets_are_not_compared(shuffled):
+    with pytest.raises(UserError, match="different references"):
+        compare(shuffled, sentence_statistics(["a"] * 32, ["a"] * 32), ["bleu"], 10)
+
+
+def test_a_misspelt_metric_gets_a_suggestion(shuffled):
+    with pytest.raises(UserError, match="Did you mean 'bleu'"):
+        estimates(shuffled, ["blue"], 10)
