@@ -6,8 +6,9 @@ import pytest
 from wordorder.align.fast_align import MAX_LENGTH, align
 from wordorder.align.links import parse_links
 from wordorder.align.symmetrise import symmetrise_files
+from wordorder.corpus.generate import generate_aligned
 from wordorder.errors import UserError
-from wordorder.files import read_lines, write_lines
+from wordorder.files import read_lines, write_lines, write_tokens
 
 # Like fast_align, it reads `source ||| target`. Its link tells the lengths and the direction.
 STAND_IN = """
@@ -64,6 +65,18 @@ def test_the_links_are_those_of_the_original_tools(moses, tmp_path):
     ours = symmetrised(moses / "corpus/train.en.gz", moses / "corpus/train.kn.gz", tmp_path)
     theirs = read_lines(moses / "align/train.en-kn.grow-diag-final-and.gz")
     assert sum(a == b for a, b in zip(ours, theirs, strict=True)) >= 0.995 * len(ours)
+
+
+def test_most_true_links_of_the_generated_corpus_are_found(tmp_path):
+    english, kannada, true_links = zip(*generate_aligned(2000, seed=1), strict=True)
+    write_tokens(tmp_path / "en", english)
+    write_tokens(tmp_path / "kn", kannada)
+    lines = symmetrised(tmp_path / "en", tmp_path / "kn", tmp_path)
+    found = {(n, link) for n, line in enumerate(lines) for link in parse_links(line)}
+    true = {(n, link) for n, links in enumerate(true_links) for link in links}
+    recall, precision = len(found & true) / len(true), len(found & true) / len(found)
+    assert recall > 0.8
+    assert precision > 0.75
 
 
 @pytest.mark.parametrize("reverse", [False, True])
