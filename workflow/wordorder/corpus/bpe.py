@@ -94,53 +94,63 @@ def learn_merges(word_counts: Mapping[str, int]) -> Iterator[Pair]:
     subword-nmt scans its pairs for every merge; a heap finds the same ones sooner.
     """
     words = [[*word[:-1], word[-1] + _END_OF_WORD] for word in word_counts]
-    weights = list(word_counts.values())
-    counts: defaultdict[Pair, int] = defaultdict(int)
-    holders: defaultdict[Pair, list[int]] = defaultdict(list)
+    weight = list(word_counts.values()).__getitem__
+    # For each pair, a word's index for every place where the pair stands, or once stood.
+    places: defaultdict[Pair, list[int]] = defaultdict(list)
     for index, word in enumerate(words):
         for pair in itertools.pairwise(word):
-            counts[pair] += weights[index]
-            holders[pair].append(index)
+            places[pair].append(index)
+    counts = defaultdict(int, {pair: sum(map(weight, places[pair])) for pair in places})
 
     heap: list[tuple[int, bytes, Pair]] = []
     descending = functools.cache(_descending)
 
-    def offer(pairs: Iterable[Pair]) -> None:
-        for pair in pairs:
-            if counts[pair] >= _MIN_PAIR_COUNT:
-                heapq.heappush(heap, (-counts[pair], b"".join(map(descending, pair)), pair))
+    def offer(pair: Pair) -> None:
+        if counts[pair] >= _MIN_PAIR_COUNT:
+            heapq.heappush(heap, (-counts[pair], descending(pair[0]) + descending(pair[1]), pair))
 
-    offer(counts)
+    def replace(old: Pair, new: Pair, indices: list[int]) -> None:
+        count = sum(map(weight, indices))
+        counts[old] -= count
+        counts[new] += count
+        places[new] += indices
+        offer(new)
+
+    for pair in counts:
+        offer(pair)
     while heap:
         negated_count, _, best = heapq.heappop(heap)
         if counts[best] != -negated_count:
-            # Counts that have fallen are put right only when they reach the top.
-            offer([best])
+            # A count that has fallen is put right only when it reaches the top.
+            offer(best)
             continue
         yield best
-        created = set()
-        for index in holders.pop(best):
-            for old, new in _merge(words[index], *best):
-                counts[old] -= weights[index]
-                counts[new] += weights[index]
-                holders[new].append(index)
-                created.add(new)
+        left, right = best
+        before, after = _merge(words, places.pop(best), left, right)
+        for symbol, indices in before.items():
+            replace((symbol, left), (symbol, left + right), indices)
+        for symbol, indices in after.items():
+            replace((right, symbol), (left + right, symbol), indices)
         counts[best] = 0
-        offer(created)
 
 
-def _merge(word: list[str], left: str, right: str) -> list[tuple[Pair, Pair]]:
-    """Join each `left right` in place; return the pairs beside them, as they were and now are."""
-    changes, joined, at = [], left + right, 0
-    while at < len(word) - 1:
-        if word[at] == left and word[at + 1] == right:
-            word[at : at + 2] = [joined]
-            if at > 0:
-                changes.append(((word[at - 1], left), (word[at - 1], joined)))
-            if at + 1 < len(word):
-                changes.append(((right, word[at + 1]), (joined, word[at + 1])))
-        at += 1
-    return changes
+def _merge(
+    words: list[list[str]], indices: list[int], left: str, right: str
+) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+    """Join `left right` once for each index; return the symbols before and after, with where."""
+    before, after = defaultdict(list), defaultdict(list)
+    joined = left + right
+    for index in indices:
+        word = words[index]
+        for at, symbol in enumerate(word):
+            if symbol == left and at + 1 < len(word) and word[at + 1] == right:
+                word[at : at + 2] = [joined]
+                if at > 0:
+                    before[word[at - 1]].append(index)
+                if at + 1 < len(word):
+                    after[word[at + 1]].append(index)
+                break
+    return before, after
 
 
 def _count_words(texts: Sequence[PathLike]) -> Counter[str]:
