@@ -1,0 +1,43 @@
+import unicodedata
+from collections import Counter
+
+import pytest
+
+from wordorder.corpus.clean import comparison_key, length_fault, without_overlap
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("The owl sat.", "the owl sat"),
+        ("isn 't", "Isn’t"),
+        ("Straße", "STRASSE"),
+        ("“ಮನೆ” ಇದೆ।", "ಮನೆ ಇದೆ"),
+        ("ಬಸ್\u200cನಲ್ಲಿ", "ಬಸ್ನಲ್ಲಿ"),
+        ("ಕೋತಿ", unicodedata.normalize("NFD", "ಕೋತಿ")),
+        ("私 は 。", "私は"),
+    ],
+)
+def test_the_same_sentence(one, other):
+    assert comparison_key(one) == comparison_key(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("ಕಾಲು", "ಕಲಿ"), ("page 1", "page 2"), ("a b", "b a"), ("?", "...")]
+)
+def test_different_sentences(one, other):
+    assert comparison_key(one) != comparison_key(other)
+
+
+@pytest.mark.parametrize(
+    ("row", "fault"), [(["a b", "x"], None), (["a b c", ""], "empty"), (["a", "x y z"], "too_long")]
+)
+def test_length_fault(row, fault):
+    assert length_fault(row, max_tokens=2) == fault
+
+
+def test_overlap_on_any_side_is_dropped_and_counted():
+    rows = [("The owl sat .", "x"), ("y", "ಕಾಲು !"), ("z", "ಕಲಿ"), ("the owl sat",)]
+    dropped = Counter()
+    assert list(without_overlap(rows, ["the owl sat", "ಕಾಲು"], dropped)) == [("z", "ಕಲಿ")]
+    assert dropped == {"overlap": 3}
