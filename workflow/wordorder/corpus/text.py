@@ -39,24 +39,17 @@ def decode_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> It
     Only LF and CRLF end a line. A mark at the start overrules `encoding`, whose default is UTF-8.
     """
     count, unfinished = 0, ""
-    try:
-        for text in _decode(stream, name, encoding):
-            unfinished += text
-            if len(unfinished.partition("\n")[0]) > MAX_LINE_LENGTH:
-                raise UserError(
-                    f"{name}, line {count + 1:,} is longer than the limit of {MAX_LINE_LENGTH:,} "
-                    "characters. Give one sentence a line, with LF or CRLF line ends."
-                )
-            if "\n" in text:
-                *lines, unfinished = unfinished.replace("\r\n", "\n").split("\n")
-                count += len(lines)
-                yield from lines
-    except UnicodeError as error:
-        raise UserError(
-            f"{name}, line {count + 1:,} is not valid {encoding or 'UTF-8'} text ({error}). "
-            "Save the file as UTF-8, or name its encoding in the source's `encoding:` setting, "
-            "such as `encoding: cp1252`."
-        ) from None
+    for text in decode(stream, name, encoding):
+        unfinished += text
+        if len(unfinished.partition("\n")[0]) > MAX_LINE_LENGTH:
+            raise UserError(
+                f"{name}, line {count + 1:,} is longer than the limit of {MAX_LINE_LENGTH:,} "
+                "characters. Give one sentence a line, with LF or CRLF line ends."
+            )
+        if "\n" in text:
+            *lines, unfinished = unfinished.replace("\r\n", "\n").split("\n")
+            count += len(lines)
+            yield from lines
     if count == 0 and unfinished.count("\r") > 1:
         raise UserError(
             f"{name} ends its lines with CR alone, as old Mac programs do. "
@@ -66,8 +59,8 @@ def decode_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> It
         yield unfinished
 
 
-def _decode(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[str]:
-    """Yield the text in pieces, and all of it that precedes a bad byte before raising."""
+def decode(stream: BinaryIO, name: str, encoding: str | None = None) -> Iterator[str]:
+    """Yield a stream's text in pieces of any length, without byte-order marks."""
     # `read` would wait for a whole block, which stalls a pipe.
     read = getattr(stream, "read1", stream.read)
     block = b""
@@ -75,12 +68,21 @@ def _decode(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[str]:
         block += more
     encoding = _choose_encoding(block, name, encoding)
     decoder = codecs.getincrementaldecoder(encoding)()
+    line = 1
     while True:
         try:
             text = decoder.decode(block, final=not block)
-        except UnicodeDecodeError as error:
-            yield error.object[: error.start].decode(encoding, "replace").replace(_BOM, "")
-            raise UnicodeError(f"byte {error.object[error.start]:#04x}") from None
+        except UnicodeError as error:
+            cause = str(error)
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object[: error.start].decode(encoding, "replace").count("\n")
+                cause = f"byte {error.object[error.start]:#04x}"
+            raise UserError(
+                f"{name}, line {line:,} is not valid {encoding} text ({cause}). Save the file as "
+                "UTF-8, or name its encoding in the source's `encoding:` setting, such as "
+                "`encoding: cp1252`."
+            ) from None
+        line += text.count("\n")
         yield text.replace(_BOM, "")
         if not block:
             return
