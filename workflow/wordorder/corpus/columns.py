@@ -42,7 +42,7 @@ def _words(label: str) -> list[str]:
 def _subtags(label: str) -> list[str]:
     """Return a label's language, then any script and region; nothing if it reads like prose."""
     first, *rest = _words(label) or [""]
-    if len(first) < 2 or not all(re.fullmatch(r"[a-z]{2}|[a-z]{4}|\d{3}", word) for word in rest):
+    if len(first) < 2 or not re.fullmatch(r"([a-z]{4} ?)?([a-z]{2}|\d{3})?", " ".join(rest)):
         return []
     return [_CODES.get(first) or base(first), *rest]
 

@@ -80,7 +80,9 @@ def read_xml(stream: io.BufferedReader, name: str, options: Options) -> Iterator
         parts = [part for part in unit if part.tag in ("tuv", "src", "ref")]
         tags = tuple(part.get(_XML_LANG) or part.get("lang", "") for part in parts)
         sides = [{} if position is None else _segments(parts[position]) for position in match(tags)]
-        for key in dict.fromkeys(key for side in sides for key in side) or [""]:
+        # The side that lacks no segment sets the order.
+        keys = (key for side in sorted(sides, key=len, reverse=True) for key in side)
+        for key in dict.fromkeys(keys) or [""]:
             yield [side.get(key, "") for side in sides]
 
     if suites:
