@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import io
+import itertools
 import lzma
 import random
 import tarfile
@@ -133,6 +134,15 @@ def test_expansion_is_limited(read, kind, monkeypatch):
     assert read(PACKERS[kind](TEXT)) == [TEXT]
     with pytest.raises(UserError, match="over 200 times its size"):
         read(PACKERS[kind](b"\n" * 2_000_000))
+
+
+def test_the_limit_is_met_before_the_lines_are_read(tmp_path, monkeypatch):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"a\n" * 2_000_000))
+    with open_documents(tmp_path / "a.gz") as (document,), document.open() as stream:
+        assert len(stream.read()) == 4_000_000
+    monkeypatch.setattr(archives, "FREE_EXPANSION", 1_000_000)
+    with pytest.raises(UserError, match="times its size"):
+        sum(1 for _ in itertools.islice(read_text(tmp_path / "a.gz"), 500_000))
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from wordorder.errors import UserError
         (["pt", "pt-PT", "pt_br"], ["pt-BR", "pt"], [2, 0]),
         (["zh", "en"], ["zh_Hans", "en"], [0, 1]),
         (["pt-PT", "en"], ["pt-BR", "en"], [None, 1]),
+        (["eng", "eng"], ["en", "en"], [0, 1]),
         (["pt-BR"], ["pt", "pt-BR"], [None, 0]),
         (["id", "Kannada text", "translation.en"], ["en", "kn"], [2, 1]),
         (["English is hard.", "de rigueur"], ["en", "de"], [None, None]),

@@ -20,7 +20,7 @@ def found(row, languages):
         ((JA, KN), ["jpn", "KN"]),
         ((EN, "ullu ped par baitha hai"), ["en", "hi-Latn"]),
         ((EN, RU), ["en", "xal"]),
-        (("123", ""), ["en", "kn"]),
+        (("123", "123"), ["en", "kn"]),
         ((KN,), ["kn"]),
     ],
 )
@@ -38,6 +38,7 @@ def test_sound_text_passes(row, languages):
         ((EN, RU), ["en", "kn"], "kn side is mostly in the Cyrillic script, not Kannada"),
         ((RU,), ["sr-Latn"], "Cyrillic script, not Latin"),
         ((EN, EN), ["en", "de"], "same text"),
+        ((EN, ""), ["en", "de"], "first 10 rows have no de"),
     ],
 )
 def test_the_suspicion_is_named(row, languages, message):

@@ -130,16 +130,28 @@ class _Guarded(io.RawIOBase):
 
     def __init__(self, stream: io.BufferedIOBase, name: str, packed: Callable[[], float]):
         self.stream, self.name, self.packed, self.unpacked = stream, name, packed, 0
+        self.ahead = bytearray()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _reporting_damage(self.name):
-            count = self.stream.readinto(buffer)
-        self.unpacked += count
-        _check_expansion(self.unpacked, self.packed(), self.name)
+        if not self.ahead:
+            self._read_ahead()
+        count = min(len(buffer), len(self.ahead))
+        buffer[:count] = self.ahead[:count]
+        del self.ahead[:count]
         return count
+
+    def _read_ahead(self) -> None:
+        """Read a block, and on while the ratio is suspect: unpacking is far faster than parsing."""
+        with _reporting_damage(self.name):
+            while block := self.stream.read(1 << 16):
+                self.ahead += block
+                self.unpacked += len(block)
+                _check_expansion(self.unpacked, self.packed(), self.name)
+                if self.unpacked <= MAX_EXPANSION * self.packed():
+                    return
 
 
 @contextmanager

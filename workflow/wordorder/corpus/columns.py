@@ -1,5 +1,6 @@
 """Decide which column, field or language tag of a file holds each language."""
 
+import operator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,6 +48,10 @@ def _subtags(label: str) -> list[str]:
     return [_CODES.get(first) or base(first), *rest]
 
 
+def _related(tag: Sequence[str], other: Sequence[str]) -> bool:
+    return bool(tag) and all(a == b for a, b in zip(tag, other, strict=False))
+
+
 def match_languages(labels: Sequence[str], languages: Sequence[str]) -> list[int | None]:
     """Find each language among labels such as `en-US`, `eng`, `English` or `translation.en`.
 
@@ -54,12 +59,12 @@ def match_languages(labels: Sequence[str], languages: Sequence[str]) -> list[int
     """
     tags = [_subtags(label) for label in labels]
     wanted = [[base(code), *re.split("[-_]", code.lower())[1:]] for code in languages]
-    found = [tags.index(tag) if tag in tags else None for tag in wanted]
-    for side, want in enumerate(wanted):
-        for position, tag in enumerate(tags):
-            related = tag and all(a == b for a, b in zip(tag, want, strict=False))
-            if related and found[side] is None and position not in found:
-                found[side] = position
+    found: list[int | None] = [None] * len(languages)
+    for fits in (operator.eq, _related):
+        for side, want in enumerate(wanted):
+            if found[side] is None:
+                free = (i for i, tag in enumerate(tags) if i not in found and fits(tag, want))
+                found[side] = next(free, None)
     return found
 
 

@@ -58,7 +58,7 @@ _MIN_WORDS = 5
 
 
 def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Iterator[str]:
-    """Yield a sentence for each sign that the sides are swapped, alike, or in another script."""
+    """Yield a sentence for each sign of swapped, equal or blank sides, or of another script."""
     texts = [" ".join(row[side][:200] for row in rows) for side in range(len(languages))]
     scripts = [_main_script(text) for text in texts]
     wrong = [_contradicts(*side) for side in zip(scripts, languages, strict=True)]
@@ -74,6 +74,9 @@ def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Itera
             return
         if all(scripts) and texts[0] == texts[1]:
             yield "Both sides begin with the same text. Is one file or column named twice?"
+        for text, other, language in zip(texts, texts[::-1], languages, strict=True):
+            if other.strip() and not text.strip():
+                yield f"The first {len(rows):,} rows have no {language}. Check the file or column."
     for script, language, is_wrong in zip(scripts, languages, wrong, strict=True):
         if is_wrong:
             yield (
