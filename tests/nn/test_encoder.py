@@ -1,0 +1,65 @@
+import pytest
+import torch
+
+from toys import shape
+from wordorder.nn.encoder import ENCODERS, DirectionalSelfAttention, Encoder
+
+
+def make(name):
+    torch.manual_seed(0)
+    return Encoder(shape(encoder=name)).eval()
+
+
+def everything(states):
+    return torch.ones(states.shape[:2], dtype=torch.bool)
+
+
+@pytest.mark.parametrize("name", ENCODERS)
+def test_padding_and_other_sentences_change_no_layer(name):
+    encoder, lengths = make(name), torch.tensor([7, 1, 4, 9])
+    batch = torch.randn(4, 9, 16)
+    real = torch.arange(9) < lengths[:, None]
+    batch[~real] *= 100
+    together = encoder.every_layer(batch, real)
+    assert all(layer.isfinite().all() for layer in together)
+    for row, length in enumerate(lengths):
+        alone = batch[row : row + 1, :length]
+        for ours, theirs in zip(
+            encoder.every_layer(alone, everything(alone)), together, strict=True
+        ):
+            torch.testing.assert_close(ours[0], theirs[row, :length], atol=1e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize("name", ENCODERS)
+def test_only_san_without_positions_is_permutation_equivariant(name):
+    encoder, states, order = make(name), torch.randn(2, 8, 16), torch.randperm(8)
+    real = everything(states)
+    same = torch.allclose(
+        encoder(states[:, order], real), encoder(states, real)[:, order], atol=1e-5
+    )
+    assert same == (name == "san-nopos")
+
+
+def test_each_disan_head_sees_its_own_side_and_the_token_itself():
+    torch.manual_seed(0)
+    sublayer = DirectionalSelfAttention(shape())
+    sublayer.attention.output = torch.nn.Identity()
+    states = torch.randn(1, 6, 16)
+    jacobian = torch.autograd.functional.jacobian(lambda x: sublayer(x, everything(x)), states)
+    sees = jacobian.view(6, 4, 4, 6, 16).abs().sum((2, 4)).transpose(0, 1) > 0  # [head, from, to]
+    leftwards = torch.ones(6, 6, dtype=torch.bool).tril()
+    assert torch.equal(sees, torch.stack([leftwards, leftwards, leftwards.T, leftwards.T]))
+
+
+def test_the_rnn_reads_both_ways_at_the_full_width():
+    encoder, states = make("rnn"), torch.randn(1, 5, 16)
+    jacobian = torch.autograd.functional.jacobian(lambda x: encoder(x, everything(x)), states)
+    assert (jacobian.view(5, 16, 5, 16).abs().sum((1, 3)) > 0).all()
+    assert encoder.layers[0].sequence.leftwards.hidden_size == 16
+
+
+def test_the_last_of_every_layer_is_the_output():
+    encoder, states = make("san"), torch.randn(2, 5, 16)
+    layers = encoder.every_layer(states, everything(states))
+    assert len(layers) == 3
+    assert torch.equal(layers[-1], encoder(states, everything(states)))

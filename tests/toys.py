@@ -1,0 +1,46 @@
+"""Small networks and texts that several tests share."""
+
+import random
+
+import torch
+
+from wordorder.corpus.bpe import learn_codes
+from wordorder.files import write_lines, write_tokens
+from wordorder.nn.settings import Architecture
+from wordorder.nn.subwords import save_subwords
+
+SHAPE = {"layers": 2, "width": 16, "feed_forward": 32, "heads": 4}
+CPU = torch.device("cpu")
+
+SUBJECTS = ["owl", "fox", "heron", "badger", "otter", "wren"]
+VERBS = ["sees", "hears", "follows", "greets"]
+ADJECTIVES = ["red", "old", "quiet", "quick"]
+
+
+def shape(**changes):
+    return Architecture(**SHAPE | changes)
+
+
+def toy_sentences(count, seed):
+    """Yield (words, order): subject-verb-object text, and its order with the verb last and
+    adjectives after their nouns."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        subject, thing = (
+            [*rng.sample(ADJECTIVES, rng.randint(0, 1)), rng.choice(SUBJECTS)] for _ in range(2)
+        )
+        words = [*subject, rng.choice(VERBS), *thing]
+        verb = len(subject)
+        yield words, [*reversed(range(verb)), *range(len(words) - 1, verb, -1), verb]
+
+
+def toy_subwords(folder, merges=45):
+    """Write a subword folder for the toy text, in which some words have several pieces."""
+    write_tokens(folder / "text", (words for words, _ in toy_sentences(300, seed=0)))
+    write_lines(folder / "truecaser", ["owl (1/1)"])
+    learn_codes([folder / "text"], merges, folder / "codes")
+    tokeniser = {"language": "en", "tokenizer": "moses"}
+    save_subwords(
+        folder / "subwords", tokeniser, folder / "truecaser", folder / "codes", [folder / "text"]
+    )
+    return folder / "subwords"

@@ -1,0 +1,68 @@
+"""Group examples of similar length into batches."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from wordorder.nn.examples import Examples, Indices
+from wordorder.nn.vocabulary import PAD
+
+Batch = dict[str, Tensor]
+Unit = Literal["tokens", "sentences"]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def group(
+    sizes: Indices, budget: int, unit: Unit = "tokens", rng: np.random.Generator | None = None
+) -> list[Indices]:
+    """Cut the examples into batches of at most `budget` tokens (with padding) or sentences.
+
+    With `rng`, both a batch's members and the batches' order are random.
+    """
+    order = np.arange(len(sizes)) if rng is None else rng.permutation(len(sizes))
+    order = order[np.argsort(-sizes[order], kind="stable")]
+    batches, start = [], 0
+    while start < len(order):
+        rows = budget if unit == "sentences" else max(1, budget // max(1, sizes[order[start]]))
+        batches.append(order[start : start + rows])
+        start += rows
+    return batches if rng is None else [batches[i] for i in rng.permutation(len(batches))]
+
+
+def endless(sizes: Indices, budget: int, unit: Unit, seed: int, skip: int = 0) -> Iterator[Indices]:
+    """Yield shuffled batches, epoch after epoch, from the batch number `skip` on."""
+    # Every epoch has the same number of batches, so a resumed run can jump to its place.
+    first_epoch, skip = divmod(skip, len(group(sizes, budget, unit))) if skip else (0, 0)
+    for epoch in itertools.count(first_epoch):
+        yield from group(sizes, budget, unit, np.random.default_rng([seed, epoch]))[skip:]
+        skip = 0
+
+
+def load_batch(examples: Examples, indices: Indices, device: torch.device) -> Batch:
+    return {
+        field: torch.from_numpy(matrix).to(device, non_blocking=True)
+        for field, matrix in examples.padded(indices).items()
+    }
+
+
+def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([[*row, *[PAD] * (width - len(row))] for row in rows], device=device)
+
+
+def in_batches(
+    function: Callable[[list[Item]], Sequence[Result]],
+    items: Sequence[Item],
+    size: Callable[[Item], int],
+    budget: int,
+) -> list[Result]:
+    """Apply `function` to batches of similar size, and return the results in the items' order."""
+    results: dict[int, Result] = {}
+    for batch in group(np.array([size(item) for item in items], np.int64), budget):
+        results.update(zip(batch.tolist(), function([items[i] for i in batch]), strict=True))
+    return [results[i] for i in range(len(items))]

@@ -1,0 +1,59 @@
+"""A training job from end to end: examples in, model folder out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+
+from wordorder.files import PathLike
+from wordorder.nn.checkpoints import resume_file
+from wordorder.nn.device import own_device
+from wordorder.nn.examples import Examples
+from wordorder.nn.folder import save_model
+from wordorder.nn.settings import Training
+from wordorder.nn.trainer import Trainer, best_validation
+
+
+@dataclass(frozen=True)
+class Fit:
+    train: PathLike
+    dev: PathLike
+    settings: Mapping[str, Any]
+    """The model's section of the config, with the seed."""
+    folder: PathLike
+    code: str = ""
+    """Identifies the training code, so that a checkpoint is never resumed by other code."""
+
+    @property
+    def checkpoints(self) -> Path:
+        """The resume state lies beside the model, whose folder Snakemake deletes at each try."""
+        return Path(self.folder).parent / "checkpoints" / Path(self.folder).name
+
+
+def fit(
+    build: Callable[[], nn.Module],
+    job: Fit,
+    description: Mapping[str, Any],
+    texts: Mapping[str, PathLike],
+) -> None:
+    """Train a model, unless it has been before, and save it.
+
+    `description` goes into the folder, and must hold all that `build` depends on.
+    """
+    plan = Training.pick(job.settings)
+    train, dev = Examples(job.train), Examples(job.dev)
+    description = {**description, "training": asdict(plan)}
+    identity = [description, train.digest(), dev.digest(), job.code]
+    with resume_file(job.checkpoints, identity) as checkpoint, own_device() as device:
+        torch.manual_seed(plan.seed)
+        model = build().to(device)
+        history = Trainer(model, train, dev, plan, checkpoint).run()
+    outcome = {
+        "parameters": sum(p.numel() for p in model.parameters()),
+        "best_step": history[best_validation(history)]["step"],
+        "last_step": history[-1]["step"],
+    }
+    save_model(job.folder, model, description | outcome, history, texts)

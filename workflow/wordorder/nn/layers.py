@@ -1,0 +1,73 @@
+"""What the encoder and the decoder are both built from.
+
+Shapes: B sentences, S and T positions, H heads, D the width.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from wordorder.nn.settings import Architecture
+
+
+def linear(inputs: int, outputs: int) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    nn.init.xavier_uniform_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def with_positions(states: Tensor, start: int = 0) -> Tensor:
+    """Add sinusoidal position signals to states [B, T, D] whose first position is `start`."""
+    length, width = states.shape[-2:]
+    positions = torch.arange(start, start + length, device=states.device)
+    frequencies = 10_000 ** -(torch.arange(0, width, 2, device=states.device) / width)
+    angles = positions[:, None] * frequencies
+    return states + torch.cat([angles.sin(), angles.cos()], dim=-1)
+
+
+class Embedding(nn.Embedding):
+    """Vectors of about unit variance, from a matrix that can also serve as the output layer."""
+
+    def reset_parameters(self) -> None:
+        nn.init.normal_(self.weight, std=self.embedding_dim**-0.5)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return super().forward(ids) * self.embedding_dim**0.5
+
+
+class Attention(nn.Module):
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.heads, self.dropout = shape.heads, shape.attention_dropout
+        self.query = linear(shape.width, shape.width)
+        self.key_value = linear(shape.width, 2 * shape.width)
+        self.output = linear(shape.width, shape.width)
+
+    def remember(self, states: Tensor) -> Tensor:
+        """Project states [B, S, D] to their keys and values [B, 2, H, S, D/H]."""
+        return self.key_value(states).unflatten(-1, (2, self.heads, -1)).permute(0, 2, 3, 1, 4)
+
+    def forward(
+        self, states: Tensor, memory: Tensor, visible: Tensor | None = None, causal: bool = False
+    ) -> Tensor:
+        """Attend from states [B, T, D] to what `remember` gave, where `visible` [B, H, T, S]."""
+        queries = self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        keys, values = memory.unbind(1)
+        mixed = functional.scaled_dot_product_attention(
+            queries, keys, values, visible, self.dropout if self.training else 0.0, causal
+        )
+        return self.output(mixed.transpose(1, 2).flatten(2))
+
+
+class FeedForward(nn.Sequential):
+    """The position-wise sublayer, with its normalisation and dropout but not its residual."""
+
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__(
+            nn.LayerNorm(shape.width),
+            linear(shape.width, shape.feed_forward),
+            nn.ReLU(),
+            linear(shape.feed_forward, shape.width),
+            nn.Dropout(shape.dropout),
+        )

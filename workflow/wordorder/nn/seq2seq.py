@@ -1,0 +1,56 @@
+"""The encoder-decoder model that both translates and reorders."""
+
+from collections.abc import Sequence
+
+from torch import Tensor, nn
+from torch.nn import functional
+
+from wordorder.nn.batches import Batch
+from wordorder.nn.decoder import Decoder
+from wordorder.nn.encoder import Encoder
+from wordorder.nn.layers import Embedding
+from wordorder.nn.settings import Architecture
+from wordorder.nn.vocabulary import PAD, START
+
+
+class Seq2Seq(nn.Module):
+    """Given one vocabulary size, both sides share an embedding; the output layer is always tied."""
+
+    def __init__(self, shape: Architecture, vocabularies: Sequence[int]) -> None:
+        super().__init__()
+        self.label_smoothing = shape.label_smoothing
+        self._embeddings = [Embedding(size, shape.width) for size in vocabularies]
+        self.embeddings = nn.ModuleList(self._embeddings)
+        self.encoder = Encoder(shape)
+        self.decoder = Decoder(shape)
+
+    @property
+    def source_embedding(self) -> Embedding:
+        return self._embeddings[0]
+
+    @property
+    def target_embedding(self) -> Embedding:
+        return self._embeddings[-1]
+
+    def read(self, source: Tensor) -> tuple[list[Tensor], Tensor]:
+        """Return the decoder's memories of a source [B, S], and the mask of its real tokens."""
+        real = source != PAD
+        return self.decoder.remember(self.encoder(self.source_embedding(source), real)), real
+
+    def project(self, states: Tensor) -> Tensor:
+        return functional.linear(states, self.target_embedding.weight)
+
+    def logits(self, source: Tensor, target: Tensor) -> Tensor:
+        """Score each position of a target [B, T] given those before it: [B, T, vocabulary]."""
+        previous = functional.pad(target[:, :-1], (1, 0), value=START)
+        return self.project(self.decoder(self.target_embedding(previous), *self.read(source)))
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        loss = functional.cross_entropy(
+            self.logits(batch["source"], batch["target"]).flatten(0, 1),
+            batch["target"].flatten(),
+            ignore_index=PAD,
+            reduction="sum",
+            label_smoothing=self.label_smoothing if self.training else 0.0,
+        )
+        return {"loss": loss}

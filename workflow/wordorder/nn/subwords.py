@@ -1,0 +1,50 @@
+"""Turn words into the numbers that a network reads, and back."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from wordorder.corpus import bpe
+from wordorder.corpus.pipeline import Pipeline, save_pipeline
+from wordorder.files import PathLike, replacing
+from wordorder.nn.vocabulary import FILE, Vocabulary
+
+
+@dataclass(frozen=True)
+class Subwords:
+    """A language's text pipeline and vocabulary, which share a folder."""
+
+    pipeline: Pipeline
+    vocabulary: Vocabulary
+
+    @classmethod
+    def load(cls, folder: PathLike) -> Self:
+        return cls(Pipeline.load(folder), Vocabulary.load(folder))
+
+    def spell(self, words: Iterable[str]) -> list[list[int]]:
+        """Return the ids of each word's pieces."""
+        return [self.vocabulary.encode(self.pipeline.bpe.split_word(word)) for word in words]
+
+    def encode(self, words: Iterable[str]) -> list[int]:
+        return flatten(self.spell(words))
+
+    def decode(self, ids: Iterable[int]) -> list[str]:
+        return bpe.decode(self.vocabulary.decode(ids))
+
+
+def flatten(spellings: Iterable[Sequence[int]]) -> list[int]:
+    return list(itertools.chain.from_iterable(spellings))
+
+
+def save_subwords(
+    folder: PathLike,
+    tokeniser: Mapping[str, Any],
+    truecaser: PathLike,
+    codes: PathLike,
+    texts: Sequence[PathLike],
+) -> None:
+    """Write a subword folder, whose vocabulary is the pieces of `texts`."""
+    with replacing(folder) as temporary:
+        save_pipeline(temporary, tokeniser, truecaser, codes)
+        bpe.count_pieces(texts, codes, temporary / FILE)
