@@ -1,1 +1,24 @@
-"""Research on word order in machine translation."""
+"""Research on word order in machine translation.
+
+`load`, `score` and `source_order` are the public interface; all else is internal.
+"""
+
+import importlib
+
+# Loaded on first use: the Snakefile imports this package where torch is not installed.
+_HOMES = {
+    "load": "wordorder.reorder.reorderer",
+    "score": "wordorder.metrics.scoring",
+    "source_order": "wordorder.align.il",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wordorder' has no attribute '{name}'")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

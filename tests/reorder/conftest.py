@@ -1,0 +1,39 @@
+import pytest
+import torch
+
+from toys import SHAPE, toy_sentences, toy_subwords
+from wordorder.files import write_tokens
+from wordorder.nn.fitting import Fit
+from wordorder.reorder.examples import write_reordering_examples
+from wordorder.reorder.training import train_reorderer
+
+STEPS = {"pointer": 80, "transformer": 400}
+
+
+@pytest.fixture(scope="session")
+def train_toy(tmp_path_factory):
+    """Train a reorderer on the toy order, once for each set of arguments, and give its folder."""
+    torch.set_num_threads(1)
+    root = tmp_path_factory.mktemp("toy")
+    subwords = toy_subwords(root)
+    texts, orders = zip(*toy_sentences(600, seed=1), strict=True)
+    write_tokens(root / "train", texts)
+    write_tokens(root / "order", (map(str, order) for order in orders))
+
+    def train(kind, steps=None, to_il=False):
+        folder = root / f"{kind}-{steps}-{to_il}"
+        if not folder.exists():
+            data = root / "examples"
+            write_reordering_examples(
+                root / "train", root / "order", subwords, data, kind=kind, to_il=to_il
+            )
+            plan = {
+                "steps": steps or STEPS[kind],
+                "batch_size": 300,
+                "learning_rate": 0.01,
+                "clip": 1,
+            }
+            train_reorderer(kind, subwords, Fit(data, data, SHAPE | {"width": 32} | plan, folder))
+        return folder
+
+    return train

@@ -1,0 +1,144 @@
+"""A trained reorderer, ready to use on any text."""
+
+import itertools
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from wordorder.corpus.text import normalise
+from wordorder.errors import UserError
+from wordorder.files import PathLike
+from wordorder.nn.batches import in_batches
+from wordorder.nn.device import default_device, device_of, inference, search_budget
+from wordorder.nn.folder import TEXT, load_weights, read_description
+from wordorder.nn.generation import generate
+from wordorder.nn.seq2seq import Seq2Seq
+from wordorder.nn.subwords import Subwords, flatten
+from wordorder.nn.vocabulary import UNKNOWN
+from wordorder.reorder.constraint import permute
+from wordorder.reorder.examples import Spellings
+from wordorder.reorder.pointer_search import point
+from wordorder.reorder.training import build
+
+logger = logging.getLogger(__name__)
+
+MOST_WORDS = 250
+"""Longer lines are reordered in parts, since time and memory grow with the square of a length."""
+MOST_PIECES = 40
+"""Of a longer word (an address, a run of symbols) the network reads only the two ends."""
+
+SEARCHES: dict[str, tuple[Callable[[Any, Sequence[Spellings], int], list[list[int]]], int]] = {
+    "pointer": (point, 8),
+    "transformer": (permute, 5),
+}
+"""For each kind of network, its search for a permutation and its usual beam."""
+
+
+@dataclass(frozen=True)
+class Reorderer:
+    kind: str
+    model: torch.nn.Module
+    subwords: Subwords
+
+    def reorder(
+        self,
+        lines: Iterable[str],
+        *,
+        raw: bool = False,
+        beam: int | None = None,
+        constrained: bool = True,
+    ) -> list[str]:
+        """Reorder the tokens of each line; with `raw`, tokenise and truecase it first.
+
+        Every output is a permutation of its input, unless `constrained` is off for a transformer.
+        """
+        if isinstance(lines, str):
+            raise UserError("reorder takes a list of lines, not one string. Write [line].")
+        split = self.subwords.pipeline.words if raw else lambda line: normalise(line).split()
+        sentences = [split(line) for line in lines]
+        if constrained or not isinstance(self.model, Seq2Seq):
+            orders = zip(sentences, self.orders(sentences, beam), strict=True)
+            return [" ".join(words[i] for i in order) for words, order in orders]
+        rewritten = _in_parts(partial(self._rewrite, self.model, self._beam(beam)), sentences)
+        return [" ".join(itertools.chain(*parts)) for parts in rewritten]
+
+    def orders(
+        self, sentences: Sequence[Sequence[str]], beam: int | None = None
+    ) -> list[list[int]]:
+        """Return the positions of each sentence's words in their new order."""
+        search, beam = SEARCHES[self.kind][0], self._beam(beam)
+        budget = search_budget(device_of(self.model), beam)
+
+        def order(parts: list[Sequence[str]]) -> list[list[int]]:
+            spelt = [[_shorten(ids) for ids in self.subwords.spell(words)] for words in parts]
+            return in_batches(
+                lambda batch: search(self.model, batch, beam), spelt, _count_pieces, budget
+            )
+
+        with inference(self.model):
+            return [
+                [number * MOST_WORDS + i for number, part in enumerate(parts) for i in part]
+                for parts in _in_parts(order, sentences)
+            ]
+
+    def _beam(self, beam: int | None) -> int:
+        if beam is not None and beam < 1:
+            raise UserError(f"The beam must be at least 1, not {beam}.")
+        return beam or SEARCHES[self.kind][1]
+
+    def _rewrite(self, model: Seq2Seq, beam: int, parts: list[Sequence[str]]) -> list[list[str]]:
+        """Decode freely. Words that the model cannot write are set aside, and keep their places."""
+        spelt = [self.subwords.spell(words) for words in parts]
+        sources = [flatten(filter(_writable, spellings)) for spellings in spelt]
+        outputs = [self.subwords.decode(ids) for ids in generate(model, sources, beam, 1.0)]
+        for words, spellings, output in zip(parts, spelt, outputs, strict=True):
+            for position, ids in enumerate(spellings):
+                if not _writable(ids):
+                    output.insert(position, words[position])
+        return outputs
+
+
+def _writable(ids: Sequence[int]) -> bool:
+    return UNKNOWN not in ids and len(ids) <= MOST_PIECES
+
+
+def _shorten(ids: list[int]) -> list[int]:
+    return ids if len(ids) <= MOST_PIECES else [ids[0], ids[-1]]
+
+
+def _count_pieces(spellings: Spellings) -> int:
+    return sum(map(len, spellings))
+
+
+def _in_parts(
+    function: Callable[[list[Sequence[str]]], list[list[Any]]], sentences: Sequence[Sequence[str]]
+) -> list[list[list[Any]]]:
+    """Cut sentences into parts of bearable length, and return the results of each one's parts."""
+    cut = [[s[i : i + MOST_WORDS] for i in range(0, len(s), MOST_WORDS)] for s in sentences]
+    for words in sentences:
+        if len(words) > MOST_WORDS:
+            logger.warning(
+                f"The line that starts with '{' '.join(words[:5])}' has {len(words):,} words, so "
+                f"it is reordered in parts of {MOST_WORDS}. Split it into sentences to do better."
+            )
+    results = iter(function([part for parts in cut for part in parts]))
+    return [[next(results) for _ in parts] for parts in cut]
+
+
+def load(folder: PathLike, device: str | torch.device | None = None) -> Reorderer:
+    """Open a reorderer's model folder, on a GPU if there is one."""
+    description = read_description(folder)
+    if description["kind"] not in SEARCHES:
+        raise UserError(
+            f"{folder} holds a {description['kind']} model, which does not reorder. "
+            "Name a folder under models/reordering/."
+        )
+    model = build(description)
+    load_weights(model, folder)
+    model.to(device or default_device()).eval()
+    return Reorderer(description["kind"], model, Subwords.load(Path(folder, TEXT)))

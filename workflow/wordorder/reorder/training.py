@@ -1,0 +1,34 @@
+"""Build and train the reorderers' networks."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from torch import nn
+
+from wordorder.files import PathLike
+from wordorder.nn.fitting import Fit, fit
+from wordorder.nn.folder import TEXT
+from wordorder.nn.seq2seq import Seq2Seq
+from wordorder.nn.settings import Architecture
+from wordorder.nn.vocabulary import Vocabulary
+from wordorder.reorder.pointer import Pointer
+
+NETWORKS: dict[str, Callable[[Architecture, int], nn.Module]] = {
+    "pointer": Pointer,
+    "transformer": lambda shape, vocabulary: Seq2Seq(shape, [vocabulary]),
+}
+
+
+def build(description: Mapping[str, Any]) -> nn.Module:
+    shape = Architecture.pick(description["architecture"])
+    return NETWORKS[description["kind"]](shape, description["vocabulary"])
+
+
+def train_reorderer(kind: str, subwords: PathLike, job: Fit) -> None:
+    description = {
+        "kind": kind,
+        "architecture": asdict(Architecture.pick(job.settings)),
+        "vocabulary": len(Vocabulary.load(subwords)),
+    }
+    fit(lambda: build(description), job, description, {TEXT: subwords})
