@@ -1,0 +1,74 @@
+"""Decode the reference test set on one core, beside what Moses took and found.
+
+Usage: PYTHONPATH=workflow python benchmarks/smt_decoding.py FOLDER [--stacks 200 50 20]
+
+FOLDER holds Moses' tables, weights, outputs and times. Moses is not run here, so the ratio is
+fair only on a machine like the one that made them. Neither side counts compiling or loading.
+"""
+
+import argparse
+import itertools
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from wordorder.files import read_lines, read_table, read_tokens
+from wordorder.smt.decoder import Decoder, SearchSettings
+from wordorder.smt.features import read_weights
+from wordorder.smt.kneser_ney import estimate
+from wordorder.smt.model import Model, read_model
+
+COLUMNS = "direction weights limit stack sentences/s Moses/s ratio no_worse mean_gap"
+
+
+def reference_model(folder: Path, direction: str, sentences: list[list[str]]) -> Model:
+    tables = folder / "smt" / direction
+    with tempfile.TemporaryDirectory() as scratch:
+        arpa = Path(scratch, "lm.arpa")
+        estimate([folder / "corpus" / f"train.{direction[-2:]}.gz"], arpa)
+        return read_model(
+            tables / "phrase-table.test.gz", tables / "reordering-table.test.gz", arpa, sentences
+        )
+
+
+def measure(decoder: Decoder, sentences: list[list[str]]) -> tuple[float, list[float]]:
+    """Return the CPU seconds that the sentences take, and their model scores."""
+    decoder.nbest(sentences[0], 1)
+    start = time.process_time()
+    scores = [decoder.nbest(sentence, 1)[0].score for sentence in sentences]
+    return time.process_time() - start, scores
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--stacks", type=int, nargs="+", default=[200, 50, 20])
+    arguments = parser.parse_args()
+    folder = arguments.folder
+    results = read_table(folder / "smt" / "results.tsv")
+    moses_seconds = {row["system"]: float(row["decode_cpu_s"]) for row in results}
+
+    print(*COLUMNS.split(), sep="\t")
+    for direction in ("kn-en", "en-kn"):
+        files = folder / "smt" / direction
+        sentences = list(read_tokens(folder / "corpus" / f"test.{direction[:2]}"))
+        model = reference_model(folder, direction, sentences)
+        for name, limit, stack in itertools.product(("default", "tuned"), (6, 0), arguments.stacks):
+            weights = read_weights(files / f"{name}.weights")
+            seconds, scores = measure(
+                Decoder(model, weights, SearchSettings(limit, stack)), sentences
+            )
+            lines = read_lines(files / f"{name}.dl{limit}.nbest")
+            gaps = np.subtract(scores, [float(line.split(" ||| ")[3]) for line in lines])
+            theirs = moses_seconds[f"{direction}.{name}.dl{limit}"]
+            speeds = (
+                f"{len(scores) / seconds:.0f}\t{len(scores) / theirs:.1f}\t{theirs / seconds:.1f}"
+            )
+            quality = f"{np.mean(gaps >= -0.01):.1%}\t{gaps.mean():+.3f}"
+            print(direction, name, limit, stack, speeds, quality, sep="\t", flush=True)
+
+
+if __name__ == "__main__":
+    main()

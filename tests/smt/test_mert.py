@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wordorder.metrics.ngrams import bleu, bleu_statistics
+from wordorder.smt.mert import STATISTICS, Pool, count_matches, line_search
+
+sentences = st.lists(st.integers(0, 2), max_size=12)
+
+
+def statistics_of(translations, reference):
+    statistics = np.empty((len(translations), STATISTICS))
+    words = np.array([word for translation in translations for word in translation], np.int32)
+    lengths = np.array([len(translation) for translation in translations])
+    count_matches(words, lengths, np.array(reference, np.int32), statistics)
+    return statistics
+
+
+@given(st.lists(sentences, min_size=1, max_size=3), sentences)
+def test_statistics_equal_those_of_sacrebleu(translations, reference):
+    expected = [bleu_statistics(list(map(str, x)), list(map(str, reference))) for x in translations]
+    assert statistics_of(translations, reference).tolist() == expected
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_step_beats_that_of_the_line_search(seed):
+    random = np.random.default_rng(seed)
+    statistics = statistics_of(random.integers(3, size=(60, 9)), random.integers(3, size=9))
+    pool = Pool(np.empty((60, 0)), statistics, np.arange(0, 61, 10))
+    # Whole numbers, so that lines are parallel and cross three at a point, as real ones do.
+    scores, slopes = random.integers(-5, 5, (2, 60)).astype(float)
+
+    def value(step):
+        winners = (scores + step * slopes).reshape(6, 10).argmax(axis=1) + pool.bounds[:-1]
+        return bleu(statistics[winners].sum(axis=0))
+
+    step = line_search(pool, scores, slopes, np.arange(6), 2.0)
+    assert abs(step) < 2
+    assert value(step) >= max(map(value, random.uniform(-2, 2, 500)))

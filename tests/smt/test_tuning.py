@@ -1,0 +1,48 @@
+import pytest
+import sacrebleu
+
+from wordorder.errors import UserError
+from wordorder.files import read_lines, read_table
+from wordorder.smt.decoder import SearchSettings, translate
+from wordorder.smt.tuning import tune
+
+QUICK = SearchSettings(stack_size=20)
+
+
+def run(files, folder, **options):
+    weights, history = folder / "weights", folder / "history"
+    tune(files.model, files.dev, files.reference, weights, history, settings=QUICK, **options)
+    return weights, read_table(history)
+
+
+def test_tuned_weights_translate_better_and_as_the_history_says(toy, tmp_path):
+    weights, history = run(toy, tmp_path, iterations=4)
+    translate(toy.model, weights, toy.dev, tmp_path / "output", settings=QUICK)
+    output, wanted = list(read_lines(tmp_path / "output")), list(read_lines(toy.reference))
+    score = sacrebleu.corpus_bleu(output, [wanted], tokenize="none", force=True)
+    assert [row["iteration"] for row in history] == ["1", "2", "3", "4"]
+    assert score.score == pytest.approx(max(float(row["dev_bleu"]) for row in history), abs=0.01)
+    assert score.score > float(history[0]["dev_bleu"]) + 2
+    assert score.ratio == pytest.approx(1, abs=0.05)
+
+
+def test_weights_depend_on_the_seed_but_not_on_the_workers(toy, tmp_path):
+    one, again, other = (
+        run(toy, tmp_path, iterations=2, nbest=20, seed=seed, workers=workers)[0].read_text()
+        for seed, workers in [(1, 1), (1, 2), (2, 1)]
+    )
+    assert one == again != other
+
+
+def test_tuning_beats_the_default_weights_on_real_text(reference, tmp_path):
+    scores = [float(row["dev_bleu"]) for row in run(reference, tmp_path, iterations=4)[1]]
+    assert max(scores) > scores[0] + {"kn-en": 1, "en-kn": 0}[reference.direction]
+
+
+def test_lines_that_teach_nothing_are_left_out(train, tmp_path, caplog):
+    pairs = [(["a"], ["x"], [(0, 0)])]
+    files = train(pairs, [*pairs, ([], ["x"]), (["a"], []), (["a"] * 201, ["x"])])
+    assert len(run(files, tmp_path)[1]) == 2
+    assert "without 3 lines" in caplog.text
+    with pytest.raises(UserError, match="no pair to tune on"):
+        run(train(pairs, [([], ["x"])]), tmp_path)

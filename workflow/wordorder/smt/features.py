@@ -1,0 +1,56 @@
+"""The model's features, and their weights in Moses' format."""
+
+import numpy as np
+
+from wordorder.errors import UserError, suggestion
+from wordorder.files import PathLike, read_tokens, write_lines
+from wordorder.smt.arrays import Array
+
+MONOTONE, SWAP, DISCONTINUOUS = range(3)
+
+# Places in a vector of features or weights. Those before BEFORE belong to a phrase pair alone.
+UNKNOWN_WORDS, WORDS, PHRASES, TRANSLATION = range(4)
+BEFORE = 7  # a phrase's three orientations to the previous phrase
+AFTER = 10  # and to the next
+DISTORTION, LM = 13, 14
+FEATURES = 15
+
+_DEFAULTS = {
+    "UnknownWordPenalty0=": [1.0],
+    "WordPenalty0=": [-1.0],
+    "PhrasePenalty0=": [0.2],
+    "TranslationModel0=": [0.2] * 4,
+    "LexicalReordering0=": [0.3] * 6,
+    "Distortion0=": [0.3],
+    "LM0=": [0.5],
+}
+
+
+def default_weights() -> Array:
+    """Return the weights that Moses starts from."""
+    return np.concatenate(list(_DEFAULTS.values()))
+
+
+def read_weights(path: PathLike) -> Array:
+    found = {}
+    for number, fields in enumerate(read_tokens(path), 1):
+        if not fields or fields[0].startswith("#") or fields == ["[weight]"]:
+            continue
+        name, place = fields[0], f"{path}, line {number}"
+        if name not in _DEFAULTS:
+            raise UserError(f"{place}: '{name}' is not a feature. {suggestion(name, _DEFAULTS)}")
+        try:
+            found[name] = np.array(fields[1:], float)
+        except ValueError:
+            found[name] = np.empty(0)
+        if len(found[name]) != len(_DEFAULTS[name]) or not np.isfinite(found[name]).all():
+            raise UserError(f"{place}: write {len(_DEFAULTS[name])} number(s) after '{name}'.")
+    if missing := [name for name in _DEFAULTS if name not in found]:
+        raise UserError(f"{path} lacks weights. Add a line for each of: {' '.join(missing)}")
+    return np.concatenate([found[name] for name in _DEFAULTS])
+
+
+def write_weights(path: PathLike, weights: Array) -> None:
+    values = iter(weights.tolist())
+    rows = ([name, *(repr(next(values)) for _ in row)] for name, row in _DEFAULTS.items())
+    write_lines(path, map(" ".join, rows))

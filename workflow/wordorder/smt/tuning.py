@@ -1,0 +1,131 @@
+"""Tune a system's weights for BLEU on a dev set, by turns of decoding and MERT."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wordorder.errors import UserError
+from wordorder.files import PathLike, read_parallel, write_table
+from wordorder.metrics.ngrams import bleu
+from wordorder.smt.arrays import Array, Vocabulary, group, row_hashes
+from wordorder.smt.decoder import (
+    LONGEST_SENTENCE,
+    MOSES_SETTINGS,
+    Decoder,
+    SearchSettings,
+    decode_all,
+)
+from wordorder.smt.features import FEATURES, default_weights, write_weights
+from wordorder.smt.mert import STATISTICS, Pool, count_matches, optimise
+from wordorder.smt.model import Model, check_packed, load_model
+
+logger = logging.getLogger(__name__)
+
+Pair = tuple[Sequence[str], Sequence[str]]
+
+
+class Iteration(NamedTuple):
+    """Weights, and how the dev set's translation scored under them."""
+
+    weights: Array
+    bleu: float
+    length_ratio: float
+
+
+def _decode(decoder: Decoder, dev: Sequence[Pair], nbest: int, workers: int) -> list[Array]:
+    """Return each sentence's translations as rows of features and BLEU statistics, best first."""
+    numbers = Vocabulary(decoder.model.vocabulary)
+
+    def rows(pair: Pair) -> Array:
+        words, lengths, features = decoder.candidates(pair[0], nbest)
+        reference = np.array([numbers.get(word, -1) for word in pair[1]], np.int32)
+        statistics = np.empty((len(lengths), STATISTICS))
+        count_matches(words, lengths, reference, statistics)
+        return np.hstack([features, statistics], dtype=np.float32)
+
+    return list(decode_all(rows, dev, workers))
+
+
+def _distinct(rows: Array) -> Array:
+    return rows[np.sort(group(row_hashes(rows.view(np.uint32)))[0])]
+
+
+def iterate(
+    model: Model,
+    dev: Sequence[Pair],
+    settings: SearchSettings = MOSES_SETTINGS,
+    nbest: int = 100,
+    seed: int = 1,
+    workers: int = 1,
+) -> Iterator[Iteration]:
+    """Yield the default weights, then tuned ones, until decoding finds no new translation."""
+    random, weights = np.random.default_rng(seed), default_weights()
+    lists = [np.empty((0, FEATURES + STATISTICS), np.float32)] * len(dev)
+    while True:
+        decoded = _decode(Decoder(model, weights, settings), dev, nbest, workers)
+        sums = np.sum([rows[0, FEATURES:] for rows in decoded], axis=0, dtype=float)
+        yield Iteration(weights, float(bleu(sums)), sums[0] / sums[1])
+
+        known = sum(map(len, lists))
+        lists = [_distinct(np.vstack(both)) for both in zip(lists, decoded, strict=True)]
+        bounds = np.cumsum([0, *map(len, lists)])
+        if bounds[-1] == known:
+            return
+        features, statistics = map(np.ascontiguousarray, np.hsplit(np.vstack(lists), [FEATURES]))
+        weights = optimise(Pool(features, statistics, bounds), weights, random)
+
+
+def tune(
+    model: PathLike,
+    source: PathLike,
+    reference: PathLike,
+    output: PathLike,
+    history: PathLike,
+    *,
+    settings: SearchSettings = MOSES_SETTINGS,
+    iterations: int = 8,
+    nbest: int = 100,
+    seed: int = 1,
+    workers: int = 1,
+) -> None:
+    """Write the weights with the best dev BLEU, and a table of every iteration's.
+
+    An iteration is one decoding of the dev set; the first has the default weights.
+    """
+    if iterations < 1 or nbest < 1:
+        raise UserError(f"iterations is {iterations} and nbest is {nbest}. Both must be 1 or more.")
+    packed = load_model(model)
+    check_packed(packed, source)
+    pairs = list(read_parallel(source, reference))
+    dev = [
+        (words, wanted) for words, wanted in pairs if 0 < len(words) <= LONGEST_SENTENCE and wanted
+    ]
+    if not dev:
+        raise UserError(
+            f"{source} and {reference} have no pair to tune on. Give a dev set of sentences with "
+            f"1 to {LONGEST_SENTENCE} words."
+        )
+    if len(dev) < len(pairs):
+        logger.warning(
+            "Tuning without %d lines of %s that have a blank side or over %d words.",
+            len(pairs) - len(dev),
+            source,
+            LONGEST_SENTENCE,
+        )
+
+    done, rows = [], []
+    steps = iterate(packed, dev, settings, nbest, seed, workers)
+    for number, step in zip(range(1, iterations + 1), steps, strict=False):
+        logger.info("Iteration %d: dev BLEU %.2f, length ratio %.3f.", number, *step[1:])
+        done.append(step)
+        rows.append(
+            {
+                "iteration": number,
+                "dev_bleu": f"{step.bleu:.2f}",
+                "length_ratio": f"{step.length_ratio:.3f}",
+            }
+        )
+    write_table(history, list(rows[0]), rows)
+    write_weights(output, max(done, key=lambda step: step.bleu).weights)
