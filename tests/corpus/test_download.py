@@ -8,7 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from wordorder.corpus import download
-from wordorder.corpus.download import fetch, file_name
+from wordorder.corpus.download import fetch
+from wordorder.corpus.locations import file_name
 from wordorder.errors import UserError
 
 BODY = random.Random(1).randbytes(700_000)

@@ -3,14 +3,14 @@
 Only mtdata's index is used. Its downloader gives up TLS verification when it retries.
 """
 
-import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from wordorder.corpus.columns import match_languages
-from wordorder.corpus.download import fetch, file_name
+from wordorder.corpus.download import fetch
+from wordorder.corpus.locations import download_name
 from wordorder.errors import UserError
 from wordorder.files import PathLike
 
@@ -34,8 +34,7 @@ def fetch_dataset(
     """Download a data set into `folder`, and return sources in the order of `languages`."""
 
     def local(url: str) -> str:
-        # Many addresses share a file name, so each has a folder of its own.
-        path = Path(folder, hashlib.sha256(url.encode()).hexdigest()[:12], file_name(url))
+        path = Path(folder, download_name({"url": url}))
         if not path.exists():
             fetch(url, path, {}, mirror)
         return str(path)

@@ -14,6 +14,7 @@ from urllib.parse import unquote, urlsplit
 import requests
 import urllib3
 
+from wordorder.corpus.locations import file_name
 from wordorder.errors import UserError
 from wordorder.files import PathLike, checksum, replacing
 
@@ -29,12 +30,6 @@ _CURE = "Check the address, or put the file into the folder that `mirror:` names
 
 class _Interrupted(Exception):
     """A failure that another attempt may not meet."""
-
-
-def file_name(url: str) -> str:
-    """Return the name under which an address's file is saved, and sought in a mirror."""
-    name = PurePosixPath(unquote(urlsplit(url).path)).name
-    return "download" if name in ("", "..") else name
 
 
 def fetch(

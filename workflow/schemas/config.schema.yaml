@@ -1,0 +1,346 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A study needs at least `name` and `corpora`; config.yaml is a template.
+type: object
+additionalProperties: false
+required: [name, corpora]
+properties:
+  name:
+    description: The study's name, and that of its folder under `results/`.
+    type: string
+    pattern: '^[^.\s][^\x00-\x1f]*$'
+  corpora:
+    description: The corpora, each under a name of letters, digits, `-` and `_`.
+    type: object
+    minProperties: 1
+    propertyNames: {$ref: "#/$defs/identifier"}
+    additionalProperties: {$ref: "#/$defs/corpus"}
+  reordering:
+    description: The reordering study. A study that is absent does not run.
+    type: object
+    additionalProperties: false
+    properties:
+      corpora: {$ref: "#/$defs/study_corpora"}
+      systems:
+        description: The reorderers to train and score.
+        $ref: "#/$defs/reorderers"
+  size:
+    description: A table of settings for the models and subwords (`workflow/schemas/sizes.yaml`).
+    enum: [demo, small, medium, base]
+    default: small
+  models:
+    description: Settings of each kind of network, over those of the size.
+    type: object
+    additionalProperties: false
+    properties:
+      transformer:
+        description: The network of both `transformer` and `transformer-constrained`.
+        $ref: "#/$defs/model"
+      pointer:
+        description: The `pointer` reorderer.
+        $ref: "#/$defs/model"
+  text:
+    description: How text is cleaned and cut up.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      max_tokens:
+        description: Training pairs with a longer side are dropped and counted.
+        type: integer
+        minimum: 1
+        maximum: 200
+        default: 80
+      deduplicate:
+        description: Drop training pairs that repeat an earlier one.
+        type: boolean
+        default: true
+      remove_overlap:
+        description: >-
+          Drop training pairs of which a side equals a dev or test sentence, ignoring case, spacing
+          and punctuation. When off, they are only counted.
+        type: boolean
+        default: true
+      merges:
+        description: The number of BPE merges.
+        type: integer
+        minimum: 0
+      languages:
+        description: Overrides for a language, under its code.
+        type: object
+        default: {}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties:
+            tokenizer:
+              description: By default, chosen by the code. `none` is for text that is tokenised already.
+              enum: [moses, indic, japanese, kytea, characters, none]
+            truecase:
+              description: By default, on for languages that have capitals.
+              type: boolean
+            kytea_model:
+              description: Segment with the `kytea` program and this model file.
+              type: string
+  alignment:
+    description: How words are aligned.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      binary:
+        description: The original `fast_align` program, to use instead of sil-thot's.
+        type: [string, "null"]
+        default: null
+  il:
+    description: How links become the intermediate language.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      key:
+        description: A word sorts by the mean, or the first, of its linked source positions.
+        enum: [mean, first]
+        default: mean
+      attach:
+        description: An unlinked word goes with the linked word before it, or after it.
+        enum: [previous, next]
+        default: previous
+  resamples:
+    description: Bootstrap resamples for each interval and paired test.
+    type: integer
+    minimum: 1
+    default: 1000
+  data_seed:
+    description: Seeds the hold-out, generated text and WRD instances.
+    type: integer
+    minimum: 0
+    default: 1
+  seeds:
+    description: Every model is trained once for each. Seeds initialisation, batches, dropout and tuning.
+    type: array
+    items: {type: integer, minimum: 0}
+    minItems: 1
+    uniqueItems: true
+    default: [1]
+  model_threads:
+    description: CPU threads for each job that runs a network.
+    type: integer
+    minimum: 1
+  mirror:
+    description: >-
+      A folder that is searched, by file name and checksum, before any download. The environment
+      variable `WORDORDER_MIRROR` does the same.
+    type: [string, "null"]
+    default: null
+
+$defs:
+  identifier:
+    description: Use letters, digits, `-` and `_`.
+    type: string
+    pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$"
+  names:
+    type: array
+    minItems: 1
+    uniqueItems: true
+  study_corpora:
+    description: The corpora to run it on; by default, all.
+    $ref: "#/$defs/names"
+    items: {type: string}
+  reorderers:
+    type: array
+    uniqueItems: true
+    items: {enum: [transformer, transformer-constrained, pointer]}
+    default: [transformer, transformer-constrained, pointer]
+
+  corpus:
+    type: object
+    additionalProperties: false
+    required: [train]
+    properties:
+      languages:
+        description: Its one or two language codes. Needed unless the name is two codes and a hyphen.
+        $ref: "#/$defs/names"
+        maxItems: 2
+        items:
+          description: A language code looks like en, kan, pt-BR or zh_Hans.
+          type: string
+          pattern: "^[A-Za-z]{2,8}([-_][A-Za-z0-9]+)*$"
+      train:
+        description: Sources of training text, which are concatenated.
+        $ref: "#/$defs/sources"
+      dev:
+        description: Sources of an external dev set, which never loses a line.
+        $ref: "#/$defs/sources"
+      test:
+        description: Sources of an external test set, which never loses a line.
+        $ref: "#/$defs/sources"
+      holdout:
+        description: How many pairs are drawn from `train` and held out.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          dev: {description: For choosing checkpoints., type: integer, minimum: 1, default: 500}
+          test: {description: For the reported scores., type: integer, minimum: 1, default: 3000}
+
+  sources:
+    type: array
+    minItems: 1
+    items: {$ref: "#/$defs/source"}
+  source:
+    description: "A source looks like `files: [a.en, a.de]` or `file: a.tsv`."
+    type: object
+    additionalProperties: false
+    properties:
+      files:
+        description: A line-aligned file for each language.
+        type: array
+        items: {type: string}
+      file:
+        description: A table, an archive, or monolingual text.
+        type: string
+      url:
+        description: Like `file`, but downloaded.
+        type: string
+        pattern: "^https?://"
+      mtdata:
+        description: The id of a data set in mtdata's index.
+        type: string
+        pattern: '^[^/\s]+$'
+      generate:
+        description: This many English-Kannada pairs from the demo's grammar.
+        type: integer
+        minimum: 1
+      sha256:
+        description: The download's SHA-256 checksum, as 64 hexadecimal digits in quotes.
+        type: string
+        pattern: "^[0-9a-fA-F]{64}$"
+      md5:
+        description: The download's MD5 checksum, as 32 hexadecimal digits in quotes.
+        type: string
+        pattern: "^[0-9a-fA-F]{32}$"
+      members:
+        description: In an archive, a member for each language, or one table. Globs work.
+        type: array
+        minItems: 1
+        maxItems: 2
+        items: {type: string}
+      columns:
+        description: A table's column for each language, by name or by number from 1.
+        type: array
+        minItems: 1
+        maxItems: 2
+        items: {type: [string, integer]}
+      header:
+        description: Whether a table's first row holds its columns' names.
+        type: boolean
+      delimiter:
+        description: What separates a table's columns.
+        type: string
+      format:
+        description: The format, where the file's name does not tell it.
+        enum: [text, tsv, csv, jsonl, parquet, sgml, tmx, xml]
+      encoding:
+        description: The text's encoding, if not UTF-8.
+        type: string
+
+  model:
+    type: object
+    additionalProperties: false
+    properties:
+      encoder:
+        description: The encoder's sequence sublayer. The probing study sets its own.
+        $ref: "#/$defs/encoder"
+      layers:
+        description: Layers of the encoder, and of the decoder if there is one.
+        type: integer
+        minimum: 1
+      width:
+        description: The size of a hidden state.
+        type: integer
+        minimum: 2
+      feed_forward:
+        description: The inner size of the feed-forward sublayer.
+        type: integer
+        minimum: 1
+      heads:
+        description: Attention heads; an even number that divides the width.
+        type: integer
+        minimum: 2
+      dropout:
+        description: Dropout on embeddings and on each sublayer's output.
+        $ref: "#/$defs/share"
+      attention_dropout:
+        description: Dropout on attention weights.
+        $ref: "#/$defs/share"
+      word_dropout:
+        description: The share of its input pieces that a pointer sees as unknown in training.
+        $ref: "#/$defs/share"
+      label_smoothing:
+        description: Label smoothing, for models with a decoder.
+        $ref: "#/$defs/share"
+      steps:
+        description: The most updates to train for.
+        type: integer
+        minimum: 1
+      batch_size:
+        description: The size of a batch, in `batch_unit`.
+        type: integer
+        minimum: 1
+      batch_unit:
+        description: Tokens are counted on the longer side, with padding.
+        enum: [tokens, sentences]
+        default: tokens
+      accumulate:
+        description: Batches in each update.
+        type: integer
+        minimum: 1
+        default: 1
+      learning_rate:
+        description: AdamW's rate at the end of the warm-up.
+        type: number
+        exclusiveMinimum: 0
+      warmup:
+        description: The number of warm-up steps or, if below 1, their share of `steps`.
+        type: number
+        minimum: 0
+        default: 0.1
+      schedule:
+        description: How the rate falls after the warm-up.
+        enum: [linear, inverse-sqrt, constant]
+        default: linear
+      weight_decay:
+        description: AdamW's decay, on matrices only.
+        type: number
+        minimum: 0
+        default: 0
+      clip:
+        description: The greatest norm of a gradient; 0 for no limit.
+        type: number
+        minimum: 0
+        default: 0
+      validate_every:
+        description: Steps between validations on dev.
+        type: integer
+        minimum: 1
+      patience:
+        description: Stop after this many validations without a gain; 0 for never.
+        type: integer
+        minimum: 0
+        default: 0
+      average:
+        description: Average the weights of this many last validations; 1 keeps the best instead.
+        type: integer
+        minimum: 1
+        default: 1
+      beam:
+        description: The beam of the search. Changing it retrains nothing.
+        type: integer
+        minimum: 1
+  share:
+    type: number
+    minimum: 0
+    exclusiveMaximum: 1
+    default: 0
+  encoder:
+    enum: [rnn, san, disan, san-nopos, disan-nopos]

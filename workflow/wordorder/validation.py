@@ -1,0 +1,96 @@
+"""Check a study's config before any job runs. Snakemake brings the two packages that this needs."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+
+from wordorder.corpus.languages import base
+from wordorder.errors import UserError, suggestion
+from wordorder.settings import STUDIES, Config, as_meant, resolve
+
+SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
+
+
+def load_study(config: Mapping[str, Any], schemas: Path) -> Config:
+    """Return the config with every setting filled in, or raise with all that is wrong with it."""
+    schema, sizes = (
+        yaml.safe_load((schemas / name).read_text(encoding="utf-8"))
+        for name in ("config.schema.yaml", "sizes.yaml")
+    )
+    config = as_meant(config, schema, schema)
+    faults = [f for e in Draft202012Validator(schema).iter_errors(config) for f in _describe(e)]
+    if not faults:
+        study = resolve(config, schema, sizes)
+        faults = [*_corpus_faults(study), *_model_faults(study)] or [*_study_faults(study)]
+    if faults:
+        raise UserError("\n".join(["The config needs mending:", *(f"  {f}" for f in faults)]))
+    return study
+
+
+def _describe(error: ValidationError) -> Iterator[str]:
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error.path)
+    place = "".join(parts).lstrip(".") or "top level"
+    node: Any = error.schema
+    value: Any = error.instance
+    if error.validator == "additionalProperties":
+        for key in sorted(value.keys() - node["properties"].keys()):
+            yield f"{place}: there is no key '{key}'. {suggestion(key, node['properties'])}"
+    elif error.validator == "enum":
+        yield f"{place}: '{value}' is not allowed. {suggestion(str(value), node['enum'])}"
+    elif error.validator == "type" and node["type"] == "array":
+        yield f"{place}: this must be a list. Put it in [brackets], or start each item with '- '."
+    else:
+        yield f"{place}: {error.message}. {node.get('description', '')}".rstrip()
+
+
+def _missing(place: str, *paths: str | None) -> Iterator[str]:
+    for path in filter(None, paths):
+        if not Path(path).expanduser().exists():
+            yield f"{place}: {path} does not exist. Relative paths start at {Path.cwd()}."
+
+
+def _source_faults(place: str, source: Config, sides: int) -> Iterator[str]:
+    if sum(kind in source for kind in SOURCE_KINDS) != 1:
+        yield f"{place}: a source needs exactly one of: {', '.join(SOURCE_KINDS)}."
+    if "files" in source and len(source["files"]) != sides:
+        yield f"{place}: 'files' needs a file for each language ({sides}). A table goes in 'file'."
+    yield from _missing(place, *source.get("files", []), source.get("file"))
+
+
+def _corpus_faults(study: Config) -> Iterator[str]:
+    for name, corpus in study["corpora"].items():
+        place, languages = f"corpora.{name}", corpus.get("languages")
+        if not languages:
+            yield f"{place}: the name is not two codes and a hyphen, so add 'languages: [en, de]'."
+            continue
+        for part in ("train", "dev", "test"):
+            for number, source in enumerate(corpus.get(part, []), 1):
+                yield from _source_faults(f"{place}.{part}[{number}]", source, len(languages))
+    used = {code for corpus in study["corpora"].values() for code in corpus.get("languages", [])}
+    for code, language in study["text"]["languages"].items():
+        place = f"text.languages.{code}"
+        if code not in used | set(map(base, used)):
+            yield f"{place}: no corpus has this language. {suggestion(code, used)}"
+        yield from _missing(place, language.get("kytea_model"))
+
+
+def _model_faults(study: Config) -> Iterator[str]:
+    for name, model in study["models"].items():
+        if "width" in model and (model["width"] % model["heads"] or model["heads"] % 2):
+            yield (
+                f"models.{name}: 'heads' ({model['heads']}) must be even, "
+                f"and divide 'width' ({model['width']})."
+            )
+
+
+def _study_faults(study: Config) -> Iterator[str]:
+    for section in STUDIES:
+        for name in study.get(section, {}).get("corpora", []):
+            place = f"{section}.corpora"
+            if name not in study["corpora"]:
+                yield f"{place}: there is no corpus '{name}'. {suggestion(name, study['corpora'])}"
+            elif len(study["corpora"][name]["languages"]) < 2:
+                yield f"{place}: '{name}' has one language, but this study needs parallel text."
