@@ -1,0 +1,42 @@
+# wordorder: reordering, phrase-based translation and word order probing for any language pair.
+
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+ROOT = Path(workflow.basedir)
+# Jobs inherit this path, which is how they find the library inside a conda environment.
+sys.path.insert(0, str(ROOT / "workflow"))
+
+# A study's file replaces the demo's. Merged, it would get generated text and tiny models.
+if not workflow.overwrite_configfiles:
+
+    configfile: str(ROOT / "config.yaml")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/align.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/reorder.smk"
+include: "workflow/rules/report.smk"
+
+
+rule report:
+    """Everything that the config asks for."""
+    default_target: True
+    input:
+        f"{OUT}/report.html",
+
+
+rule corpus:
+    input:
+        corpus_files(),
+
+
+rule reordering:
+    input:
+        study_target("reordering"),

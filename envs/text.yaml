@@ -1,0 +1,20 @@
+# Corpora, alignment, metrics and phrase-based translation.
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - defusedxml==0.7.1
+      - fugashi==1.5.2
+      - indic-nlp-library==0.92
+      - mtdata==0.5.1
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pyarrow==27.0.0
+      - regex==2026.12.23
+      - requests==2.34.2
+      - sacrebleu==2.6.0
+      - sacremoses==0.2.0
+      - sil-thot==3.5.3
+      - subword-nmt==0.3.8
+      - unidic-lite==1.0.8

@@ -1,0 +1,8 @@
+from job import Job, job
+from wordorder.align.fast_align import align
+
+
+@job
+def main(snakemake: Job) -> None:
+    inputs = snakemake.input
+    align(inputs.sources, inputs.targets, list(snakemake.output), **snakemake.params.settings)

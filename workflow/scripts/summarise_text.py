@@ -1,0 +1,7 @@
+from job import Job, job
+from wordorder.metrics.tables import write_summaries
+
+
+@job
+def main(snakemake: Job) -> None:
+    write_summaries(list(snakemake.input), dict(snakemake.output), **snakemake.params.settings)

@@ -1,0 +1,102 @@
+"""`wordorder run`: start Snakemake on the packaged workflow, in the current folder."""
+
+import argparse
+import fcntl
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from wordorder.errors import UserError, suggestion
+from wordorder.parallel import available_cores
+
+TARGETS = ("corpus", "reordering", "smt", "probing", "report")
+
+
+def workflow_root() -> Path:
+    """Find the Snakefile's folder: inside an installed package, or else above it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "_workflow" if (package / "_workflow").is_dir() else package.parent.parent
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="wordorder run",
+        usage="%(prog)s [TARGET] [options] [SNAKEMAKE ARGS]",
+        description=f"Run a study in the current folder, or else the demo. "
+        f"Targets: {', '.join(TARGETS)}.",
+        epilog="Other arguments go to Snakemake: -n, for one, shows what would run.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--preset", metavar="NAME", help="a packaged config, which later config files extend")
+    add("--configfile", "--configfiles", nargs="+", action="extend", default=[], metavar="FILE")
+    add("--profile", metavar="NAME", help="a packaged profile, or any of Snakemake's")
+    add("--cores", "-c", metavar="N", help="default: all")
+    add("--directory", "-d", metavar="DIR", default=".", help="work in this folder instead")
+    return parser
+
+
+def snakemake_arguments(argv: Sequence[str]) -> tuple[list[str], Path]:
+    """Return Snakemake's arguments, and the folder in which it will work."""
+    root = workflow_root()
+    ours, rest = _parser().parse_known_args(argv)
+    # Snakemake would take a target after --configfile for a second file.
+    targets = [name for name in ours.configfile if name in TARGETS and not Path(name).is_file()]
+    files = [name for name in ours.configfile if name not in targets]
+    for name in files:
+        if not Path(name).exists():
+            raise UserError(f"The config file {name} does not exist. Check its path.")
+    if ours.preset:
+        presets = {path.stem: path for path in (root / "presets").glob("*.yaml")}
+        if ours.preset not in presets:
+            raise UserError(
+                f"There is no preset '{ours.preset}'. {suggestion(ours.preset, presets)}"
+            )
+        files.insert(0, str(presets[ours.preset]))
+
+    arguments = ["--configfile", *files] if files else []
+    if ours.profile:
+        packaged = root / "profiles" / ours.profile
+        is_packaged = packaged.is_dir() and not Path(ours.profile).exists()
+        arguments += ["--profile", str(packaged) if is_packaged else ours.profile]
+    # A profile knows its cluster's cores better than this machine does.
+    if ours.cores or not ours.profile:
+        arguments += ["--cores", ours.cores or str(available_cores())]
+    arguments += ["--workflow-profile", str(root / "profiles" / "default")]
+    arguments += ["--directory", ours.directory, "--snakefile", str(root / "Snakefile")]
+    return [*arguments, *targets, *rest], Path(ours.directory)
+
+
+def hold_lock(folder: Path, mode: int) -> bool:
+    """Try to lock a working folder until this process ends, however it ends."""
+    (folder / ".snakemake").mkdir(parents=True, exist_ok=True)
+    lock = os.open(folder / ".snakemake" / "wordorder.lock", os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        fcntl.flock(lock, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(lock)
+        return False
+    os.set_inheritable(lock, True)
+    return True
+
+
+def announce() -> None:
+    """Show `wordorder run` that a plain `snakemake` is at work here, so its lock is not stale."""
+    hold_lock(Path(), fcntl.LOCK_SH)
+
+
+def run(argv: Sequence[str]) -> NoReturn:
+    """Become Snakemake, which then holds the lock and receives the signals."""
+    arguments, folder = snakemake_arguments(argv)
+    if not {"-n", "--dry-run", "--dryrun"} & set(arguments):
+        if not hold_lock(folder, fcntl.LOCK_EX):
+            raise UserError(
+                f"Another run is at work in {folder.resolve()}. "
+                "Wait for it, or run in another folder."
+            )
+        # With no run alive, any lock of Snakemake's was left by one that was killed.
+        shutil.rmtree(folder / ".snakemake" / "locks", ignore_errors=True)
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])

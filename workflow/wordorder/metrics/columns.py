@@ -1,0 +1,31 @@
+"""The columns of scores.tsv, which outside scripts rely on, and of the tables beside it."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+Label = Mapping[str, Any]
+
+LABEL = ["study", "corpus", "source", "target", "system", "condition", "testset", "seed"]
+"""What was scored. Every table of results starts with these."""
+ESTIMATE = ["metric", "value", "low", "high", "n"]
+SCORES = [*LABEL, *ESTIMATE]
+TESTS = [*LABEL, "baseline", "metric", "delta", "low", "high", "p", "n"]
+
+
+def comparisons(
+    runs: Sequence[Label], column: str, baselines: Sequence[str]
+) -> Iterator[tuple[int, int]]:
+    """Yield the indices of each run and baseline that differ in `column` alone, once a pair.
+
+    A baseline without a seed goes with every seed.
+    """
+    rank = {name: number for number, name in enumerate(baselines)}
+    others = [key for key in LABEL if key not in (column, "seed")]
+    for (i, run), (j, baseline) in itertools.permutations(enumerate(runs), 2):
+        if (
+            rank.get(baseline[column], len(rank)) < rank.get(run[column], len(rank))
+            and baseline["seed"] in (None, run["seed"])
+            and all(baseline[key] == run[key] for key in others)
+        ):
+            yield i, j
