@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from wordorder.nn.examples import Examples, Indices
+from wordorder.nn.settings import rows_in
 from wordorder.nn.vocabulary import PAD
 
 Batch = dict[str, Tensor]
@@ -28,7 +29,7 @@ def group(
     order = order[np.argsort(-sizes[order], kind="stable")]
     batches, start = [], 0
     while start < len(order):
-        rows = budget if unit == "sentences" else max(1, budget // max(1, sizes[order[start]]))
+        rows = budget if unit == "sentences" else rows_in(budget, sizes[order[start]])
         batches.append(order[start : start + rows])
         start += rows
     return batches if rng is None else [batches[i] for i in rng.permutation(len(batches))]
@@ -43,11 +44,38 @@ def endless(sizes: Indices, budget: int, unit: Unit, seed: int, skip: int = 0) -
         skip = 0
 
 
-def load_batch(examples: Examples, indices: Indices, device: torch.device) -> Batch:
-    return {
-        field: torch.from_numpy(matrix).to(device, non_blocking=True)
-        for field, matrix in examples.padded(indices).items()
-    }
+def bucketed(sizes: Indices, buckets: int) -> Indices:
+    """Round sizes up to at most this many distinct values, chosen to add little padding."""
+    counts = np.bincount(sizes)
+    tops = np.flatnonzero(counts)
+    members = counts[tops]
+    while len(tops) > buckets:
+        cheapest = int(np.argmin(members[:-1] * np.diff(tops)))
+        members[cheapest + 1] += members[cheapest]
+        tops, members = np.delete(tops, cheapest), np.delete(members, cheapest)
+    return tops[np.searchsorted(tops, sizes)]
+
+
+def load_batch(
+    examples: Examples,
+    indices: Indices,
+    device: torch.device,
+    weight: float = 1.0,
+    shape: tuple[int, int] | None = None,
+) -> Batch:
+    """Return the examples' fields, and the `weight` of each row.
+
+    Rows that only fill up a `shape`, or stand in for no examples at all, weigh nothing.
+    """
+    rows, width = shape or (max(1, len(indices)), None)
+    chosen = np.resize(indices if len(indices) else examples.sizes.argmin(), rows)
+    weights = np.where(np.arange(rows) < len(indices), weight, 0).astype(np.float32)
+    arrays: dict[str, np.ndarray] = {**examples.padded(chosen, width), "weight": weights}
+    batch = {field: torch.from_numpy(array) for field, array in arrays.items()}
+    if device.type == "cuda":
+        # Only from pinned memory does a copy not wait for the GPU.
+        batch = {field: x.pin_memory().to(device, non_blocking=True) for field, x in batch.items()}
+    return batch
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:

@@ -11,6 +11,8 @@ from wordorder.nn.settings import Architecture
 
 
 class DecoderLayer(nn.Module):
+    compilable = True
+
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
         self.own_norm = nn.LayerNorm(shape.width)

@@ -7,7 +7,7 @@ import os
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import torch
@@ -40,28 +40,52 @@ def first_free(locks: list[Path]) -> Iterator[int]:
                 return
 
 
+def use(device: torch.device) -> None:
+    if device.type == "cuda":
+        torch.cuda.set_device(device)
+        # cuDNN's attention plans anew for every shape, and sentences come in many.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+
+
 @contextmanager
-def own_device() -> Iterator[torch.device]:
-    """Yield a GPU that no other job of this user has, or the CPU on a machine without any.
+def own_devices(gpus: int) -> Iterator[list[torch.device]]:
+    """Yield up to this many GPUs that no other job of this user has, or the CPU if there are none.
 
     Snakemake counts GPUs but does not hand them out, so jobs agree among themselves.
     """
     if not torch.cuda.is_available():
-        yield torch.device("cpu")
+        yield [torch.device("cpu")]
         return
     cards = [torch.cuda.get_device_properties(i).uuid for i in range(torch.cuda.device_count())]
     folder = Path(tempfile.gettempdir())
-    with first_free([folder / f"wordorder-{os.getuid()}-{card}.lock" for card in cards]) as index:
-        torch.cuda.set_device(index)
-        # cuDNN's attention plans anew for every shape, and sentences come in many.
-        torch.backends.cuda.enable_cudnn_sdp(False)
-        yield torch.device("cuda", index)
+    locks = [folder / f"wordorder-{os.getuid()}-{card}.lock" for card in cards]
+    with ExitStack() as held:
+        # One job chooses at a time, or two could each hold half of what both wait for.
+        with first_free([locks[0].with_suffix(".choosing")]):
+            wanted = range(min(max(gpus, 1), len(cards)))
+            devices = [torch.device("cuda", held.enter_context(first_free(locks))) for _ in wanted]
+        use(devices[0])
+        yield devices
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """Compute in bf16 on a GPU that has it, and in full precision anywhere else."""
+@contextmanager
+def own_device() -> Iterator[torch.device]:
+    with own_devices(1) as (device,):
+        yield device
+
+
+def seed_dropout(seed: int, device: torch.device) -> None:
+    """Seed one device's generator, which is far quicker than `torch.manual_seed`."""
+    (torch.cuda if device.type == "cuda" else torch.default_generator).manual_seed(seed)
+
+
+def mixed_precision(device: torch.device, cache: bool = False) -> torch.autocast:
+    """Compute in bf16 on a GPU that has it, and in full precision anywhere else.
+
+    A `cache` of cast weights would go stale inside a CUDA graph.
+    """
     enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled)
+    return torch.autocast(device.type, torch.bfloat16, enabled, cache)
 
 
 @contextmanager
@@ -70,7 +94,7 @@ def inference(model: nn.Module) -> Iterator[None]:
     was_training = model.training
     model.eval()
     try:
-        with torch.no_grad(), mixed_precision(device_of(model)):
+        with torch.no_grad(), mixed_precision(device_of(model), cache=True):
             yield
     finally:
         model.train(was_training)

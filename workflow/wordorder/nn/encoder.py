@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordorder.nn.layers import Attention, FeedForward, linear, with_positions
+from wordorder.nn.layers import Attention, FeedForward, Gru, linear, with_positions
 from wordorder.nn.settings import Architecture
 
 
@@ -43,8 +43,8 @@ class Recurrence(nn.Module):
 
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
-        self.rightwards = nn.GRU(shape.width, shape.width, batch_first=True)
-        self.leftwards = nn.GRU(shape.width, shape.width, batch_first=True)
+        self.rightwards = Gru(shape.width)
+        self.leftwards = Gru(shape.width)
         self.output = linear(2 * shape.width, shape.width)
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
@@ -52,8 +52,8 @@ class Recurrence(nn.Module):
         positions = torch.arange(real.size(1), device=real.device)
         mirror = torch.where(real, real.sum(1, keepdim=True) - 1 - positions, positions)
         index = mirror[..., None].expand_as(states)
-        forward, _ = self.rightwards(states)
-        backward, _ = self.leftwards(states.gather(1, index))
+        forward = self.rightwards(states)
+        backward = self.leftwards(states.gather(1, index))
         return self.output(torch.cat([forward, backward.gather(1, index)], dim=-1))
 
 
@@ -74,6 +74,7 @@ class EncoderLayer(nn.Module):
         self.sequence = sequence
         self.dropout = nn.Dropout(shape.dropout)
         self.feed_forward = FeedForward(shape)
+        self.compilable = isinstance(sequence, SelfAttention)
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
         states = states + self.dropout(self.sequence(self.norm(states), real))

@@ -51,6 +51,7 @@ class Examples:
             field: np.fromfile(Path(folder, f"{field}.lengths"), np.int32) for field in self._values
         }
         self._starts = {field: n.cumsum() - n for field, n in self.lengths.items()}
+        self._longest = {field: int(n.max()) for field, n in self.lengths.items()}
         self.sizes: Indices = np.max(list(self.lengths.values()), axis=0).astype(np.int64)
         """What each example takes up in a batch: the length of its longest field."""
 
@@ -62,12 +63,15 @@ class Examples:
         listing = "".join(f"{path.name} {checksum(path)}\n" for path in self._files)
         return hashlib.sha256(listing.encode()).hexdigest()
 
-    def padded(self, indices: Indices) -> dict[str, Indices]:
-        """Return each field of these examples as a matrix, padded on the right."""
+    def padded(self, indices: Indices, width: int | None = None) -> dict[str, Indices]:
+        """Return each field of these examples as a matrix, padded on the right.
+
+        With `width`, the shape depends on that alone, and not on the examples chosen.
+        """
         batch = {}
         for field, values in self._values.items():
             lengths = self.lengths[field][indices, None]
-            columns = np.arange(lengths.max())
+            columns = np.arange(min(width, self._longest[field]) if width else lengths.max())
             places = self._starts[field][indices, None] + columns
             batch[field] = np.where(columns < lengths, values.take(places, mode="clip"), PAD)
         return {field: matrix.astype(np.int64) for field, matrix in batch.items()}

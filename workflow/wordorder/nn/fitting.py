@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,12 @@ from torch import nn
 
 from wordorder.files import PathLike
 from wordorder.nn.checkpoints import resume_file
-from wordorder.nn.device import own_device
+from wordorder.nn.device import own_devices
 from wordorder.nn.examples import Examples
 from wordorder.nn.folder import save_model
 from wordorder.nn.settings import Training
-from wordorder.nn.trainer import Trainer, best_validation
+from wordorder.nn.team import together
+from wordorder.nn.trainer import Trainer, best_validation, usual_updater
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,24 @@ class Fit:
     folder: PathLike
     code: str = ""
     """Identifies the training code, so that a checkpoint is never resumed by other code."""
+    gpus: int = 1
+    capture: bool = True
 
     @property
     def checkpoints(self) -> Path:
         """The resume state lies beside the model, whose folder Snakemake deletes at each try."""
         return Path(self.folder).parent / "checkpoints" / Path(self.folder).name
+
+
+def train_on(
+    build: Callable[[], nn.Module], job: Fit, checkpoint: Path, device: torch.device
+) -> tuple[nn.Module, list[dict[str, float]]]:
+    """Do one process's part of a training, and return the model and its validations."""
+    plan = Training.pick(job.settings)
+    torch.manual_seed(plan.seed)
+    model = build().to(device)
+    updater = usual_updater(model, Examples(job.train), plan, job.capture)
+    return model, Trainer(updater, Examples(job.dev), checkpoint).run()
 
 
 def fit(
@@ -41,16 +56,13 @@ def fit(
 ) -> None:
     """Train a model, unless it has been before, and save it.
 
-    `description` goes into the folder, and must hold all that `build` depends on.
+    `build` must be picklable. `description` goes into the folder, and must hold all that `build`
+    depends on.
     """
-    plan = Training.pick(job.settings)
-    train, dev = Examples(job.train), Examples(job.dev)
-    description = {**description, "training": asdict(plan)}
-    identity = [description, train.digest(), dev.digest(), job.code]
-    with resume_file(job.checkpoints, identity) as checkpoint, own_device() as device:
-        torch.manual_seed(plan.seed)
-        model = build().to(device)
-        history = Trainer(model, train, dev, plan, checkpoint).run()
+    description = {**description, "training": asdict(Training.pick(job.settings))}
+    identity = [description, Examples(job.train).digest(), Examples(job.dev).digest(), job.code]
+    with resume_file(job.checkpoints, identity) as checkpoint, own_devices(job.gpus) as devices:
+        model, history = together(partial(train_on, build, job, checkpoint), devices)
     outcome = {
         "parameters": sum(p.numel() for p in model.parameters()),
         "best_step": history[best_validation(history)]["step"],

@@ -1,13 +1,18 @@
 """What the encoder and the decoder are both built from.
 
-Shapes: B sentences, S and T positions, H heads, D the width.
+Shapes: B sentences, S and T positions, H heads, D the width. On a GPU, the trainer compiles each
+module that is marked `compilable`.
 """
+
+import math
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from wordorder.nn.settings import Architecture
+
+_LOG_PERIOD = math.log(10_000)
 
 
 def linear(inputs: int, outputs: int) -> nn.Linear:
@@ -21,7 +26,7 @@ def with_positions(states: Tensor, start: int = 0) -> Tensor:
     """Add sinusoidal position signals to states [B, T, D] whose first position is `start`."""
     length, width = states.shape[-2:]
     positions = torch.arange(start, start + length, device=states.device)
-    frequencies = 10_000 ** -(torch.arange(0, width, 2, device=states.device) / width)
+    frequencies = (torch.arange(0, width, 2, device=states.device) * -_LOG_PERIOD / width).exp()
     angles = positions[:, None] * frequencies
     return states + torch.cat([angles.sin(), angles.cos()], dim=-1)
 
@@ -34,6 +39,18 @@ class Embedding(nn.Embedding):
 
     def forward(self, ids: Tensor) -> Tensor:
         return super().forward(ids) * self.embedding_dim**0.5
+
+
+class Gru(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.gru = nn.GRU(width, width, batch_first=True)
+
+    def forward(self, inputs: Tensor, before: Tensor | None = None) -> Tensor:
+        """Return the state after each input [B, T, D], starting from zeros or `before` [B, D]."""
+        # Autocast would have cuDNN use fp16, in which unscaled gradients vanish.
+        with torch.autocast(inputs.device.type, enabled=False):
+            return self.gru(inputs.float(), None if before is None else before[None])[0]
 
 
 class Attention(nn.Module):
@@ -62,6 +79,8 @@ class Attention(nn.Module):
 
 class FeedForward(nn.Sequential):
     """The position-wise sublayer, with its normalisation and dropout but not its residual."""
+
+    compilable = True
 
     def __init__(self, shape: Architecture) -> None:
         super().__init__(

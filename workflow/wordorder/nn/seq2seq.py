@@ -13,12 +13,32 @@ from wordorder.nn.settings import Architecture
 from wordorder.nn.vocabulary import PAD, START
 
 
+class Loss(nn.Module):
+    """The output layer and cross-entropy, together so that the compiler can fuse them."""
+
+    compilable = True
+
+    def __init__(self, label_smoothing: float) -> None:
+        super().__init__()
+        self.label_smoothing = label_smoothing
+
+    def forward(self, states: Tensor, embedding: Tensor, target: Tensor) -> Tensor:
+        losses = functional.cross_entropy(
+            functional.linear(states.flatten(0, 1), embedding),
+            target.flatten(),
+            ignore_index=PAD,
+            reduction="none",
+            label_smoothing=self.label_smoothing if self.training else 0.0,
+        )
+        return losses.view_as(target).sum(1)
+
+
 class Seq2Seq(nn.Module):
     """Given one vocabulary size, both sides share an embedding; the output layer is always tied."""
 
     def __init__(self, shape: Architecture, vocabularies: Sequence[int]) -> None:
         super().__init__()
-        self.label_smoothing = shape.label_smoothing
+        self.loss = Loss(shape.label_smoothing)
         self._embeddings = [Embedding(size, shape.width) for size in vocabularies]
         self.embeddings = nn.ModuleList(self._embeddings)
         self.encoder = Encoder(shape)
@@ -40,17 +60,11 @@ class Seq2Seq(nn.Module):
     def project(self, states: Tensor) -> Tensor:
         return functional.linear(states, self.target_embedding.weight)
 
-    def logits(self, source: Tensor, target: Tensor) -> Tensor:
-        """Score each position of a target [B, T] given those before it: [B, T, vocabulary]."""
+    def states(self, source: Tensor, target: Tensor) -> Tensor:
+        """Return the state [B, T, D] that predicts each position of a target from those before."""
         previous = functional.pad(target[:, :-1], (1, 0), value=START)
-        return self.project(self.decoder(self.target_embedding(previous), *self.read(source)))
+        return self.decoder(self.target_embedding(previous), *self.read(source))
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        loss = functional.cross_entropy(
-            self.logits(batch["source"], batch["target"]).flatten(0, 1),
-            batch["target"].flatten(),
-            ignore_index=PAD,
-            reduction="sum",
-            label_smoothing=self.label_smoothing if self.training else 0.0,
-        )
-        return {"loss": loss}
+        states = self.states(batch["source"], batch["target"])
+        return {"loss": self.loss(states, self.target_embedding.weight, batch["target"])}

@@ -5,6 +5,10 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
 
+def rows_in(tokens: int, size: int) -> int:
+    return max(1, tokens // max(1, size))
+
+
 @dataclass(frozen=True)
 class _Settings:
     @classmethod
@@ -41,6 +45,10 @@ class Training(_Settings):
     patience: int = 0
     average: int = 1
     seed: int = 1
+
+    def rows(self, size: int) -> int:
+        """Return how many examples of this size make a batch."""
+        return self.batch_size if self.batch_unit == "sentences" else rows_in(self.batch_size, size)
 
     def rate(self, step: int) -> float:
         """Return the learning rate of a step, counted from 1."""

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 from wordorder.corpus import bpe
 from wordorder.corpus.pipeline import Pipeline, save_pipeline
-from wordorder.files import PathLike, replacing
-from wordorder.nn.vocabulary import FILE, Vocabulary
+from wordorder.files import PathLike, read_parallel, replacing
+from wordorder.nn.examples import write_examples
+from wordorder.nn.vocabulary import END, FILE, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,27 @@ def flatten(spellings: Iterable[Sequence[int]]) -> list[int]:
     return list(itertools.chain.from_iterable(spellings))
 
 
+def write_translation_examples(
+    texts: Sequence[PathLike], subwords: Sequence[PathLike], folder: PathLike
+) -> None:
+    """Number a parallel text, given the file and the subword folder of its source and target."""
+    source, target = map(Subwords.load, subwords)
+    examples = (
+        {"source": [*source.encode(words), END], "target": [*target.encode(wanted), END]}
+        for words, wanted in read_parallel(*texts)
+    )
+    write_examples(folder, examples)
+
+
 def save_subwords(
     folder: PathLike,
     tokeniser: Mapping[str, Any],
     truecaser: PathLike,
     codes: PathLike,
     texts: Sequence[PathLike],
+    workers: int = 1,
 ) -> None:
     """Write a subword folder, whose vocabulary is the pieces of `texts`."""
     with replacing(folder) as temporary:
         save_pipeline(temporary, tokeniser, truecaser, codes)
-        bpe.count_pieces(texts, codes, temporary / FILE)
+        bpe.count_pieces(texts, codes, temporary / FILE, workers)

@@ -1,7 +1,7 @@
 """One training loop for every task.
 
-A model's `forward` takes a batch and returns sums over the symbols of its `target`: always
-`loss`, and `accuracy` where the task has one, which then decides the best checkpoint.
+A model's `forward` takes a batch and returns, for each row, sums over the symbols of its `target`:
+always `loss`, and `accuracy` where the task has one, which then decides the best checkpoint.
 """
 
 import logging
@@ -12,21 +12,25 @@ from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from wordorder.errors import UserError
+from wordorder.nn import team
 from wordorder.nn.batches import endless, group, load_batch
+from wordorder.nn.capture import CapturedUpdater, CudaGraphs
 from wordorder.nn.checkpoints import Progress, Weights, load_progress, save_progress
-from wordorder.nn.device import device_of, inference, mixed_precision
-from wordorder.nn.examples import Examples, Indices
+from wordorder.nn.device import device_of, inference
+from wordorder.nn.examples import Examples
 from wordorder.nn.settings import Training
+from wordorder.nn.updates import Updater
 
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_REPORTS = 30
 SECONDS_BETWEEN_CHECKPOINTS = 300
+BUCKETS = 12
+"""On a GPU, batches come in this many shapes. Each takes some seconds to compile."""
 
 
 def best_validation(history: Sequence[dict[str, float]]) -> int:
@@ -35,28 +39,25 @@ def best_validation(history: Sequence[dict[str, float]]) -> int:
     return merits.index(max(merits))
 
 
-class Trainer:
-    """Trains the parameters that require gradients, and resumes from `checkpoint` if it exists."""
+def usual_updater(
+    model: nn.Module, train: Examples, plan: Training, capture: bool = True
+) -> Updater:
+    """Take the fast path on a GPU, unless `capture` is off, and the plain one on a CPU."""
+    if device_of(model).type != "cuda":
+        return Updater(model, train, plan)
+    if capture and getattr(model, "capturable", True):
+        return CapturedUpdater(model, train, plan, BUCKETS, CudaGraphs())
+    return Updater(model, train, plan, BUCKETS)
 
-    def __init__(
-        self, model: nn.Module, train: Examples, dev: Examples, plan: Training, checkpoint: Path
-    ) -> None:
-        self.model, self.train, self.dev, self.plan = model, train, dev, plan
-        self.checkpoint = checkpoint
-        self.device = device_of(model)
-        self.parameters = {name: p for name, p in model.named_parameters() if p.requires_grad}
-        matrices = [p for p in self.parameters.values() if p.dim() > 1]
-        vectors = [p for p in self.parameters.values() if p.dim() <= 1]
-        self.optimiser = torch.optim.AdamW(
-            [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}],
-            betas=(0.9, 0.98),
-            eps=1e-9,
-            weight_decay=plan.weight_decay,
-            fused=True,
-        )
+
+class Trainer:
+    """Runs an updater to the end of its plan, resuming from `checkpoint` if that exists."""
+
+    def __init__(self, updater: Updater, dev: Examples, checkpoint: Path) -> None:
+        self.updater, self.dev, self.checkpoint = updater, dev, checkpoint
+        self.model, self.plan, self.loss = updater.model, updater.plan, updater.loss
         self.progress = load_progress(checkpoint)
-        # The loss adds up on the device: reading it at each step would stall a GPU.
-        self.loss = torch.tensor(self.progress.loss, device=self.device)
+        self.loss.fill_(self.progress.loss)
 
     def run(self) -> list[dict[str, float]]:
         """Leave the model with its best (or averaged) weights, and return the validations."""
@@ -69,7 +70,7 @@ class Trainer:
             self.progress = Progress(
                 self.progress.step, final, history=self.progress.history, finished=True
             )
-            save_progress(self.checkpoint, self.progress)
+            self._write()
         self.model.load_state_dict(self.progress.weights, strict=False)
         return self.progress.history
 
@@ -78,15 +79,17 @@ class Trainer:
         if progress.step:
             logger.info("Resuming after step %d", progress.step)
             self.model.load_state_dict(progress.weights, strict=False)
-            self.optimiser.load_state_dict(progress.optimiser)
+            self.updater.restore(progress.optimiser)
         seen = progress.step * plan.accumulate
-        batches = endless(self.train.sizes, plan.batch_size, plan.batch_unit, plan.seed, seen)
+        batches = endless(self.updater.sizes, plan.batch_size, plan.batch_unit, plan.seed, seen)
         self.model.train()
         reported = saved = time.monotonic()
         began = saved - progress.seconds
         while progress.step < plan.steps and not self._stalled():
             progress.step += 1
-            self._update([next(batches) for _ in range(plan.accumulate)])
+            chosen = [next(batches) for _ in range(plan.accumulate)]
+            self.updater.update(progress.step, chosen)
+            progress.tokens += sum(int(self.updater.examples.sizes[b].sum()) for b in chosen)
             now = time.monotonic()
             progress.seconds = now - began
             due = progress.step % plan.validate_every == 0 or progress.step == plan.steps
@@ -100,24 +103,6 @@ class Trainer:
                 self._save()
                 saved = now
 
-    def _update(self, batches: list[Indices]) -> None:
-        symbols = sum(int(self.train.lengths["target"][batch].sum()) for batch in batches)
-        for number, batch in enumerate(batches):
-            # Dropout depends on the place in the run alone, so a resumed run repeats it exactly.
-            entropy = np.random.SeedSequence([self.plan.seed, self.progress.step, number])
-            torch.manual_seed(int(entropy.generate_state(1)[0]))
-            with mixed_precision(self.device):
-                loss = self.model(load_batch(self.train, batch, self.device))["loss"] / symbols
-            loss.backward()
-            self.loss += loss.detach()
-            self.progress.tokens += int(self.train.sizes[batch].sum())
-        if self.plan.clip:
-            nn.utils.clip_grad_norm_(self.parameters.values(), self.plan.clip, foreach=True)
-        for parameter_group in self.optimiser.param_groups:
-            parameter_group["lr"] = self.plan.rate(self.progress.step)
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-
     def _mean_loss(self) -> float:
         history = self.progress.history
         return float(self.loss) / (self.progress.step - (history[-1]["step"] if history else 0))
@@ -127,7 +112,7 @@ class Trainer:
         return bool(patience and history) and len(history) - best_validation(history) > patience
 
     def _check(self) -> None:
-        weights_are_finite = all(p.isfinite().all() for p in self.parameters.values())
+        weights_are_finite = all(p.isfinite().all() for p in self.updater.parameters.values())
         if not (math.isfinite(self.loss) and weights_are_finite):
             raise UserError(
                 f"The loss became NaN or infinite by step {self.progress.step:,}. Lower this "
@@ -146,13 +131,14 @@ class Trainer:
 
     def _validate(self) -> None:
         progress, plan = self.progress, self.plan
-        sums: dict[str, Tensor] = defaultdict(lambda: torch.zeros((), device=self.device))
-        with inference(self.model):
-            for batch in group(self.dev.sizes, plan.batch_size, plan.batch_unit):
-                for name, value in self.model(load_batch(self.dev, batch, self.device)).items():
-                    sums[name] += value
+        sums: dict[str, Tensor] = defaultdict(lambda: torch.zeros_like(self.loss))
+        with self.updater.paused(), inference(self.model):
+            for _, ours in team.share(group(self.dev.sizes, plan.batch_size, plan.batch_unit)):
+                batch = load_batch(self.dev, ours, self.loss.device)
+                for name, values in self.model(batch).items():
+                    sums[name] += (values * batch["weight"]).sum()
         symbols = int(self.dev.lengths["target"].sum())
-        dev = {f"dev_{name}": float(value) / symbols for name, value in sums.items()}
+        dev = {f"dev_{name}": float(team.total(value)) / symbols for name, value in sums.items()}
         logger.info(", ".join(f"{name} {value:.4f}" for name, value in dev.items()))
         effort = {"step": progress.step, "tokens": progress.tokens, "seconds": progress.seconds}
         progress.history.append({**effort, "loss": self._mean_loss(), **dev})
@@ -161,11 +147,17 @@ class Trainer:
             progress.kept = [*progress.kept, self._weights()][-plan.average :]
 
     def _weights(self) -> Weights:
-        return {name: p.detach().to("cpu", copy=True) for name, p in self.parameters.items()}
+        return {
+            name: p.detach().to("cpu", copy=True) for name, p in self.updater.parameters.items()
+        }
 
     def _save(self) -> None:
         self._check()
         self.progress.weights = self._weights()
-        self.progress.optimiser = self.optimiser.state_dict()
+        self.progress.optimiser = self.updater.optimiser.state_dict()
         self.progress.loss = float(self.loss)
-        save_progress(self.checkpoint, self.progress)
+        self._write()
+
+    def _write(self) -> None:
+        if team.rank() == 0:
+            save_progress(self.checkpoint, self.progress)

@@ -23,6 +23,9 @@ class Vocabulary:
         """Read a subword folder's list, in subword-nmt's format: a piece and its count a line."""
         return cls(line.rpartition(" ")[0] for line in read_lines(Path(folder, FILE)))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vocabulary) and self._pieces == other._pieces
+
     def __len__(self) -> int:
         return RESERVED + len(self._pieces)
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from wordorder.nn.batches import Batch
 from wordorder.nn.encoder import Encoder
-from wordorder.nn.layers import Embedding, linear
+from wordorder.nn.layers import Embedding, Gru, linear
 from wordorder.nn.settings import Architecture
 from wordorder.nn.vocabulary import PAD, UNKNOWN
 
@@ -46,7 +46,7 @@ class Pointer(nn.Module):
         self.last = Embedding(vocabulary, shape.width)
         self.encoder = Encoder(shape)
         self.start = nn.Parameter(torch.zeros(shape.width))
-        self.history = nn.GRU(shape.width, shape.width, batch_first=True)
+        self.history = Gru(shape.width)
         self.dropout = nn.Dropout(shape.dropout)
         self.context = linear(2 * shape.width, 2 * shape.width)
         self.query = linear(2 * shape.width, shape.width)
@@ -71,13 +71,18 @@ class Pointer(nn.Module):
         index = previous.clamp(0)[..., None].expand(-1, -1, words.size(-1))
         return torch.where(previous[..., None] < 0, self.start, words.gather(1, index))
 
-    def scores(self, words: Tensor, states: Tensor, previous: Tensor, free: Tensor) -> Tensor:
+    def offers(self, words: Tensor) -> Tensor:
+        """Return what of the words [B, D + BIASES, W] is the same at every moment of choice."""
+        return torch.cat([self.key(words) * words.size(-1) ** -0.5, self.word_biases(words)], -1).mT
+
+    def scores(
+        self, offers: Tensor, states: Tensor, placed: Tensor, previous: Tensor, free: Tensor
+    ) -> Tensor:
         """Score the words [B, T, W] that are still `free`, to come after `previous` [B, T]."""
-        context = self.context(torch.cat([states, self.placed(words, previous)], dim=-1))
-        context = self.dropout(functional.relu(context))
-        scores = self.query(context) @ self.key(words).mT * words.size(-1) ** -0.5
+        context = self.dropout(functional.relu(self.context(torch.cat([states, placed], dim=-1))))
         # Both the moment and the word have their say on each situation.
-        by_state, by_word = self.state_biases(context), self.word_biases(words).mT
+        by_state, by_word = self.state_biases(context), offers[:, -BIASES:]
+        scores = self.query(context) @ offers[:, :-BIASES]
         for situation in situations(previous, free):
             scores = scores + by_state.gather(2, situation) + by_word.gather(1, situation)
         return scores.float().masked_fill(~free, -1e9)
@@ -87,9 +92,9 @@ class Pointer(nn.Module):
         real, order = batch["source"] != PAD, batch["target"]
         words = self.read(batch["source"], batch["last"])
         previous = functional.pad(order[:, :-1], (1, 0), value=-1)
-        states, _ = self.history(self.placed(words, previous))
+        placed = self.placed(words, previous)
         taken = previous[..., None] == torch.arange(order.size(1), device=order.device)
         free = real[:, None] & (taken.cumsum(1) == 0)
-        scores = self.scores(words, states, previous, free)
+        scores = self.scores(self.offers(words), self.history(placed), placed, previous, free)
         losses = functional.cross_entropy(scores.flatten(0, 1), order.flatten(), reduction="none")
-        return {"loss": (losses * real.flatten()).sum()}
+        return {"loss": (losses.view_as(real) * real).sum(1)}

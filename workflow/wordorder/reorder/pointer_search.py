@@ -21,11 +21,11 @@ def step(model: Pointer, symbols: Tensor, state: State) -> Tensor:
     previous = (symbols - RESERVED).clamp(-1)
     positions = torch.arange(words.size(1), device=words.device)
     free = beams["free"] = beams["free"] & (positions != previous[..., None])
-    before = beams["history"].flatten(0, 1)[None] if "history" in beams else None
-    states, _ = model.history(model.placed(words, previous).flatten(0, 1)[:, None], before)
-    beams["history"] = states.view(*previous.shape, -1)
-    scores = model.scores(words, beams["history"], previous, free).masked_fill(~free, -torch.inf)
-    logits = functional.pad(scores, (RESERVED, 0), value=-torch.inf)
+    before = beams["history"].flatten(0, 1) if "history" in beams else None
+    placed = model.placed(words, previous)
+    beams["history"] = model.history(placed.flatten(0, 1)[:, None], before).view_as(placed)
+    scores = model.scores(state.sentences["offers"], beams["history"], placed, previous, free)
+    logits = functional.pad(scores.masked_fill(~free, -torch.inf), (RESERVED, 0), value=-torch.inf)
     logits[..., END] = torch.where(free.any(-1), -torch.inf, 0.0)
     return logits
 
@@ -35,6 +35,7 @@ def point(model: Pointer, sentences: Sequence[Spellings], beam: int) -> list[lis
     ends = [word_ends(spellings) for spellings in sentences]
     first, last = (pad([e[field] for e in ends], device_of(model)) for field in ("source", "last"))
     real = first != PAD
-    state = State({"words": model.read(first, last)}, {"free": real[:, None]})
+    words = model.read(first, last)
+    state = State({"words": words, "offers": model.offers(words)}, {"free": real[:, None]})
     paths = beam_search(partial(step, model), state, real.sum(1), beam)
     return [[symbol - RESERVED for symbol in path] for path in paths]

@@ -1,7 +1,6 @@
 """A trained reorderer, ready to use on any text."""
 
 import itertools
-import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +16,7 @@ from wordorder.nn.batches import in_batches
 from wordorder.nn.device import default_device, device_of, inference, search_budget
 from wordorder.nn.folder import TEXT, load_weights, read_description
 from wordorder.nn.generation import generate
+from wordorder.nn.parts import MOST_WORDS, in_parts
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.subwords import Subwords, flatten
 from wordorder.nn.vocabulary import UNKNOWN
@@ -25,10 +25,6 @@ from wordorder.reorder.examples import Spellings
 from wordorder.reorder.pointer_search import point
 from wordorder.reorder.training import build
 
-logger = logging.getLogger(__name__)
-
-MOST_WORDS = 250
-"""Longer lines are reordered in parts, since time and memory grow with the square of a length."""
 MOST_PIECES = 40
 """Of a longer word (an address, a run of symbols) the network reads only the two ends."""
 
@@ -64,7 +60,7 @@ class Reorderer:
         if constrained or not isinstance(self.model, Seq2Seq):
             orders = zip(sentences, self.orders(sentences, beam), strict=True)
             return [" ".join(words[i] for i in order) for words, order in orders]
-        rewritten = _in_parts(partial(self._rewrite, self.model, self._beam(beam)), sentences)
+        rewritten = in_parts(partial(self._rewrite, self.model, self._beam(beam)), sentences)
         return [" ".join(itertools.chain(*parts)) for parts in rewritten]
 
     def orders(
@@ -83,7 +79,7 @@ class Reorderer:
         with inference(self.model):
             return [
                 [number * MOST_WORDS + i for number, part in enumerate(parts) for i in part]
-                for parts in _in_parts(order, sentences)
+                for parts in in_parts(order, sentences)
             ]
 
     def _beam(self, beam: int | None) -> int:
@@ -113,21 +109,6 @@ def _shorten(ids: list[int]) -> list[int]:
 
 def _count_pieces(spellings: Spellings) -> int:
     return sum(map(len, spellings))
-
-
-def _in_parts(
-    function: Callable[[list[Sequence[str]]], list[list[Any]]], sentences: Sequence[Sequence[str]]
-) -> list[list[list[Any]]]:
-    """Cut sentences into parts of bearable length, and return the results of each one's parts."""
-    cut = [[s[i : i + MOST_WORDS] for i in range(0, len(s), MOST_WORDS)] for s in sentences]
-    for words in sentences:
-        if len(words) > MOST_WORDS:
-            logger.warning(
-                f"The line that starts with '{' '.join(words[:5])}' has {len(words):,} words, so "
-                f"it is reordered in parts of {MOST_WORDS}. Split it into sentences to do better."
-            )
-    results = iter(function([part for parts in cut for part in parts]))
-    return [[next(results) for _ in parts] for parts in cut]
 
 
 def load(folder: PathLike, device: str | torch.device | None = None) -> Reorderer:

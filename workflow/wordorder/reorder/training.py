@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from torch import nn
@@ -31,4 +32,4 @@ def train_reorderer(kind: str, subwords: PathLike, job: Fit) -> None:
         "architecture": asdict(Architecture.pick(job.settings)),
         "vocabulary": len(Vocabulary.load(subwords)),
     }
-    fit(lambda: build(description), job, description, {TEXT: subwords})
+    fit(partial(build, description), job, description, {TEXT: subwords})
