@@ -1,6 +1,7 @@
 """The `wordorder` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
 import argparse
+import functools
 import io
 import json
 import logging
@@ -63,6 +64,32 @@ def _reorder(arguments: argparse.Namespace) -> None:
         print(*reordered, sep="\n", flush=True)
 
 
+def _wrd_sample(arguments: argparse.Namespace) -> None:
+    from wordorder.corpus.archives import read_text
+    from wordorder.probe.sampling import sample
+
+    # Kept in memory, since the text is read twice and may come from a pipe.
+    lines, prefix = list(read_text(arguments.text, arguments.encoding)), arguments.prefix
+    files = [arguments.text, f"{prefix}.x", f"{prefix}.y"]
+    if any(os.path.exists(name) and os.path.samefile(files[0], name) for name in files[1:]):
+        raise UserError(f"The output would overwrite {arguments.text}. Choose another prefix.")
+    settings = {key: getattr(arguments, key) for key in ("count", "max_tokens", "seed")}
+    sample(lambda: map(str.split, lines), *files, **settings)
+
+
+def _wrd_score(arguments: argparse.Namespace) -> None:
+    from wordorder.corpus.archives import read_text
+    from wordorder.probe.accuracy import accuracy
+    from wordorder.probe.instances import read_instances
+
+    read = functools.cache(lambda path: list(read_text(path, arguments.encoding)))
+    instances = list(read_instances(arguments.x, arguments.gold, read))
+    if not instances:
+        raise UserError(f"{arguments.x} is empty, so there is nothing to score.")
+    predicted = read_instances(arguments.x, arguments.predicted, read, gold=False)
+    _print_scores(accuracy(instances, (move for _, move in predicted)), arguments.json, {})
+
+
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
@@ -109,6 +136,21 @@ def _parser() -> argparse.ArgumentParser:
     reorder.add_argument(
         "--unconstrained", action="store_true", help="let a transformer drop and invent words"
     )
+
+    wrd = commands.add_parser("wrd", help="word reordering detection: sample, or score")
+    actions = wrd.add_subparsers(required=True, metavar="ACTION")
+    sample = _command(actions, "sample", _wrd_sample, "move one token in each tokenised sentence")
+    sample.add_argument("text", metavar="TEXT")
+    sample.add_argument("prefix", metavar="OUT_PREFIX", help="of the .x (text) and .y (labels)")
+    sample.add_argument("--count", type=_positive, metavar="N", help="default: one a sentence")
+    sample.add_argument("--max-tokens", type=_positive, default=80, metavar="N", help="default: 80")
+    sample.add_argument("--seed", type=int, default=1, metavar="N", help="default: 1")
+
+    accuracy = _command(actions, "score", _wrd_score, "score predicted labels")
+    accuracy.add_argument("x", metavar="X", help="the changed sentences")
+    accuracy.add_argument("gold", metavar="GOLD")
+    accuracy.add_argument("predicted", metavar="PREDICTED")
+    accuracy.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
 
 

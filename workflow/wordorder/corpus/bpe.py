@@ -10,8 +10,8 @@ from typing import Self
 from subword_nmt import apply_bpe
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_lines, read_tokens, write_lines
-from wordorder.parallel import ordered_map
+from wordorder.files import PathLike, read_lines, write_lines
+from wordorder.parallel import chunked, ordered_map
 
 Pair = tuple[str, str]
 
@@ -33,9 +33,13 @@ class Bpe:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        return cls.parse(read_lines(path), path)
+
+    @classmethod
+    def parse(cls, lines: Iterable[str], path: PathLike) -> Self:
         """Read subword-nmt codes. Those with no header are in its first format."""
         merges, version = [], (0, 1)
-        for number, line in enumerate(read_lines(path), 1):
+        for number, line in enumerate(lines, 1):
             line = line.strip("\ufeff\r ")
             if number == 1 and line in _VERSIONS:
                 version = _VERSIONS[line]
@@ -153,14 +157,17 @@ def _merge(
     return before, after
 
 
-def _count_words(texts: Sequence[PathLike]) -> Counter[str]:
-    sentences = itertools.chain.from_iterable(map(read_tokens, texts))
-    return Counter(itertools.chain.from_iterable(sentences))
+def _count_words(texts: Sequence[PathLike], workers: int) -> Counter[str]:
+    blocks = map(" ".join, chunked(itertools.chain(*map(read_lines, texts)), 50_000))
+    counts: Counter[str] = Counter()
+    for part in ordered_map(lambda block: Counter(block.split()), blocks, workers, 1):
+        counts.update(part)
+    return counts
 
 
-def learn_codes(texts: Sequence[PathLike], merges: int, output: PathLike) -> None:
+def learn_codes(texts: Sequence[PathLike], merges: int, output: PathLike, workers: int = 1) -> None:
     """Write up to `merges` merges, learnt from all the texts together."""
-    learnt = itertools.islice(learn_merges(_count_words(texts)), merges)
+    learnt = itertools.islice(learn_merges(_count_words(texts, workers)), merges)
     write_lines(output, [_HEADER, *map(" ".join, learnt)])
 
 
@@ -173,12 +180,17 @@ def encode_file(text: PathLike, codes: PathLike, output: PathLike, workers: int)
     write_lines(output, ordered_map(encode_line, read_lines(text), workers))
 
 
-def count_pieces(texts: Sequence[PathLike], codes: PathLike, output: PathLike) -> None:
+def count_pieces(
+    texts: Sequence[PathLike], codes: PathLike, output: PathLike, workers: int = 1
+) -> None:
     """Write the vocabulary that texts of whole words have once encoded, the commonest first."""
     bpe = Bpe.load(codes)
     counts: Counter[str] = Counter()
-    for word, count in _count_words(texts).items():
-        for piece in bpe.split_word(word):
+    words = _count_words(texts, workers)
+    for pieces, count in zip(
+        ordered_map(bpe.split_word, words, workers), words.values(), strict=True
+    ):
+        for piece in pieces:
             counts[piece] += count
     ranked = sorted(counts, key=lambda piece: (-counts[piece], piece))
     write_lines(output, (f"{piece} {counts[piece]}" for piece in ranked))

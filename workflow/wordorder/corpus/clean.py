@@ -33,12 +33,13 @@ def length_fault(row: Sequence[str], max_tokens: int) -> str | None:
 
 
 def without_overlap(
-    rows: Iterable[Sequence[str]], held_out: Iterable[str], dropped: Counter[str]
+    rows: Iterable[Sequence[str]], held_out: Iterable[str], found: Counter[str], remove: bool = True
 ) -> Iterator[Sequence[str]]:
-    """Yield the rows of which no side is a held-out sentence, and count the rest as `overlap`."""
+    """Count the rows of which a side is a held-out sentence as `overlap`, and `remove` them."""
     keys = set(map(comparison_key, held_out))
     for row in rows:
-        if keys.isdisjoint(map(comparison_key, row)):
+        overlaps = bool(keys) and not keys.isdisjoint(map(comparison_key, row))
+        if overlaps:
+            found["overlap"] += 1
+        if not (overlaps and remove):
             yield row
-        else:
-            dropped["overlap"] += 1

@@ -1,7 +1,6 @@
 """Where a config's sources lie on disk. The Snakefile imports this: standard library only."""
 
 import hashlib
-import os
 import re
 import zlib
 from collections.abc import Mapping, Sequence
@@ -51,11 +50,9 @@ def localise(sources: Sequence[Source], languages: Sequence[str], seed: object) 
             local["listing"] = dataset_listing(source["mtdata"], languages)
             located.files.append(local["listing"])
         elif "files" in source:
-            local["files"] = list(map(os.path.expanduser, source["files"]))
             located.files.extend(local["files"])
         else:
-            path = download_path(source) if "url" in source else source["file"]
-            local["file"] = os.path.expanduser(path)
+            local["file"] = download_path(source) if "url" in source else source["file"]
             located.files.append(local["file"])
         located.sources.append(local)
     return located

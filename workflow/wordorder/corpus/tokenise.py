@@ -28,7 +28,7 @@ _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 _LATIN_WORD_OR_CHARACTER = regex.compile(r"(?:(?=[\p{Latin}\d])\X)+|\X")
 
 
-def _unescape(line: str) -> str:
+def unescape(line: str) -> str:
     """Undo one round of escaping. `html.unescape` alone would also rewrite `this&not that`."""
 
     def character(match: re.Match[str]) -> str:
@@ -48,7 +48,7 @@ def _without_loose_joiners(tokens: list[str]) -> list[str]:
     return [token for token in trimmed if token]
 
 
-def _moses(language: str) -> Tokeniser:
+def _moses(language: str, hyphens: bool = False) -> Tokeniser:
     from sacremoses import MosesTokenizer
 
     moses = MosesTokenizer(language)
@@ -63,7 +63,7 @@ def _moses(language: str) -> Tokeniser:
 
     @functools.lru_cache(maxsize=200_000)
     def between(before: str, stretch: str, after: str) -> list[str]:
-        tokens = moses.tokenize(f"{before} {stretch} {after}", escape=False)
+        tokens = moses.tokenize(f"{before} {stretch} {after}", hyphens, escape=False)
         return tokens[len(before) : len(tokens) - len(after)]
 
     def tokenise(line: str) -> list[str]:
@@ -153,13 +153,15 @@ class _Kytea:
 def make_tokeniser(language: str, tokenizer: str, kytea_model: str | None = None) -> Tokeniser:
     """Return a function from a normalised line to its tokens, with entities undone once.
 
+    `moses-hyphens` also cuts `a-b` into `a @-@ b`, as Moses' option -a does.
     `characters` keeps Latin words and numbers whole, and marks with their letters.
     `none` is for text that is tokenised already.
     """
     if tokenizer == "none":
-        return lambda line: _unescape(line).split()
+        return lambda line: unescape(line).split()
     builders: dict[str, Callable[[], Tokeniser]] = {
         "moses": lambda: _moses(base(language)),
+        "moses-hyphens": lambda: _moses(base(language), hyphens=True),
         "indic": lambda: _indic(base(language)),
         "japanese": _japanese,
         "kytea": lambda: _Kytea(kytea_model),
@@ -171,7 +173,7 @@ def make_tokeniser(language: str, tokenizer: str, kytea_model: str | None = None
     split = builders[tokenizer]()
 
     def tokenise(line: str) -> list[str]:
-        line = _unescape(line)
+        line = unescape(line)
         tokens = split(line)
         return _without_loose_joiners(tokens) if _NON_JOINER in line or _JOINER in line else tokens
 

@@ -1,0 +1,97 @@
+"""The position detector, for one layer of an encoder or for all at once.
+
+Shapes: L layers, B sentences, S pieces, W tokens that can be pointed at, D the width.
+"""
+
+from collections.abc import Sequence
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from wordorder.nn.batches import Batch
+from wordorder.nn.encoder import Encoder
+from wordorder.nn.layers import Embedding
+from wordorder.nn.settings import Architecture
+from wordorder.nn.vocabulary import PAD
+
+
+class Reader(nn.Module):
+    """Maps piece ids [B, S] to states [B, S, D]: the input's, then each of `depth` layers'."""
+
+    depth: int
+    width: int
+    capturable = True
+
+
+class OwnReader(Reader):
+    def __init__(self, shape: Architecture, vocabulary: int) -> None:
+        super().__init__()
+        self.depth, self.width = shape.layers, shape.width
+        self.embedding = Embedding(vocabulary, shape.width)
+        self.encoder = Encoder(shape)
+
+    def forward(self, source: Tensor) -> list[Tensor]:
+        return self.encoder.every_layer(self.embedding(source), source != PAD)
+
+
+class Detectors(nn.Module):
+    """A detector for each of L layers. They share no weights, only their passes over the data."""
+
+    compilable = True
+
+    def __init__(self, layers: int, width: int) -> None:
+        super().__init__()
+        self.insert, self.query, self.key, self.weigh = (
+            nn.Parameter(torch.randn(layers, width, columns) * width**-0.5)
+            for columns in (width, width, width, 1)
+        )
+
+    def forward(self, states: Tensor, real: Tensor) -> Tensor:
+        """Turn states [L, B, W, D] into log-probabilities of I and of O [2, L, B, W]."""
+        inserts = (torch.tanh(states.flatten(1, 2) @ self.insert) @ self.weigh).view(
+            states.shape[:-1]
+        )
+        inserts = inserts.float().masked_fill(~real, -1e9).log_softmax(-1)
+        # E = P_I (W_Q H) and E · (W_K H), regrouped so that no state needs projecting.
+        moved = (inserts.exp()[..., None] * states).sum(-2) @ self.query
+        originals = ((moved @ self.key.mT)[..., None, :] * states).sum(-1) * states.size(-1) ** -0.5
+        return torch.stack([inserts, originals.float().masked_fill(~real, -1e9).log_softmax(-1)])
+
+
+class Probe(nn.Module):
+    """A `frozen` reader gets a detector on every layer; any other learns with one on its last."""
+
+    def __init__(self, reader: Reader, frozen: bool, dropout: float) -> None:
+        super().__init__()
+        self.reader, self.frozen = reader.requires_grad_(not frozen), frozen
+        self.capturable = reader.capturable
+        self.layers: Sequence[int] = range(0 if frozen else reader.depth, reader.depth + 1)
+        self.dropout = nn.Dropout(dropout)
+        self.detectors = Detectors(len(self.layers), reader.width)
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        self.reader.train(mode and not self.frozen)
+        return self
+
+    def locate(self, batch: Batch) -> Tensor:
+        """Return the log-probabilities of I and of O [2, L, B, W]."""
+        starts = batch["starts"]
+        real = functional.pad(starts[:, 1:] != PAD, (1, 0), value=True)
+        states = torch.stack(self.reader(batch["source"])[self.layers[0] :])
+        index = starts[..., None].expand(len(states), -1, -1, states.size(-1))
+        return self.detectors(self.dropout(states.gather(2, index)), real)
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        """Return the loss and the accuracy (Both), each a mean over the layers."""
+        scores = self.locate(batch)
+        gold = torch.stack([batch["target"], batch["original"]])[:, None].expand(
+            -1, scores.size(1), -1, -1
+        )
+        right = (scores.argmax(-1, keepdim=True) == gold).all(0).float()
+        return {
+            "loss": -scores.gather(-1, gold).sum(0).mean((0, 2)),
+            "accuracy": right.mean((0, 2)),
+        }
