@@ -18,11 +18,23 @@ if not workflow.overwrite_configfiles:
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/helpers/resources.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/align.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/reorder.smk"
+include: "workflow/rules/smt.smk"
+include: "workflow/rules/translate.smk"
+include: "workflow/rules/probe.smk"
 include: "workflow/rules/report.smk"
+
+
+onstart:
+    announce()
+
+
+onsuccess:
+    refresh_scores()
 
 
 rule report:
@@ -40,3 +52,13 @@ rule corpus:
 rule reordering:
     input:
         study_target("reordering"),
+
+
+rule smt:
+    input:
+        study_target("smt"),
+
+
+rule probing:
+    input:
+        study_target("probing"),

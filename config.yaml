@@ -17,6 +17,8 @@ corpora:
 
 # A study that is absent does not run.
 reordering: {corpora: [en-kn]}
+smt: {corpora: [en-kn]}
+probing: {corpora: [en-kn]}
 
 size: demo  # demo | small (a laptop) | medium (one GPU) | base (the papers)
 # models: {pointer: {steps: 2000}}  # settings over those of the size

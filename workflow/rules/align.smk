@@ -1,23 +1,10 @@
 # Word links, and the intermediate language that follows from them.
 
-# What each aligner trains on. The one that sees the hold-out supplies the hold-out's links.
-SCOPES = {"train": ["train"], "all": ["train", *HOLDOUT]}
+
+include: "helpers/align.smk"
 
 
-def directional_links(w):
-    # Where the hold-out is also the test set of translation, nothing that trains on links may
-    # get them from an aligner that saw it.
-    unseen = w.split == "train" and len(externals(w.corpus)) < len(HOLDOUT)
-    folder = f"{OUT}/align/{w.corpus}/{'train' if unseen else 'all'}"
-    return [f"{folder}/{w.split}.{direction}" for direction in ("forward", "reverse")]
-
-
-def links(corpus, split):
-    """Pharaoh links from the corpus's first language to its second."""
-    return f"{OUT}/align/{corpus}/{split}.links"
-
-
-rule align_train:
+rule align:
     """Run fast_align's model in one direction, on the training split."""
     input:
         sources=lambda w: [text(w.corpus, s, languages(w.corpus)[0]) for s in SCOPES[w.scope]],
@@ -25,11 +12,13 @@ rule align_train:
     output:
         f"{OUT}/align/{{corpus}}/{{scope,train}}/train.{{direction}}",
     log:
-        f"{OUT}/logs/align/{{corpus}}.{{scope}}.{{direction}}.log",
+        logs("align/{corpus}.{scope}.{direction}"),
     benchmark:
-        f"{OUT}/benchmarks/align/{{corpus}}.{{scope}}.{{direction}}.tsv"
+        benchmarks("align/{corpus}.{scope}.{direction}")
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(mb_per_mb=10, minutes_per_mb=0.3),
     params:
         settings=lambda w: plain(STUDY["alignment"], reverse=w.direction == "reverse"),
         code=code("align"),
@@ -37,7 +26,7 @@ rule align_train:
         "../scripts/align.py"
 
 
-use rule align_train as align_all with:
+use rule align as align_with_holdout with:
     output:
         [f"{OUT}/align/{{corpus}}/{{scope,all}}/{split}.{{direction}}" for split in SCOPES["all"]],
 
@@ -47,18 +36,42 @@ rule symmetrise:
     input:
         directional_links,
     output:
-        links("{corpus}", "{split}"),
+        f"{OUT}/align/{{corpus}}/{{split}}.links",
     log:
-        f"{OUT}/logs/symmetrise/{{corpus}}.{{split}}.log",
+        logs("symmetrise/{corpus}.{split}"),
     benchmark:
-        f"{OUT}/benchmarks/symmetrise/{{corpus}}.{{split}}.tsv"
+        benchmarks("symmetrise/{corpus}.{split}")
     conda:
         "../../envs/text.yaml"
     threads: lambda w: POOL if w.split == "train" else 1
+    resources:
+        **needs(),
     params:
         code=code("symmetrise"),
     script:
         "../scripts/symmetrise.py"
+
+
+rule select_links:
+    """Give a split its lines of the user's own links."""
+    input:
+        corpus=rules.split_corpus.input.train,
+        links=lambda w: CORPORA[w.corpus]["links"],
+        split=lambda w: rows(w.corpus, w.split),
+    output:
+        f"{OUT}/align/{{corpus}}/{{split}}.supplied",
+    log:
+        logs("select_links/{corpus}.{split}"),
+    benchmark:
+        benchmarks("select_links/{corpus}.{split}")
+    conda:
+        "../../envs/text.yaml"
+    resources:
+        **needs(),
+    params:
+        code=code("select_links"),
+    script:
+        "../scripts/select_links.py"
 
 
 rule intermediate_language:
@@ -66,17 +79,19 @@ rule intermediate_language:
     input:
         source=lambda w: text(w.corpus, w.split, other_side(w.corpus, w.lang)),
         target=text("{corpus}", "{split}", "{lang}"),
-        links=links("{corpus}", "{split}"),
+        links=lambda w: links(w.corpus, w.split),
     output:
-        text=f"{OUT}/il/{{corpus}}/{{split}}.{{lang}}",
-        order=f"{OUT}/il/{{corpus}}/{{split}}.{{lang}}.order",
-        stats=f"{OUT}/il/{{corpus}}/{{split}}.{{lang}}.json",
+        text=il("{corpus}", "{split}", "{lang}"),
+        order=il("{corpus}", "{split}", "{lang}.order"),
+        stats=il("{corpus}", "{split}", "{lang}.json"),
     log:
-        f"{OUT}/logs/intermediate_language/{{corpus}}.{{split}}.{{lang}}.log",
+        logs("intermediate_language/{corpus}.{split}.{lang}"),
     benchmark:
-        f"{OUT}/benchmarks/intermediate_language/{{corpus}}.{{split}}.{{lang}}.tsv"
+        benchmarks("intermediate_language/{corpus}.{split}.{lang}")
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(),
     params:
         settings=lambda w: plain(policy=STUDY["il"], flip=w.lang == languages(w.corpus)[0]),
         code=code("intermediate_language"),

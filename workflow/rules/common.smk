@@ -1,4 +1,4 @@
-# The resolved config, and what every rule file uses.
+# The resolved config, and what every rule file uses. Each stage's own functions are in helpers/.
 
 from functools import partial
 from itertools import product
@@ -7,7 +7,8 @@ import re
 from wordorder.errors import UserError
 from wordorder.fingerprint import code_hash
 from wordorder.launch import announce
-from wordorder.settings import DECODING_KEYS, STUDIES, language_settings, plain
+from wordorder.settings import DECODING_KEYS, SHAPE_KEYS, STUDIES
+from wordorder.settings import folder_name, language_settings, plain
 from wordorder.validation import load_study
 
 try:
@@ -19,12 +20,6 @@ OUT = "results/" + re.sub(r"[/\\{}]", "_", STUDY["name"])
 CORPORA = STUDY["corpora"]
 SEEDS = STUDY["seeds"]
 HOLDOUT = ["dev", "test"]
-# For stages that stream through a process pool. Snakemake lowers it to the cores given.
-POOL = 8
-
-
-onstart:
-    announce()
 
 
 wildcard_constraints:
@@ -38,33 +33,22 @@ wildcard_constraints:
     seed=r"\d+",
 
 
+def logs(name):
+    return f"{OUT}/logs/{name}.log"
+
+
+def benchmarks(name):
+    return f"{OUT}/benchmarks/{name}.tsv"
+
+
 def code(script):
     """Hash a script and the library modules that it uses."""
     return code_hash(ROOT / "workflow" / "scripts" / f"{script}.py")
 
 
-def languages(corpus):
-    return CORPORA[corpus]["languages"]
-
-
-def other_side(corpus, lang):
-    first, second = languages(corpus)
-    return second if lang == first else first
-
-
-def text(corpus, split, lang):
-    """The tokenised, truecased sentences of one side of a split."""
-    return f"{OUT}/corpus/{corpus}/{split}.{lang}"
-
-
-def evaluation_split(corpus, name):
-    """The external dev or test set where there is one, and otherwise the hold-out."""
-    return f"external-{name}" if name in CORPORA[corpus] else name
-
-
 def training_settings(model, wildcards, **values):
     section = {k: v for k, v in STUDY["models"][model].items() if k not in DECODING_KEYS}
-    return plain(section, seed=int(wildcards.seed), **values)
+    return plain(section, values, seed=int(wildcards.seed))
 
 
 def decoding_settings(model, **values):

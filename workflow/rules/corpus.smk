@@ -1,67 +1,23 @@
 # From the user's sources to tokenised, cleaned, truecased splits and their subwords.
 
-from wordorder.corpus.locations import dataset_listing, download_path, localise
 
-
-def parts(corpus):
-    """Each text that a corpus is read from: its sources and its languages."""
-    section = CORPORA[corpus]
-    names = {"train": "train", "external-dev": "dev", "external-test": "test"}
-    return {
-        part: (section[key], section["languages"]) for part, key in names.items() if key in section
-    }
-
-
-def externals(corpus):
-    return [f"external-{name}" for name in HOLDOUT if name in CORPORA[corpus]]
-
-
-def corpus_files():
-    return [
-        text(corpus, split, lang)
-        for corpus in CORPORA
-        for split in ["train", *HOLDOUT, *externals(corpus)]
-        for lang in languages(corpus)
-    ]
-
-
-def located(w):
-    return localise(*parts(w.corpus)[w.part], seed=[STUDY["data_seed"], w.part])
-
-
-def tokeniser(lang):
-    return {k: v for k, v in language_settings(STUDY, lang).items() if k != "truecase"}
-
-
-def kytea_models(*langs):
-    return [path for lang in langs if (path := tokeniser(lang)["kytea_model"])]
-
-
-def rows(corpus, split):
-    """Both sides of a split, tokenised but not yet truecased."""
-    stage = "tokenised" if split.startswith("external") else "split"
-    return f"{OUT}/work/{corpus}/{stage}/{split}.tsv"
-
-
-DOWNLOADS = {
-    download_path(source): source
-    for corpus in CORPORA
-    for sources, _ in parts(corpus).values()
-    for source in sources
-    if "url" in source
-}
+include: "helpers/corpus.smk"
 
 
 # Downloads lie outside the study's folder, so that studies share them. Their paths already
 # depend on the address and the checksum, and no change of code should fetch them again.
+# They run where Snakemake does, since compute nodes often have no network.
 rule download:
     """Fetch an address, or take it from the mirror."""
     output:
         "downloads/{key,[0-9a-f]+}/{file,[^/]+}",
     log:
         "downloads/logs/{key}.{file}.log",
+    localrule: True
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(minutes=600),
     params:
         settings=lambda w, output: plain(
             {k: v for k, v in DOWNLOADS[output[0]].items() if k in ("url", "sha256", "md5")}
@@ -76,8 +32,11 @@ rule download_dataset:
         dataset_listing("{dataset,[^/]+}", ["{languages,[^/]+}"]),
     log:
         "downloads/logs/{dataset}.{languages}.log",
+    localrule: True
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(minutes=600),
     script:
         "../scripts/download_dataset.py"
 
@@ -85,17 +44,21 @@ rule download_dataset:
 rule read_sources:
     """Concatenate sources of any format into rows of normalised text."""
     input:
-        lambda w: located(w).files,
+        lambda w: located(w.corpus, w.part).files,
     output:
         f"{OUT}/work/{{corpus}}/raw/{{part}}.tsv",
     log:
-        f"{OUT}/logs/read_sources/{{corpus}}.{{part}}.log",
+        logs("read_sources/{corpus}.{part}"),
     benchmark:
-        f"{OUT}/benchmarks/read_sources/{{corpus}}.{{part}}.tsv"
+        benchmarks("read_sources/{corpus}.{part}")
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(2000, minutes_per_mb=0.1),
     params:
-        settings=lambda w: plain(sources=located(w).sources, languages=parts(w.corpus)[w.part][1]),
+        settings=lambda w: plain(
+            sources=located(w.corpus, w.part).sources, languages=parts(w.corpus)[w.part][1]
+        ),
         code=code("read_sources"),
     script:
         "../scripts/read_sources.py"
@@ -109,12 +72,14 @@ rule tokenise:
     output:
         f"{OUT}/work/{{corpus}}/tokenised/{{part}}.tsv",
     log:
-        f"{OUT}/logs/tokenise/{{corpus}}.{{part}}.log",
+        logs("tokenise/{corpus}.{part}"),
     benchmark:
-        f"{OUT}/benchmarks/tokenise/{{corpus}}.{{part}}.tsv"
+        benchmarks("tokenise/{corpus}.{part}")
     conda:
         "../../envs/text.yaml"
     threads: POOL
+    resources:
+        **needs(3000),
     params:
         settings=lambda w: plain(languages=list(map(tokeniser, parts(w.corpus)[w.part][1]))),
         code=code("tokenise"),
@@ -135,11 +100,13 @@ rule split_corpus:
         test=rows("{corpus}", "test"),
         stats=f"{OUT}/corpus/{{corpus}}/stats.json",
     log:
-        f"{OUT}/logs/split_corpus/{{corpus}}.log",
+        logs("split_corpus/{corpus}"),
     benchmark:
-        f"{OUT}/benchmarks/split_corpus/{{corpus}}.tsv"
+        benchmarks("split_corpus/{corpus}")
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(mb_per_mb=2),
     params:
         settings=lambda w: plain(
             {key: STUDY["text"][key] for key in ("max_tokens", "deduplicate", "remove_overlap")},
@@ -156,13 +123,15 @@ rule learn_truecaser:
     input:
         rows("{corpus}", "train"),
     output:
-        f"{OUT}/work/{{corpus}}/truecaser.{{lang}}",
+        truecaser("{corpus}", "{lang}"),
     log:
-        f"{OUT}/logs/learn_truecaser/{{corpus}}.{{lang}}.log",
+        logs("learn_truecaser/{corpus}.{lang}"),
     benchmark:
-        f"{OUT}/benchmarks/learn_truecaser/{{corpus}}.{{lang}}.tsv"
+        benchmarks("learn_truecaser/{corpus}.{lang}")
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(mb_per_mb=2),
     params:
         settings=lambda w: plain(
             column=languages(w.corpus).index(w.lang),
@@ -177,16 +146,18 @@ rule truecase:
     """Write one side of a split, truecased."""
     input:
         rows=lambda w: rows(w.corpus, w.split),
-        model=rules.learn_truecaser.output[0],
+        model=truecaser("{corpus}", "{lang}"),
     output:
         text("{corpus}", "{split}", "{lang}"),
     log:
-        f"{OUT}/logs/truecase/{{corpus}}.{{split}}.{{lang}}.log",
+        logs("truecase/{corpus}.{split}.{lang}"),
     benchmark:
-        f"{OUT}/benchmarks/truecase/{{corpus}}.{{split}}.{{lang}}.tsv"
+        benchmarks("truecase/{corpus}.{split}.{lang}")
     conda:
         "../../envs/text.yaml"
     threads: lambda w: POOL if w.split == "train" else 1
+    resources:
+        **needs(mb_per_mb=4),
     params:
         settings=lambda w: plain(column=languages(w.corpus).index(w.lang)),
         code=code("truecase"),
@@ -201,11 +172,14 @@ rule learn_bpe:
     output:
         f"{OUT}/work/{{corpus}}/codes.{{lang}}",
     log:
-        f"{OUT}/logs/learn_bpe/{{corpus}}.{{lang}}.log",
+        logs("learn_bpe/{corpus}.{lang}"),
     benchmark:
-        f"{OUT}/benchmarks/learn_bpe/{{corpus}}.{{lang}}.tsv"
+        benchmarks("learn_bpe/{corpus}.{lang}")
     conda:
         "../../envs/text.yaml"
+    threads: POOL
+    resources:
+        **needs(mb_per_mb=8),
     params:
         settings=plain(merges=STUDY["text"]["merges"]),
         code=code("learn_bpe"),
@@ -216,17 +190,20 @@ rule learn_bpe:
 rule subwords:
     """Gather all that turns a language's raw text into a network's input."""
     input:
-        truecaser=rules.learn_truecaser.output[0],
+        truecaser=truecaser("{corpus}", "{lang}"),
         codes=rules.learn_bpe.output[0],
         texts=[text("{corpus}", "train", "{lang}")],
     output:
-        directory(f"{OUT}/subwords/{{corpus}}/{{lang}}"),
+        directory(f"{OUT}/subwords/{{corpus}}/reordering/{{lang}}"),
     log:
-        f"{OUT}/logs/subwords/{{corpus}}.{{lang}}.log",
+        logs("subwords/{corpus}.{lang}"),
     benchmark:
-        f"{OUT}/benchmarks/subwords/{{corpus}}.{{lang}}.tsv"
+        benchmarks("subwords/{corpus}.{lang}")
     conda:
         "../../envs/text.yaml"
+    threads: POOL
+    resources:
+        **needs(mb_per_mb=2),
     params:
         settings=lambda w: plain(tokeniser(w.lang)),
         code=code("subwords"),

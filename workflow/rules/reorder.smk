@@ -1,30 +1,7 @@
 # The reordering study: how well can a model turn IL back into the real sentence?
 
 
-def reorderer(corpus, lang, system, seed):
-    return f"{OUT}/models/reordering/{corpus}/{lang}/{system}/seed{seed}"
-
-
-def network(system):
-    return system.removesuffix("-constrained")
-
-
-def il_statistics(corpus, lang, split):
-    return f"{OUT}/statistics/reordering/{corpus}/{lang}/il/{split}.npz"
-
-
-def reordering_runs():
-    """The label of everything that this study scores, under the file of its statistics."""
-    runs = {}
-    for corpus in STUDY["reordering"]["corpora"]:
-        for lang, split in product(languages(corpus), HOLDOUT):
-            label = partial(run_label, "reordering", corpus, lang, lang, split=split)
-            runs[il_statistics(corpus, lang, split)] = label("il", None)
-            for system, seed in product(STUDY["reordering"]["systems"], SEEDS):
-                runs[statistics("reordering", corpus, lang, system, seed, split)] = label(
-                    system, seed
-                )
-    return runs
+include: "helpers/reorder.smk"
 
 
 rule reordering_examples:
@@ -36,13 +13,17 @@ rule reordering_examples:
     output:
         directory(f"{OUT}/examples/reordering/{{corpus}}/{{lang}}/{{kind}}/{{split}}"),
     log:
-        f"{OUT}/logs/reordering_examples/{{corpus}}.{{lang}}.{{kind}}.{{split}}.log",
+        logs("reordering_examples/{corpus}.{lang}.{kind}.{split}"),
     benchmark:
-        f"{OUT}/benchmarks/reordering_examples/{{corpus}}.{{lang}}.{{kind}}.{{split}}.tsv"
+        benchmarks("reordering_examples/{corpus}.{lang}.{kind}.{split}")
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(2000),
     params:
-        settings=lambda w: plain(kind=w.kind, to_il=False),
+        settings=lambda w: plain(
+            kind=w.kind.replace("preorder", "pointer"), to_il=w.kind == "preorder"
+        ),
         code=code("reordering_examples"),
     script:
         "../scripts/reordering_examples.py"
@@ -57,14 +38,16 @@ rule train_reorderer:
     output:
         directory(reorderer("{corpus}", "{lang}", "{kind,transformer|pointer}", "{seed}")),
     log:
-        f"{OUT}/logs/train_reorderer/{{corpus}}.{{lang}}.{{kind}}.{{seed}}.log",
+        logs("train_reorderer/{corpus}.{lang}.{kind}.{seed}"),
     benchmark:
-        f"{OUT}/benchmarks/train_reorderer/{{corpus}}.{{lang}}.{{kind}}.{{seed}}.tsv"
+        benchmarks("train_reorderer/{corpus}.{lang}.{kind}.{seed}")
     conda:
         "../../envs/torch.yaml"
-    threads: STUDY["model_threads"]
+    threads: LIMITS["threads"]
+    resources:
+        **TRAINING,
     params:
-        settings=lambda w: training_settings(w.kind, w),
+        settings=lambda w: training_settings(w.kind, w, kind=w.kind),
         code=code("train_reorderer"),
     script:
         "../scripts/train_reorderer.py"
@@ -77,9 +60,11 @@ rule constrain_transformer:
     output:
         directory(reorderer("{corpus}", "{lang}", "transformer-constrained", "{seed}")),
     log:
-        f"{OUT}/logs/constrain_transformer/{{corpus}}.{{lang}}.{{seed}}.log",
+        logs("constrain_transformer/{corpus}.{lang}.{seed}"),
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(),
     params:
         code=code("copy_model"),
     script:
@@ -90,20 +75,20 @@ rule reorder:
     """Reorder the IL of a held-out split."""
     input:
         model=reorderer("{corpus}", "{lang}", "{system}", "{seed}"),
-        text=rules.intermediate_language.output.text,
+        text=il("{corpus}", "{split}", "{lang}"),
     output:
         prediction("reordering", "{corpus}", "{lang}", "{system}", "{seed}", "{split}"),
     log:
-        f"{OUT}/logs/reorder/{{corpus}}.{{lang}}.{{system}}.{{seed}}.{{split}}.log",
+        logs("reorder/{corpus}.{lang}.{system}.{seed}.{split}"),
     benchmark:
-        f"{OUT}/benchmarks/reorder/{{corpus}}.{{lang}}.{{system}}.{{seed}}.{{split}}.tsv"
+        benchmarks("reorder/{corpus}.{lang}.{system}.{seed}.{split}")
     conda:
         "../../envs/torch.yaml"
-    threads: STUDY["model_threads"]
+    threads: LIMITS["threads"]
+    resources:
+        **DECODING,
     params:
-        settings=lambda w: decoding_settings(
-            network(w.system), constrained=w.system != "transformer"
-        ),
+        settings=lambda w: reorderer_settings(w.system),
         code=code("reorder"),
     script:
         "../scripts/reorder.py"
@@ -111,34 +96,32 @@ rule reorder:
 
 use rule score_text as score_il with:
     input:
-        hypotheses=rules.intermediate_language.output.text,
+        hypotheses=il("{corpus}", "{split}", "{lang}"),
         references=text("{corpus}", "{split}", "{lang}"),
     output:
         il_statistics("{corpus}", "{lang}", "{split}"),
     log:
-        f"{OUT}/logs/score_il/{{corpus}}.{{lang}}.{{split}}.log",
+        logs("score_il/{corpus}.{lang}.{split}"),
     benchmark:
-        f"{OUT}/benchmarks/score_il/{{corpus}}.{{lang}}.{{split}}.tsv"
+        benchmarks("score_il/{corpus}.{lang}.{split}")
 
 
 rule summarise_reordering:
-    """Give each score its interval, split it by length, and test it against the baseline."""
+    """Give each score its interval, split it by length, and test it against the baselines."""
     input:
-        lambda w: list(reordering_runs()),
+        list(reordering_runs()),
     output:
         **summaries("reordering"),
     log:
-        f"{OUT}/logs/summarise/reordering.log",
+        logs("summarise_reordering"),
+    benchmark:
+        benchmarks("summarise_reordering")
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(mb_per_mb=30, minutes_per_mb=1),
     params:
-        settings=lambda w: plain(
-            runs=list(reordering_runs().values()),
-            column="system",
-            baselines=["il", "transformer"],
-            omit=[],
-            resamples=STUDY["resamples"],
-        ),
+        settings=summary_settings(reordering_runs(), ["il", "transformer"], omit=[]),
         code=code("summarise_text"),
     script:
         "../scripts/summarise_text.py"

@@ -1,24 +1,22 @@
 # scores.tsv, the papers' tables and figures, and the page that shows them.
 
 
-def asked_for():
-    return [study for study in STUDIES if study in STUDY]
-
-
-def study_target(study):
-    return lambda w: [f"{OUT}/tables/{study}-scores.tsv", f"{OUT}/scores.tsv"]
+include: "helpers/report.smk"
 
 
 rule collect_scores:
     """Join every study's scores in one table."""
     input:
-        [f"{OUT}/tables/{study}-scores.tsv" for study in asked_for()],
+        SCORED,
     output:
         f"{OUT}/scores.tsv",
     log:
-        f"{OUT}/logs/collect_scores.log",
+        logs("collect_scores"),
+    localrule: True
     conda:
         "../../envs/text.yaml"
+    resources:
+        **needs(),
     params:
         code=code("collect_scores"),
     script:

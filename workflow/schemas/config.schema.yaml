@@ -22,7 +22,167 @@ properties:
       corpora: {$ref: "#/$defs/study_corpora"}
       systems:
         description: The reorderers to train and score.
-        $ref: "#/$defs/reorderers"
+        $ref: "#/$defs/names"
+        items: {enum: [transformer, transformer-constrained, pointer]}
+        default: [transformer, transformer-constrained, pointer]
+  smt:
+    description: The study of phrase-based translation, in both directions.
+    type: object
+    additionalProperties: false
+    properties:
+      corpora: {$ref: "#/$defs/study_corpora"}
+      systems:
+        description: The systems to tune and score; by default, all.
+        $ref: "#/$defs/names"
+        items:
+          enum: &smt_systems
+            - lexicalized
+            - monotone
+            - monotone+transformer
+            - monotone+transformer-constrained
+            - monotone+pointer
+            - preorder+monotone
+            - preorder+lexicalized
+        default: *smt_systems
+      phrases:
+        description: The phrase table.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          max_length:
+            description: The most words on either side of a phrase pair.
+            type: integer
+            minimum: 1
+            maximum: 7
+            default: 7
+          max_translations:
+            description: A source phrase keeps this many entries; `null` keeps all.
+            type: [integer, "null"]
+            minimum: 1
+            default: 100
+      language_model:
+        description: The target language's n-gram model.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          order:
+            description: The longest n-gram.
+            type: integer
+            minimum: 1
+            default: 5
+          text:
+            description: Under a language's code, sources of monolingual text to add to the corpus's.
+            type: object
+            default: {}
+            additionalProperties: {$ref: "#/$defs/sources"}
+          arpa:
+            description: Under a language's code, an ARPA file to use instead of estimating one.
+            type: object
+            default: {}
+            additionalProperties: {$ref: "#/$defs/path"}
+          lmplz:
+            description: KenLM's `lmplz` program, with any options, for text that memory cannot hold.
+            type: [string, "null"]
+            default: null
+      search:
+        description: The decoder's limits.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          distortion_limit:
+            description: The longest jump of the `lexicalized` systems.
+            type: integer
+            minimum: 0
+            maximum: 60
+            default: 6
+          stack_size:
+            description: Hypotheses kept for each number of translated words.
+            type: integer
+            minimum: 1
+            default: 200
+          table_limit:
+            description: Translations tried for each source phrase.
+            type: integer
+            minimum: 1
+            default: 20
+      tuning:
+        description: MERT on dev, for each system and seed.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          iterations:
+            description: The most decodings of dev. The first has Moses' default weights.
+            type: integer
+            minimum: 1
+            default: 10
+          nbest:
+            description: Translations kept of each sentence in each iteration.
+            type: integer
+            minimum: 1
+            default: 100
+  probing:
+    description: The probing study. Its first corpus supplies the WRD instances.
+    type: object
+    additionalProperties: false
+    properties:
+      corpora: {$ref: "#/$defs/study_corpora"}
+      language:
+        description: The probed language, from which every pair translates; by default, the first corpus's first.
+        type: string
+      unit:
+        description: What is moved. With `piece`, every pair's source has the first corpus's subwords.
+        enum: [word, piece]
+        default: word
+      codes:
+        description: BPE codes for the first corpus, to use instead of learning them.
+        $ref: "#/$defs/path"
+        type: [string, "null"]
+        default: null
+      encoders:
+        description: The encoders to compare.
+        $ref: "#/$defs/names"
+        items: {$ref: "#/$defs/encoder"}
+        default: [rnn, san, disan, san-nopos, disan-nopos]
+      conditions:
+        description: >-
+          By default `wrd`, `nmt` and `untrained`, with `pretrained` if there are checkpoints.
+          Monolingual text has no `nmt`, and with checkpoints it has `pretrained` alone.
+        $ref: "#/$defs/names"
+        items: {enum: [wrd, nmt, untrained, pretrained]}
+      pretrained:
+        description: Hugging Face checkpoints, as names or folders. Each gets a twin with random weights.
+        type: array
+        uniqueItems: true
+        items: {$ref: "#/$defs/path"}
+        default: []
+      layer:
+        description: Which layer of a frozen encoder gives its score. `best` is chosen on dev.
+        enum: [best, last]
+        default: best
+      instances:
+        description: How many WRD instances are drawn from each split.
+        type: object
+        additionalProperties: false
+        properties:
+          train: {description: For training., type: integer, minimum: 1}
+          dev: {description: For choosing checkpoints and layers., type: integer, minimum: 1}
+          test: {description: For the reported scores., type: integer, minimum: 1}
+      extra_tests:
+        description: More test sets, each under a name. Their tokens must be of the same `unit`.
+        type: object
+        default: {}
+        propertyNames: {$ref: "#/$defs/identifier"}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [x, y]
+          properties:
+            x: {description: A changed sentence a line., $ref: "#/$defs/path"}
+            y: {description: "A label a line: `I O`.", $ref: "#/$defs/path"}
   size:
     description: A table of settings for the models and subwords (`workflow/schemas/sizes.yaml`).
     enum: [demo, small, medium, base]
@@ -36,7 +196,16 @@ properties:
         description: The network of both `transformer` and `transformer-constrained`.
         $ref: "#/$defs/model"
       pointer:
-        description: The `pointer` reorderer.
+        description: The `pointer` reorderer, which also does the preordering.
+        $ref: "#/$defs/model"
+      wrd:
+        description: An encoder that is trained together with its detector.
+        $ref: "#/$defs/model"
+      translation:
+        description: The translation models. An `untrained` encoder has their shape too.
+        $ref: "#/$defs/model"
+      probe:
+        description: The training of detectors on a frozen encoder, which gives them their shape.
         $ref: "#/$defs/model"
   text:
     description: How text is cleaned and cut up.
@@ -74,13 +243,13 @@ properties:
           properties:
             tokenizer:
               description: By default, chosen by the code. `none` is for text that is tokenised already.
-              enum: [moses, indic, japanese, kytea, characters, none]
+              enum: [moses, moses-hyphens, indic, japanese, kytea, characters, none]
             truecase:
               description: By default, on for languages that have capitals.
               type: boolean
             kytea_model:
               description: Segment with the `kytea` program and this model file.
-              type: string
+              $ref: "#/$defs/path"
   alignment:
     description: How words are aligned.
     type: object
@@ -122,10 +291,38 @@ properties:
     minItems: 1
     uniqueItems: true
     default: [1]
-  model_threads:
-    description: CPU threads for each job that runs a network.
-    type: integer
-    minimum: 1
+  resources:
+    description: What the networks' jobs get. Changing it reruns nothing.
+    type: object
+    additionalProperties: false
+    properties:
+      threads:
+        description: CPU threads for each job that runs a network.
+        type: integer
+        minimum: 1
+      gpus:
+        description: >-
+          GPUs to ask a cluster for, for each training; several share each update between them.
+          A job that finds a GPU uses it even at 0.
+        type: integer
+        minimum: 0
+      cuda_graphs:
+        description: On a GPU, compile the layers and replay each step as CUDA graphs.
+        type: boolean
+        default: true
+      model_mb:
+        description: Main memory for each process that runs a network, apart from its data.
+        type: integer
+        minimum: 1
+      training_minutes:
+        description: The time limit of a training's first try. A retry resumes, and gets longer.
+        type: integer
+        minimum: 1
+      max_minutes:
+        description: No job asks for more time than this, the partition's limit.
+        type: integer
+        minimum: 1
+        default: 1440
   mirror:
     description: >-
       A folder that is searched, by file name and checksum, before any download. The environment
@@ -146,11 +343,10 @@ $defs:
     description: The corpora to run it on; by default, all.
     $ref: "#/$defs/names"
     items: {type: string}
-  reorderers:
-    type: array
-    uniqueItems: true
-    items: {enum: [transformer, transformer-constrained, pointer]}
-    default: [transformer, transformer-constrained, pointer]
+  path:
+    type: string
+    minLength: 1
+    format: path
 
   corpus:
     type: object
@@ -174,6 +370,11 @@ $defs:
       test:
         description: Sources of an external test set, which never loses a line.
         $ref: "#/$defs/sources"
+      links:
+        description: >-
+          Your own Pharaoh links, a line for each line of `train`, to use instead of aligning.
+          Both languages then need `tokenizer: none`.
+        $ref: "#/$defs/path"
       holdout:
         description: How many pairs are drawn from `train` and held out.
         type: object
@@ -195,10 +396,10 @@ $defs:
       files:
         description: A line-aligned file for each language.
         type: array
-        items: {type: string}
+        items: {$ref: "#/$defs/path"}
       file:
         description: A table, an archive, or monolingual text.
-        type: string
+        $ref: "#/$defs/path"
       url:
         description: Like `file`, but downloaded.
         type: string
@@ -337,6 +538,10 @@ $defs:
         description: The beam of the search. Changing it retrains nothing.
         type: integer
         minimum: 1
+      length_penalty:
+        description: The exponent of a translation model's length penalty. Changing it retrains nothing.
+        type: number
+        minimum: 0
   share:
     type: number
     minimum: 0

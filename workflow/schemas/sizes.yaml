@@ -2,7 +2,9 @@
 
 demo:
   text: {merges: 500}
-  model_threads: 1
+  smt: {search: {stack_size: 50}, tuning: {iterations: 4}}
+  probing: {instances: {train: 20000, dev: 300, test: 1000}}
+  resources: {threads: 1, gpus: 0, model_mb: 2000, training_minutes: 60}
   models:
     transformer:
       <<: &demo
@@ -17,10 +19,15 @@ demo:
       steps: 500
       beam: 5
     pointer: {<<: *demo, encoder: rnn, layers: 1, steps: 200, beam: 8}
+    wrd: {<<: *demo, steps: 300}
+    translation: {<<: *demo, steps: 300, beam: 2, length_penalty: 0.6}
+    probe: {steps: 150, batch_size: 500, learning_rate: 0.01, validate_every: 50}
 
 small:
   text: {merges: 3000}
-  model_threads: 1
+  smt: {search: {stack_size: 100}, tuning: {iterations: 8}}
+  probing: {instances: {train: 300000, dev: 2000, test: 5000}}
+  resources: {threads: 1, gpus: 0, model_mb: 2000, training_minutes: 60}
   models:
     transformer:
       <<: &small
@@ -36,10 +43,14 @@ small:
       steps: 2000
       beam: 5
     pointer: {<<: *small, encoder: rnn, steps: 2400, beam: 8}
+    wrd: {<<: *small, steps: 1600}
+    translation: {<<: *small, steps: 1200, beam: 4, length_penalty: 0.6}
+    probe: {steps: 800, batch_size: 1000, learning_rate: 0.005, validate_every: 200}
 
 medium:
   text: {merges: 12000}
-  model_threads: 8
+  probing: {instances: {train: 3000000, dev: 10000, test: 10000}}
+  resources: {threads: 8, gpus: 1, model_mb: 12000, training_minutes: 480}
   models:
     transformer:
       <<: &medium
@@ -61,10 +72,23 @@ medium:
       label_smoothing: 0.1
       beam: 5
     pointer: {<<: *medium, encoder: disan, dropout: 0.2, word_dropout: 0.1, beam: 8}
+    wrd: {<<: *medium, batch_size: 500, batch_unit: sentences, learning_rate: 0.0005}
+    translation: {<<: *medium, label_smoothing: 0.1, beam: 4, length_penalty: 0.6}
+    probe:
+      dropout: 0.1
+      steps: 50000
+      batch_size: 500
+      batch_unit: sentences
+      learning_rate: 0.001
+      warmup: 1000
+      schedule: inverse-sqrt
+      validate_every: 1000
+      patience: 5
 
 base:
   text: {merges: 32000}
-  model_threads: 8
+  probing: {instances: {train: 7000000, dev: 10000, test: 10000}}
+  resources: {threads: 8, gpus: 1, model_mb: 12000, training_minutes: 480}
   models:
     transformer:
       <<: &base
@@ -76,11 +100,31 @@ base:
         attention_dropout: 0.1
         steps: 200000
         batch_size: 2048
-        accumulate: 2  # the paper's two GPUs
         learning_rate: 0.0007  # (512 * 4000) ** -0.5, the Transformer's own peak
         warmup: 4000
         schedule: inverse-sqrt
         validate_every: 10000
+      accumulate: 2  # the paper's two GPUs
       label_smoothing: 0.1
       beam: 5
-    pointer: {<<: *base, encoder: disan, word_dropout: 0.05, beam: 8}
+    pointer: {<<: *base, encoder: disan, word_dropout: 0.05, accumulate: 2, beam: 8}
+    wrd: {<<: *base, steps: 600000, batch_size: 500, batch_unit: sentences}
+    translation:
+      <<: *base
+      steps: 100000
+      batch_size: 12500
+      accumulate: 2
+      label_smoothing: 0.1
+      validate_every: 1500
+      average: 5
+      beam: 4
+      length_penalty: 0.6
+    probe:
+      dropout: 0.1
+      steps: 600000
+      batch_size: 500
+      batch_unit: sentences
+      learning_rate: 0.0007
+      warmup: 4000
+      schedule: inverse-sqrt
+      validate_every: 10000

@@ -1,9 +1,7 @@
 from job import Job, job
-from wordorder.files import read_table, write_table
-from wordorder.metrics.columns import SCORES
+from wordorder.metrics.collection import collect_scores
 
 
 @job
 def main(snakemake: Job) -> None:
-    rows = (row for table in snakemake.input for row in read_table(table))
-    write_table(snakemake.output[0], SCORES, rows)
+    collect_scores(list(snakemake.input), snakemake.output[0])

@@ -46,3 +46,16 @@ def job(main: Callable[[Job], None]) -> None:
 def mirror(snakemake: Job) -> str | None:
     """The mirror is no parameter of a rule, since moving it should rerun nothing."""
     return snakemake.config.get("mirror") or os.environ.get("WORDORDER_MIRROR")
+
+
+def training(snakemake: Job) -> dict[str, Any]:
+    """Return what every training rule has in common, as the arguments of a `Fit`."""
+    return {
+        "train": snakemake.input.train,
+        "dev": snakemake.input.dev,
+        "settings": snakemake.params.settings,
+        "folder": snakemake.output[0],
+        "code": snakemake.params.code,
+        "gpus": snakemake.resources.gpu,
+        "capture": (snakemake.config.get("resources") or {}).get("cuda_graphs", True),
+    }

@@ -4,4 +4,5 @@ from wordorder.corpus.bpe import learn_codes
 
 @job
 def main(snakemake: Job) -> None:
-    learn_codes(list(snakemake.input), snakemake.params.settings["merges"], snakemake.output[0])
+    merges = snakemake.params.settings["merges"]
+    learn_codes(list(snakemake.input), merges, snakemake.output[0], snakemake.threads)

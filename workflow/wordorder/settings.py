@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +14,7 @@ Config = dict[str, Any]
 STUDIES = ("reordering", "smt", "probing")
 DECODING_KEYS = ("beam", "length_penalty")
 """Keys of a model's section that training does not read."""
+SHAPE_KEYS = ("layers", "width", "feed_forward", "heads")
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+")
 
@@ -42,6 +44,8 @@ def as_meant(value: Any, node: Mapping[str, Any], schema: Mapping[str, Any]) -> 
         return {}
     if types == "string" and isinstance(value, int):
         return "no" if value is False else value if value is True else str(value)
+    if node.get("format") == "path" and isinstance(value, str):
+        return os.path.expanduser(value)
     if types in ("number", "integer") and isinstance(value, str) and _NUMBER.fullmatch(value):
         value = float(value)
     if types == "integer" and isinstance(value, float) and value.is_integer():
@@ -78,7 +82,23 @@ def resolve(config: Config, schema: Mapping[str, Any], sizes: Mapping[str, Confi
     for section in STUDIES:
         if section in study:
             study[section].setdefault("corpora", list(study["corpora"]))
+    if "probing" in study:
+        _complete_probing(study["probing"], study["corpora"])
     return study
+
+
+def _complete_probing(probing: Config, corpora: Config) -> None:
+    languages = [corpora.get(name, {}).get("languages", [None]) for name in probing["corpora"]]
+    probing.setdefault("language", languages[0][0])
+    parallel, pretrained = any(len(codes) == 2 for codes in languages), bool(probing["pretrained"])
+    own = parallel or not pretrained
+    usual = {"wrd": own, "nmt": parallel, "untrained": own, "pretrained": pretrained}
+    probing.setdefault("conditions", [name for name, wanted in usual.items() if wanted])
+
+
+def folder_name(checkpoint: str) -> str:
+    """Name the folders of a Hugging Face checkpoint, which is itself a name or a path."""
+    return re.sub(r"[^\w.-]+", "--", checkpoint).strip(".-")
 
 
 def language_settings(study: Config, language: str) -> Config:

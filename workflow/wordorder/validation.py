@@ -9,7 +9,15 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from wordorder.corpus.languages import base
 from wordorder.errors import UserError, suggestion
-from wordorder.settings import STUDIES, Config, as_meant, resolve
+from wordorder.settings import (
+    SHAPE_KEYS,
+    STUDIES,
+    Config,
+    as_meant,
+    folder_name,
+    language_settings,
+    resolve,
+)
 
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
@@ -25,6 +33,7 @@ def load_study(config: Mapping[str, Any], schemas: Path) -> Config:
     if not faults:
         study = resolve(config, schema, sizes)
         faults = [*_corpus_faults(study), *_model_faults(study)] or [*_study_faults(study)]
+        faults = faults or [*_smt_faults(study), *_probing_faults(study)]
     if faults:
         raise UserError("\n".join(["The config needs mending:", *(f"  {f}" for f in faults)]))
     return study
@@ -48,7 +57,7 @@ def _describe(error: ValidationError) -> Iterator[str]:
 
 def _missing(place: str, *paths: str | None) -> Iterator[str]:
     for path in filter(None, paths):
-        if not Path(path).expanduser().exists():
+        if not Path(path).exists():
             yield f"{place}: {path} does not exist. Relative paths start at {Path.cwd()}."
 
 
@@ -69,6 +78,13 @@ def _corpus_faults(study: Config) -> Iterator[str]:
         for part in ("train", "dev", "test"):
             for number, source in enumerate(corpus.get(part, []), 1):
                 yield from _source_faults(f"{place}.{part}[{number}]", source, len(languages))
+        yield from _missing(f"{place}.links", corpus.get("links"))
+        tokenizers = [language_settings(study, code)["tokenizer"] for code in languages]
+        if "links" in corpus and tokenizers != ["none", "none"]:
+            yield (
+                f"{place}.links: links count the tokens of your own text, so set 'tokenizer: none' "
+                "for both languages under 'text.languages'."
+            )
     used = {code for corpus in study["corpora"].values() for code in corpus.get("languages", [])}
     for code, language in study["text"]["languages"].items():
         place = f"text.languages.{code}"
@@ -79,11 +95,16 @@ def _corpus_faults(study: Config) -> Iterator[str]:
 
 def _model_faults(study: Config) -> Iterator[str]:
     for name, model in study["models"].items():
-        if "width" in model and (model["width"] % model["heads"] or model["heads"] % 2):
+        if name != "probe" and (model["width"] % model["heads"] or model["heads"] % 2):
             yield (
                 f"models.{name}: 'heads' ({model['heads']}) must be even, "
                 f"and divide 'width' ({model['width']})."
             )
+    for key in sorted(study["models"]["probe"].keys() & SHAPE_KEYS):
+        yield f"models.probe.{key}: a frozen encoder's shape is that of 'models.translation'."
+    for name in ("transformer", "pointer"):
+        if "length_penalty" in study["models"][name]:
+            yield f"models.{name}.length_penalty: only 'models.translation' has one. Remove it."
 
 
 def _study_faults(study: Config) -> Iterator[str]:
@@ -92,5 +113,53 @@ def _study_faults(study: Config) -> Iterator[str]:
             place = f"{section}.corpora"
             if name not in study["corpora"]:
                 yield f"{place}: there is no corpus '{name}'. {suggestion(name, study['corpora'])}"
-            elif len(study["corpora"][name]["languages"]) < 2:
+            elif section != "probing" and len(study["corpora"][name]["languages"]) < 2:
                 yield f"{place}: '{name}' has one language, but this study needs parallel text."
+
+
+def _smt_faults(study: Config) -> Iterator[str]:
+    if "smt" not in study:
+        return
+    used = {
+        code for name in study["smt"]["corpora"] for code in study["corpora"][name]["languages"]
+    }
+    place, model = "smt.language_model", study["smt"]["language_model"]
+    for code in sorted({*model["text"], *model["arpa"]} - used):
+        yield f"{place}: no corpus of this study has the language '{code}'. {suggestion(code, used)}"
+    for code in sorted(model["text"].keys() & model["arpa"]):
+        yield f"{place}: '{code}' has both 'text' and 'arpa'. An ARPA file is used as it is."
+    for code, sources in model["text"].items():
+        for number, source in enumerate(sources, 1):
+            yield from _source_faults(f"{place}.text.{code}[{number}]", source, 1)
+    yield from _missing(f"{place}.arpa", *model["arpa"].values())
+
+
+def _probing_faults(study: Config) -> Iterator[str]:
+    if "probing" not in study:
+        return
+    probing = study["probing"]
+    language, conditions = probing["language"], probing["conditions"]
+    languages = {name: study["corpora"][name]["languages"] for name in probing["corpora"]}
+    for name, codes in languages.items():
+        if language not in codes:
+            yield (
+                f"probing.language: the corpus '{name}' has no '{language}'. Name a language that "
+                "all of 'probing.corpora' have, or leave that corpus out."
+            )
+    for name in probing["corpora"][1:]:
+        if len(languages[name]) < 2:
+            yield f"probing.corpora: only the first may be monolingual. Move or remove '{name}'."
+    if "nmt" in conditions and all(len(codes) < 2 for codes in languages.values()):
+        yield "probing.conditions: 'nmt' needs a corpus with two languages."
+    if ("pretrained" in conditions) != bool(probing["pretrained"]):
+        yield "probing: the condition 'pretrained' and checkpoints under 'pretrained' go together."
+    if probing["pretrained"] and probing["unit"] != "word":
+        yield "probing.unit: checkpoints have their own subwords, so they need 'unit: word'."
+    folders = [*map(folder_name, probing["pretrained"]), *probing["encoders"], ""]
+    if len(set(folders)) < len(folders):
+        yield "probing.pretrained: a checkpoint's name is too like another's, or an encoder's."
+    paths = (name for name in probing["pretrained"] if name.startswith(("/", ".")))
+    yield from _missing("probing.pretrained", *paths)
+    yield from _missing("probing.codes", probing["codes"])
+    for name, files in probing["extra_tests"].items():
+        yield from _missing(f"probing.extra_tests.{name}", *files.values())

@@ -1,0 +1,7 @@
+from job import Job, job
+from wordorder.probe.text import write_sides
+
+
+@job
+def main(snakemake: Job) -> None:
+    write_sides(**snakemake.input, **snakemake.output, **snakemake.params.settings)

@@ -1,0 +1,7 @@
+from job import Job, job
+from wordorder.probe.tables import write_wrd_tables
+
+
+@job
+def main(snakemake: Job) -> None:
+    write_wrd_tables(**snakemake.input, outputs=dict(snakemake.output), **snakemake.params.settings)

@@ -1,0 +1,9 @@
+from job import Job, job, training
+from wordorder.nn.fitting import Fit
+from wordorder.probe.translation import train_translator
+
+
+@job
+def main(snakemake: Job) -> None:
+    source, target = snakemake.input.subwords
+    train_translator(source, target, Fit(**training(snakemake)))

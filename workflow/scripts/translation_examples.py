@@ -1,0 +1,7 @@
+from job import Job, job
+from wordorder.nn.subwords import write_translation_examples
+
+
+@job
+def main(snakemake: Job) -> None:
+    write_translation_examples(**snakemake.input, folder=snakemake.output[0])

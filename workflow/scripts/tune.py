@@ -1,0 +1,10 @@
+from job import Job, job
+from wordorder.smt.decoder import SearchSettings
+from wordorder.smt.tuning import tune
+
+
+@job
+def main(snakemake: Job) -> None:
+    options = dict(snakemake.params.settings, workers=snakemake.threads)
+    search = SearchSettings(**options.pop("search"))
+    tune(**snakemake.input, **snakemake.output, settings=search, **options)

@@ -1,0 +1,26 @@
+"""Carry a user's own links, a line for each line of the corpus, over to one of its splits."""
+
+from collections.abc import Iterator
+
+from wordorder.align.links import check_aligned, format_links
+from wordorder.corpus.archives import read_text
+from wordorder.files import PathLike, in_step, read_lines, write_lines
+
+
+def select_links(corpus: PathLike, links: PathLike, split: PathLike, output: PathLike) -> None:
+    """Write the links of the rows of `split`, which are some of those of `corpus`, in order."""
+
+    def rows() -> Iterator[tuple[list[str], list[str], str]]:
+        for row, line in in_step([read_lines(corpus), read_text(links)], ["the corpus", links]):
+            source, target = row.split("\t")
+            yield source.split(), target.split(), line
+
+    def selected() -> Iterator[str]:
+        wanted = ([side.split() for side in row.split("\t")] for row in read_lines(split))
+        pair = next(wanted, None)
+        for source, target, pair_links in check_aligned(rows(), links):
+            if [source, target] == pair:
+                yield format_links(pair_links)
+                pair = next(wanted, None)
+
+    write_lines(output, selected())
