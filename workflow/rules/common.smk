@@ -8,11 +8,14 @@ from wordorder.errors import UserError
 from wordorder.fingerprint import code_hash
 from wordorder.launch import announce
 from wordorder.settings import DECODING_KEYS, SHAPE_KEYS, STUDIES
-from wordorder.settings import folder_name, language_settings, plain
+from wordorder.settings import evaluation_split, folder_name, language_settings, plain
+from wordorder.syntax import check_syntax
 from wordorder.validation import load_study
 
 try:
-    STUDY = load_study(config, ROOT / "workflow" / "schemas")
+    for path in workflow.overwrite_configfiles or []:
+        check_syntax(path)
+    STUDY = load_study(config, ROOT / "workflow" / "schemas", logger.warning)
 except UserError as error:
     raise WorkflowError(str(error)) from None
 

@@ -171,7 +171,7 @@ rule summarise_wrd:
         ys=[instances(name, "y") for name in wrd_sets()],
         detectors=list(detectors("predictions")),
     output:
-        **summaries("wrd", ["scores", "layers", "distances", "breaks", "tests"]),
+        **summaries("wrd", WRD_TABLES),
     log:
         logs("summarise_wrd"),
     benchmark:

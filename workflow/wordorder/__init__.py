@@ -5,6 +5,8 @@
 
 import importlib
 
+__version__ = "0.1.0"
+
 # Loaded on first use: the Snakefile imports this package where torch is not installed.
 _HOMES = {
     "load": "wordorder.reorder.reorderer",

@@ -30,8 +30,7 @@ def externals(corpus):
 
 
 def evaluation_splits(corpus):
-    """Dev and test: each the external set where there is one, and otherwise the hold-out."""
-    return [f"external-{name}" if name in CORPORA[corpus] else name for name in HOLDOUT]
+    return [evaluation_split(CORPORA[corpus], name) for name in HOLDOUT]
 
 
 def corpus_files():

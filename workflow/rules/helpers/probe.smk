@@ -5,6 +5,7 @@ FIRST = PROBING["corpora"][0] if PROBING else "none"
 PROBED = PROBING["language"] if PROBING else "none"
 CHECKPOINTS = {folder_name(name): name for name in PROBING["pretrained"]} if PROBING else {}
 SIDES = ["source", "target"]
+WRD_TABLES = ["scores", "layers", "distances", "breaks", "tests"]
 
 
 def probed_pairs():

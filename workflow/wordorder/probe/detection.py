@@ -12,9 +12,6 @@ from wordorder.nn.examples import Examples, Indices
 from wordorder.probe.detector import Probe
 from wordorder.probe.training import load_probe
 
-SHOWN = 3
-"""For this many instances of a test set, the report can show the detector's distributions."""
-
 
 def predict(probe: Probe, examples: Examples) -> Indices:
     """Return each layer's likeliest I and O for each example: [layers, examples, 2]."""
@@ -34,23 +31,21 @@ def best_layer(moves: Indices, examples: Examples) -> int:
     return len(right) - 1 - int(right[::-1].argmax())
 
 
-def _distributions(probe: Probe, examples: Examples, layer: int) -> list[dict[str, object]]:
-    """Show instances of middling length, chosen without regard to the outcome."""
-    middling = np.argsort(abs(examples.lengths["starts"] - 10), kind="stable")[: 40 * SHOWN : 40]
-    shown: list[dict[str, object]] = []
+def _distributions(probe: Probe, examples: Examples, layer: int) -> dict[str, object]:
+    """Show the first instance that is nearest to 10 tokens, whatever its outcome."""
+    index = abs(examples.lengths["starts"] - 10).argmin(keepdims=True)
     with inference(probe):
-        for line in middling:
-            scores = probe.locate(load_batch(examples, line[None], device_of(probe)))[:, layer, 0]
-            insert, original = scores.exp().double().round(decimals=4).tolist()
-            shown.append({"line": int(line) + 1, "insert": insert, "original": original})
-    return shown
+        scores = probe.locate(load_batch(examples, index, device_of(probe)))[:, layer, 0]
+    insert, original = scores.exp().cpu().double().round(decimals=4).tolist()
+    return {"line": index.item() + 1, "insert": insert, "original": original}
 
 
 def detect(model: PathLike, sets: Sequence[PathLike], folder: PathLike, layer: str) -> None:
     """Predict for each folder of examples. The first is dev, on which the `best` layer is chosen.
 
-    For each set, NAME.npy has every layer's moves, NAME.y the chosen layer's, and NAME.json a few
-    of its distributions. choice.json names the layers.
+    For each set, NAME.npy has every layer's moves, NAME.y the chosen layer's, and NAME.json its
+    distributions for one instance. choice.json names the layers,
+    and counts the encoder's parameters.
     """
     with own_device() as device, replacing(folder) as temporary:
         probe = load_probe(model).to(device)
@@ -63,4 +58,5 @@ def detect(model: PathLike, sets: Sequence[PathLike], folder: PathLike, layer: s
             write_json(temporary / f"{path.name}.json", _distributions(probe, examples, chosen))
             np.save(temporary / f"{path.name}.npy", moves)
         choice = {"layers": list(probe.layers), "layer": probe.layers[chosen or 0]}
+        choice["parameters"] = sum(p.numel() for p in probe.reader.parameters())
         write_json(temporary / "choice.json", choice)

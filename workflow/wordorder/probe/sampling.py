@@ -27,10 +27,10 @@ def sample(
     count: int | None,
     max_tokens: int,
     seed: int | str,
-) -> dict[str, int]:
+) -> dict[str, object]:
     """Write `count` instances, spread evenly over the usable sentences, or else one for each.
 
-    Returns the number of `instances` and `usable` sentences, and of those skipped for each reason.
+    Returns the number of lines `read`, `dropped` for each reason and `kept`, and of `instances`.
     """
     faults = Counter(_fault(tokens, max_tokens) for tokens in sentences())
     usable, skipped = faults[None], {fault: faults[fault] for fault in ("no_move", "too_long")}
@@ -54,7 +54,7 @@ def sample(
                 yield from (draw(tokens, rng) for _ in range(times))
 
     write_instances(x, y, instances())
-    return {"instances": wanted, "usable": usable, **skipped}
+    return {"read": faults.total(), "dropped": skipped, "kept": usable, "instances": wanted}
 
 
 def sample_split(

@@ -84,6 +84,7 @@ def _tabulate(
         ):
             right = hits(test.instances, map(Move._make, moves.tolist()))
             chosen = {"layer": layer, "chosen": int(layer == choice["layer"])}
+            chosen["parameters"] = choice["parameters"]
             yield from (("layers", {**run, **chosen, **e}) for e in test.estimates(right, METRICS))
             if chosen["chosen"]:
                 results.append(right)
@@ -109,7 +110,7 @@ def write_wrd_tables(
     """Score the folders that `detect` wrote. `runs` has the label of chance, then each folder's."""
     columns = {
         "scores": SCORES,
-        "layers": [*LABEL, "layer", "chosen", *ESTIMATE],
+        "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE],
         "distances": [*LABEL, "distance", *ESTIMATE],
         "breaks": [*LABEL, "word", *ESTIMATE],
         "tests": TESTS,

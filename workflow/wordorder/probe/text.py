@@ -55,8 +55,9 @@ def write_sides(
             raise UserError(f"Every line of {rows} is a WRD dev or test sentence. Add other text.")
     if found:
         logger.info("%d lines of %s are WRD dev or test sentences.", found["overlap"], rows)
-    fate = "overlap" if remove_overlap else "overlap_kept"
-    write_json(stats, {"kept": kept, fate: found["overlap"]})
+    dropped = found["overlap"] if remove_overlap else 0
+    counts = {"read": kept + dropped, "dropped": {"overlap": dropped}, "kept": kept}
+    write_json(stats, counts | {"overlap_kept": found["overlap"] - dropped})
 
 
 def _plain(token: str) -> str:

@@ -1,0 +1,95 @@
+"""Draw panels of lines with their intervals."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from wordorder.files import PathLike, replacing
+from wordorder.report.results import Score
+
+Line = Mapping[str, Score]
+Panel = Mapping[str, Line]
+
+# Okabe and Ito's colours, which readers with any colour vision can tell apart.
+_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000"]
+_MARKERS = "os^DvP*X"
+_BASELINES = ("chance", "il")
+_STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 9,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "wordorder",
+    "text.parse_math": False,
+}
+_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+
+@dataclass(frozen=True)
+class Plot:
+    panels: Mapping[str, Panel]
+    x: str
+    y: str
+    numeric: bool = False
+    """Whether the lines' keys are numbers, or else categories in their order."""
+    same_scale: bool = True
+
+
+def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str, Any]]) -> None:
+    categories = list(dict.fromkeys(key for line in panel.values() for key in line))
+    for name, line in panel.items():
+        xs = [float(key) if numeric else categories.index(key) for key in line]
+        values, lows, highs, _ = zip(*line.values(), strict=True)
+        marker = styles[name]["marker"] if len(xs) <= 15 else ""
+        axes.plot(xs, values, **styles[name] | {"marker": marker}, label=name, lw=1.3, ms=3.5)
+        axes.fill_between(xs, lows, highs, color=styles[name]["color"], alpha=0.12, lw=0)
+    if numeric:
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    else:
+        axes.set_xticks(range(len(categories)), categories, fontsize=8)
+        axes.margins(x=0.08)
+    axes.grid(axis="y", alpha=0.25)
+
+
+def _styles(plot: Plot) -> dict[str, dict[str, Any]]:
+    names = dict.fromkeys(name for panel in plot.panels.values() for name in panel)
+    looks = zip(itertools.cycle(_COLOURS), itertools.cycle(_MARKERS))
+    return {
+        name: {"color": "#777777", "marker": "", "linestyle": "--"}
+        if name in _BASELINES
+        else dict(zip(("color", "marker"), next(looks), strict=True))
+        for name in names
+    }
+
+
+def save_plot(plot: Plot, paths: Sequence[PathLike]) -> None:
+    """Write the plot in the format of each path's suffix; the same plot gives the same bytes."""
+    count, styles = len(plot.panels), _styles(plot)
+    columns = 2 if count == 4 else min(3, count)
+    rows = -(-count // columns)
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure((max(5.0, 3.3 * columns), 2.5 * rows + 0.7), layout="constrained")
+        handles = {}
+        for place, (title, panel) in enumerate(plot.panels.items()):
+            shared = figure.axes[0] if place and plot.same_scale else None
+            axes = figure.add_subplot(rows, columns, place + 1, sharey=shared)
+            _draw(axes, panel, plot.numeric, styles)
+            axes.set(title=title, xlabel=plot.x, ylabel="" if place % columns else plot.y)
+            handles |= {str(line.get_label()): line for line in axes.lines}
+        across = min(
+            len(handles), max(1, int(figure.get_figwidth() * 12) // (max(map(len, handles)) + 6))
+        )
+        figure.legend(
+            handles.values(), handles, loc="outside lower center", ncols=across, frameon=False
+        )
+        for path in paths:
+            with replacing(path) as temporary:
+                figure.savefig(temporary, metadata=_UNDATED[Path(path).suffix])
