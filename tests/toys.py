@@ -6,6 +6,7 @@ import torch
 
 from wordorder.corpus.bpe import learn_codes
 from wordorder.files import write_lines, write_tokens
+from wordorder.nn.examples import write_examples
 from wordorder.nn.settings import Architecture
 from wordorder.nn.subwords import save_subwords
 
@@ -44,3 +45,10 @@ def toy_subwords(folder, merges=45):
         folder / "subwords", tokeniser, folder / "truecaser", folder / "codes", [folder / "text"]
     )
     return folder / "subwords"
+
+
+def write_copies(folder, seed=0, count=40):
+    rng = random.Random(seed)
+    rows = [[rng.randint(4, 11) for _ in range(rng.randint(1, 6))] for _ in range(count)]
+    write_examples(folder, ({"source": row, "target": row} for row in rows))
+    return folder

@@ -31,7 +31,7 @@ def test_cached_and_uncached_decoding_agree(seed, beam):
         state.hypotheses["paths"] = paths
         source = state.sentences["source"].repeat_interleave(paths.size(1), dim=0)
         target = torch.nn.functional.pad(paths.flatten(0, 1)[:, 1:], (0, 1))
-        return model.logits(source, target)[:, -1].unflatten(0, symbols.shape)
+        return model.project(model.states(source, target)[:, -1]).unflatten(0, symbols.shape)
 
     def both(symbols, state):
         cached = generation.step(model, symbols, state)

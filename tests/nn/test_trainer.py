@@ -1,35 +1,28 @@
 import errno
 import logging
-import random
 import threading
 
 import pytest
 import torch
 
-from toys import shape
+from toys import shape, write_copies
 from wordorder.errors import UserError
 from wordorder.files import read_json, read_table
 from wordorder.nn import trainer
 from wordorder.nn.checkpoints import load_progress
 from wordorder.nn.device import first_free
-from wordorder.nn.examples import Examples, write_examples
+from wordorder.nn.examples import Examples
 from wordorder.nn.fitting import Fit, fit
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.settings import Training
 from wordorder.nn.trainer import Trainer
+from wordorder.nn.updates import Updater
 
 PLAN = {"steps": 20, "batch_size": 40, "learning_rate": 0.01, "validate_every": 5}
 
 
 class Killed(BaseException):
     pass
-
-
-def write_copies(folder, seed=0, count=40):
-    rng = random.Random(seed)
-    rows = [[rng.randint(4, 11) for _ in range(rng.randint(1, 6))] for _ in range(count)]
-    write_examples(folder, ({"source": row, "target": row} for row in rows))
-    return folder
 
 
 @pytest.fixture
@@ -41,10 +34,10 @@ def build(dropout=0.2):
     return Seq2Seq(shape(layers=1, dropout=dropout, attention_dropout=dropout), [12])
 
 
-def train(data, checkpoint, hook=None, dropout=0.2, dev=None, **changes):
+def train(data, checkpoint, hook=None, dropout=0.2, **changes):
     torch.manual_seed(0)
     model = build(dropout)
-    run = Trainer(model, data, dev or data, Training(**PLAN | changes), checkpoint)
+    run = Trainer(Updater(model, data, Training(**PLAN | changes)), data, checkpoint)
     if hook:
         model.register_forward_hook(lambda _, __, sums: hook(run.progress.step, sums))
     history = run.run()

@@ -83,7 +83,9 @@ properties:
             default: {}
             additionalProperties: {$ref: "#/$defs/path"}
           lmplz:
-            description: KenLM's `lmplz` program, with any options, for text that memory cannot hold.
+            description: >-
+              KenLM's `lmplz` program, with any options, for text that memory cannot hold.
+              `auto` takes it if it is on the PATH.
             type: [string, "null"]
             default: null
       search:
@@ -370,6 +372,14 @@ $defs:
       test:
         description: Sources of an external test set, which never loses a line.
         $ref: "#/$defs/sources"
+      folder:
+        description: Where this corpus's relative paths start, if not at the working directory.
+        $ref: "#/$defs/path"
+      needs_folder:
+        description: >-
+          For a corpus that each user must obtain. Until `folder` is set, it is left out, and this
+          text is shown as a warning.
+        type: string
       links:
         description: >-
           Your own Pharaoh links, a line for each line of `train`, to use instead of aligning.

@@ -10,7 +10,15 @@ import signal
 import sys
 from collections.abc import Callable, Mapping, Sequence
 
+from wordorder import __version__
 from wordorder.errors import UserError
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    from wordorder.template import write_study
+
+    files = [arguments.source, arguments.target]
+    print(write_study(files, arguments.output, arguments.languages, arguments.encoding))
 
 
 def _score(arguments: argparse.Namespace) -> None:
@@ -112,8 +120,15 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="wordorder", description="Research on word order in machine translation."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="run the workflow here; takes Snakemake's arguments")
+
+    init = _command(commands, "init", _init, "write a study's config for two line-aligned files")
+    init.add_argument("source", metavar="SRC")
+    init.add_argument("target", metavar="TGT")
+    init.add_argument("--languages", nargs=2, metavar="CODE", help="default: from the files' names")
+    init.add_argument("--output", default="study.yaml", metavar="FILE", help="default: study.yaml")
 
     score = _command(commands, "score", _score, "score tokenised text against a reference")
     score.add_argument("hypotheses", metavar="HYP")

@@ -2,7 +2,9 @@
 
 import argparse
 import fcntl
+import hashlib
 import os
+import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -11,6 +13,7 @@ from typing import NoReturn
 
 from wordorder.errors import UserError, suggestion
 from wordorder.parallel import available_cores
+from wordorder.syntax import check_syntax
 
 TARGETS = ("corpus", "reordering", "smt", "probing", "report")
 
@@ -31,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--preset", metavar="NAME", help="a packaged config, which later config files extend")
+    add("--preset", action="append", default=[], metavar="NAME", help="a packaged first config")
     add("--configfile", "--configfiles", nargs="+", action="extend", default=[], metavar="FILE")
     add("--profile", metavar="NAME", help="a packaged profile, or any of Snakemake's")
     add("--cores", "-c", metavar="N", help="default: all")
@@ -47,15 +50,12 @@ def snakemake_arguments(argv: Sequence[str]) -> tuple[list[str], Path]:
     targets = [name for name in ours.configfile if name in TARGETS and not Path(name).is_file()]
     files = [name for name in ours.configfile if name not in targets]
     for name in files:
-        if not Path(name).exists():
-            raise UserError(f"The config file {name} does not exist. Check its path.")
-    if ours.preset:
-        presets = {path.stem: path for path in (root / "presets").glob("*.yaml")}
-        if ours.preset not in presets:
-            raise UserError(
-                f"There is no preset '{ours.preset}'. {suggestion(ours.preset, presets)}"
-            )
-        files.insert(0, str(presets[ours.preset]))
+        check_syntax(name)
+    presets = {path.stem: str(path) for path in (root / "presets").glob("*.yaml")}
+    for name in ours.preset:
+        if name not in presets:
+            raise UserError(f"There is no preset '{name}'. {suggestion(name, presets)}")
+    files = [*map(presets.__getitem__, ours.preset), *files]
 
     arguments = ["--configfile", *files] if files else []
     if ours.profile:
@@ -88,6 +88,18 @@ def announce() -> None:
     hold_lock(Path(), fcntl.LOCK_SH)
 
 
+def _plain_python() -> str:
+    """Return this Python by a path without spaces or quotes: Snakemake gives it to a shell bare."""
+    if shlex.quote(sys.executable) == sys.executable:
+        return sys.executable
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "wordorder")
+    link = cache / hashlib.sha256(os.fsencode(sys.prefix)).hexdigest()[:12]
+    cache.mkdir(parents=True, exist_ok=True)
+    if not link.is_symlink():
+        link.symlink_to(sys.prefix)
+    return str(link / Path(sys.executable).relative_to(sys.prefix))
+
+
 def run(argv: Sequence[str]) -> NoReturn:
     """Become Snakemake, which then holds the lock and receives the signals."""
     arguments, folder = snakemake_arguments(argv)
@@ -99,4 +111,5 @@ def run(argv: Sequence[str]) -> NoReturn:
             )
         # With no run alive, any lock of Snakemake's was left by one that was killed.
         shutil.rmtree(folder / ".snakemake" / "locks", ignore_errors=True)
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])
+    python = _plain_python()
+    os.execv(python, [python, "-m", "snakemake", *arguments])

@@ -79,12 +79,22 @@ def resolve(config: Config, schema: Mapping[str, Any], sizes: Mapping[str, Confi
     for name, corpus in study["corpora"].items():
         if "languages" not in corpus and re.fullmatch("[A-Za-z]{2,3}-[A-Za-z]{2,3}", name):
             corpus["languages"] = name.split("-")
+        if "folder" in corpus:
+            _start_at(corpus["folder"], corpus)
     for section in STUDIES:
         if section in study:
             study[section].setdefault("corpora", list(study["corpora"]))
     if "probing" in study:
         _complete_probing(study["probing"], study["corpora"])
     return study
+
+
+def _start_at(folder: str, corpus: Config) -> None:
+    for holder in [corpus, *(s for part in ("train", "dev", "test") for s in corpus.get(part, []))]:
+        for key in holder.keys() & {"file", "links"}:
+            holder[key] = os.path.join(folder, holder[key])
+        if "files" in holder:
+            holder["files"] = [os.path.join(folder, name) for name in holder["files"]]
 
 
 def _complete_probing(probing: Config, corpora: Config) -> None:
@@ -99,6 +109,11 @@ def _complete_probing(probing: Config, corpora: Config) -> None:
 def folder_name(checkpoint: str) -> str:
     """Name the folders of a Hugging Face checkpoint, which is itself a name or a path."""
     return re.sub(r"[^\w.-]+", "--", checkpoint).strip(".-")
+
+
+def evaluation_split(corpus: Config, name: str) -> str:
+    """Name a corpus's dev or test set: the external one if there is one, else the hold-out."""
+    return f"external-{name}" if name in corpus else name
 
 
 def language_settings(study: Config, language: str) -> Config:

@@ -1,6 +1,8 @@
 """Check a study's config before any job runs. Snakemake brings the two packages that this needs."""
 
-from collections.abc import Iterator, Mapping
+import logging
+import shutil
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +21,14 @@ from wordorder.settings import (
     resolve,
 )
 
+logger = logging.getLogger(__name__)
+
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
 
-def load_study(config: Mapping[str, Any], schemas: Path) -> Config:
+def load_study(
+    config: Mapping[str, Any], schemas: Path, warn: Callable[[str], None] = logger.warning
+) -> Config:
     """Return the config with every setting filled in, or raise with all that is wrong with it."""
     schema, sizes = (
         yaml.safe_load((schemas / name).read_text(encoding="utf-8"))
@@ -31,12 +37,31 @@ def load_study(config: Mapping[str, Any], schemas: Path) -> Config:
     config = as_meant(config, schema, schema)
     faults = [f for e in Draft202012Validator(schema).iter_errors(config) for f in _describe(e)]
     if not faults:
-        study = resolve(config, schema, sizes)
+        study = resolve(_obtainable(config, warn), schema, sizes)
         faults = [*_corpus_faults(study), *_model_faults(study)] or [*_study_faults(study)]
         faults = faults or [*_smt_faults(study), *_probing_faults(study)]
     if faults:
         raise UserError("\n".join(["The config needs mending:", *(f"  {f}" for f in faults)]))
+    if "smt" in study and (lmplz := study["smt"]["language_model"]["lmplz"]):
+        program = "lmplz" if lmplz == "auto" else lmplz
+        if not (shutil.which(program) or shutil.which(program.partition(" ")[0])):
+            warn(f"'{program}' is not on the PATH here. A large language model will need it.")
     return study
+
+
+def _obtainable(config: Mapping[str, Any], warn: Callable[[str], None]) -> Config:
+    """Leave out each corpus that waits for its folder, and say so if a study wants it."""
+    corpora = config["corpora"]
+    absent = [name for name, c in corpora.items() if "needs_folder" in c and "folder" not in c]
+    kept = {**config, "corpora": {name: c for name, c in corpora.items() if name not in absent}}
+    for section in config.keys() & STUDIES:
+        wanted = config[section].get("corpora", list(corpora))
+        kept[section] = config[section] | {"corpora": [c for c in wanted if c not in absent]}
+        for name in (name for name in wanted if name in absent):
+            if not kept[section]["corpora"]:
+                raise UserError(f"corpora.{name}: {corpora[name]['needs_folder']}")
+            warn(f"The {section} study runs without {name}. {corpora[name]['needs_folder']}")
+    return kept
 
 
 def _describe(error: ValidationError) -> Iterator[str]:
@@ -125,7 +150,7 @@ def _smt_faults(study: Config) -> Iterator[str]:
     }
     place, model = "smt.language_model", study["smt"]["language_model"]
     for code in sorted({*model["text"], *model["arpa"]} - used):
-        yield f"{place}: no corpus of this study has the language '{code}'. {suggestion(code, used)}"
+        yield f"{place}: this study has no corpus with '{code}'. {suggestion(code, used)}"
     for code in sorted(model["text"].keys() & model["arpa"]):
         yield f"{place}: '{code}' has both 'text' and 'arpa'. An ARPA file is used as it is."
     for code, sources in model["text"].items():

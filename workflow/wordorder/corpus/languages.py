@@ -39,6 +39,11 @@ def base(code: str) -> str:
     return _TWO_LETTERS.get(primary, primary)
 
 
+def is_known(code: str) -> bool:
+    """Tell whether a part of a file's name is likely to be a language's code."""
+    return base(code) in {*_TWO_LETTERS.values(), *_UNCASED}
+
+
 def default_tokenizer(code: str) -> str:
     """Name the tokeniser that suits the language's script."""
     language = base(code)

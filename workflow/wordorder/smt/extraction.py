@@ -39,7 +39,7 @@ def _side(words: Array, linked: Array, partners: Array) -> Side:
 
 @kernel
 def _find_spans(source: Side, target: Side, max_length: int, spans: Array) -> int:
-    """Count the phrase pairs, and write each side's start and end into `spans` while it has room."""
+    """Count the phrase pairs, and write each side's start and end into `spans` while they fit."""
     count = 0
     for start in range(len(target.words)):
         low, high = 1 << 32, -1

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import os
 import shlex
 import shutil
 import subprocess
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_tokens, write_tokens, writing
+from wordorder.files import PathLike, read_lines, read_tokens, write_tokens, writing
 from wordorder.smt.arpa import BEGIN, END, MARKERS, Arpa, Ngrams, write_arpa
 from wordorder.smt.arrays import Array, Vocabulary, group
 from wordorder.smt.escaping import escape
@@ -22,6 +23,7 @@ from wordorder.smt.escaping import escape
 logger = logging.getLogger(__name__)
 
 _FALLBACK = (0.0, 0.5, 1.0, 1.5)
+_BYTES_PER_WORD_AND_ORDER = 35
 
 
 class _Counts(NamedTuple):
@@ -113,6 +115,17 @@ def _run_lmplz(lmplz: str, sentences: Iterable[list[str]], order: int, output: P
             raise UserError(f"'{lmplz}' failed with status {run.returncode}:\n{said}")
 
 
+def _check_memory(texts: Sequence[PathLike], order: int) -> None:
+    words = sum(line.count(" ") + 2 for path in texts for line in read_lines(path))
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    if (needed := words * order * _BYTES_PER_WORD_AND_ORDER) > memory:
+        raise UserError(
+            f"A language model of {words:,} words needs about {needed / 1e9:.0f} GB, and this "
+            f"machine has {memory / 1e9:.0f}. Install KenLM and name its program in "
+            "`smt.language_model.lmplz`, or give a finished model in `smt.language_model.arpa`."
+        )
+
+
 def estimate(
     texts: Sequence[PathLike], output: PathLike, order: int = 5, lmplz: str | None = None
 ) -> None:
@@ -124,7 +137,8 @@ def estimate(
         raise UserError(f"There are no words in {names}. A language model needs some text.")
     lines = (line for path in texts for line in read_tokens(path))
     sentences = (escape(" ".join(line)).split() for line in lines)
-    if lmplz:
-        _run_lmplz(lmplz, sentences, order, output)
+    if program := shutil.which("lmplz") if lmplz == "auto" else lmplz:
+        _run_lmplz(program, sentences, order, output)
     else:
+        _check_memory(texts, order)
         write_arpa(output, kneser_ney(sentences, order))

@@ -83,7 +83,7 @@ def _upper_envelope(
 
 
 def line_search(pool: Pool, scores: Array, slopes: Array, sentences: Array, reach: float) -> float:
-    """Return the step within `reach` that gives these sentences the best BLEU, or 0 if none helps."""
+    """Return the step within `reach` with the best BLEU on these sentences, or 0 if none helps."""
     changes = np.array(_upper_envelope(scores, slopes, pool.bounds, sentences, reach))
     steps, old, new = changes[np.argsort(changes[:, 0], kind="stable")].T
     gained, lost = pool.statistics[new.astype(int)], pool.statistics[old.astype(int)]
