@@ -1,6 +1,7 @@
 """Small networks and texts that several tests share."""
 
 import random
+import string
 
 import torch
 
@@ -51,4 +52,27 @@ def write_copies(folder, seed=0, count=40):
     rng = random.Random(seed)
     rows = [[rng.randint(4, 11) for _ in range(rng.randint(1, 6))] for _ in range(count)]
     write_examples(folder, ({"source": row, "target": row} for row in rows))
+    return folder
+
+
+def toy_checkpoint(folder):
+    """Save a small BERT with random weights, whose pieces are letters and a few words."""
+    import transformers
+
+    letters = [*string.ascii_lowercase, "."]
+    specials = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]"]
+    pieces = [*specials, *SUBJECTS, *letters, *(f"##{letter}" for letter in letters)]
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=16,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=32,
+        max_position_embeddings=64,
+        pad_token_id=1,
+    )
+    torch.manual_seed(5)
+    transformers.BertModel(config).save_pretrained(folder)
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
     return folder

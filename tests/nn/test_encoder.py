@@ -55,7 +55,7 @@ def test_the_rnn_reads_both_ways_at_the_full_width():
     encoder, states = make("rnn"), torch.randn(1, 5, 16)
     jacobian = torch.autograd.functional.jacobian(lambda x: encoder(x, everything(x)), states)
     assert (jacobian.view(5, 16, 5, 16).abs().sum((1, 3)) > 0).all()
-    assert encoder.layers[0].sequence.leftwards.hidden_size == 16
+    assert encoder.layers[0].sequence.leftwards.gru.hidden_size == 16
 
 
 def test_the_last_of_every_layer_is_the_output():

@@ -9,7 +9,7 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import torch
 from torch import nn
@@ -64,7 +64,7 @@ class CapturedUpdater(Updater):
         plan: Training,
         buckets: int,
         recorder: Recorder,
-        backend: str | Callable[..., object] = "inductor",
+        backend: str | Callable[..., Any] | None = "inductor",
     ) -> None:
         super().__init__(model, examples, plan, buckets)
         self._recorder: Recorder | None = recorder
@@ -73,7 +73,7 @@ class CapturedUpdater(Updater):
         self._calls: dict[object, int] = {}
         self._replays: dict[object, Action] = {}
         for module in model.modules():
-            if getattr(module, "compilable", False):
+            if backend and getattr(module, "compilable", False):
                 module.compile(dynamic=False, backend=backend)
         # A graph reads and writes fixed addresses: so the gradients, in one block, and the rate.
         counts = [p.numel() for p in self.parameters.values()]

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+import torch
+
+from toys import CPU, toy_checkpoint
+from wordorder.errors import UserError
+from wordorder.nn.batches import load_batch
+from wordorder.nn.examples import Examples
+from wordorder.nn.fitting import Fit
+from wordorder.probe.examples import example, write_wrd_examples
+from wordorder.probe.moves import Instance, Move
+from wordorder.probe.training import load_probe, train_detector
+
+transformers = pytest.importorskip("transformers")
+pretrained = pytest.importorskip("wordorder.probe.pretrained")
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    root = tmp_path_factory.mktemp("hf")
+    pretrained.fetch_checkpoint(str(toy_checkpoint(root / "theirs")), root / "ours")
+    return root / "ours"
+
+
+def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
+    words = ["the", "owl", "sees", "herons"]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint / "text")
+    theirs = tokenizer(words, is_split_into_words=True)
+    ours = example(Instance(words, Move(1, 0)), pretrained.pretrained_speller(checkpoint))
+    assert [number - 1 for number in ours["source"]] == theirs["input_ids"]
+    assert ours["starts"] == [theirs.word_ids().index(word) for word in range(4)]
+
+    model = transformers.AutoModel.from_pretrained(checkpoint).eval()
+    expected = model(torch.tensor([theirs["input_ids"]])).last_hidden_state
+    reader = pretrained.PretrainedReader(checkpoint / "text", checkpoint)
+    states = reader(torch.tensor([[*ours["source"], 0, 0]]))
+    assert len(states) == 3
+    torch.testing.assert_close(states[-1][:, :-2], expected, atol=1e-3, rtol=1e-3)
+
+
+def test_every_word_keeps_a_state_however_odd_or_long(checkpoint):
+    speller = pretrained.pretrained_speller(checkpoint)
+    numbered = example(Instance(["\u200c", "[SEP]", "x" * 90, "y" * 90], Move(1, 0)), speller)
+    assert len(set(numbered["starts"])) == 4
+    assert len(numbered["source"]) <= 64
+    assert numbered["source"].count(speller.after[0]) == 1
+    with pytest.raises(UserError, match="100 tokens"):
+        example(Instance(["a"] * 100, Move(1, 0)), speller)
+
+
+@pytest.mark.parametrize("condition", ["pretrained", "untrained"])
+def test_only_the_twin_has_other_weights_than_the_checkpoint(toy, checkpoint, tmp_path, condition):
+    data = tmp_path / "dev"
+    write_wrd_examples(
+        toy / "dev.x", toy / "dev.y", pretrained.pretrained_speller(checkpoint), data
+    )
+    settings = {"steps": 5, "batch_size": 300, "learning_rate": 0.01}
+    train_detector(condition, Fit(data, data, settings, tmp_path / "model"), checkpoint=checkpoint)
+    probe = load_probe(tmp_path / "model")
+    ours = probe.reader.model.state_dict()
+    theirs = transformers.AutoModel.from_pretrained(checkpoint).state_dict()
+    assert all(torch.equal(ours[name], theirs[name]) for name in theirs) == (
+        condition != "untrained"
+    )
+    assert probe.locate(load_batch(Examples(data), np.arange(4), CPU)).shape[:3] == (2, 3, 4)
+
+
+def test_a_folder_without_a_model_is_refused(tmp_path):
+    with pytest.raises(UserError, match=r"Cannot load the checkpoint.*probing\.pretrained"):
+        pretrained.fetch_checkpoint(str(tmp_path), tmp_path / "copy")
