@@ -18,3 +18,4 @@ dependencies:
       - sil-thot==3.5.3
       - subword-nmt==0.3.8
       - unidic-lite==1.0.8
+      - urllib3==2.8.1

@@ -88,7 +88,7 @@ def announce() -> None:
     hold_lock(Path(), fcntl.LOCK_SH)
 
 
-def _plain_python() -> str:
+def plain_python() -> str:
     """Return this Python by a path without spaces or quotes: Snakemake gives it to a shell bare."""
     if shlex.quote(sys.executable) == sys.executable:
         return sys.executable
@@ -111,5 +111,5 @@ def run(argv: Sequence[str]) -> NoReturn:
             )
         # With no run alive, any lock of Snakemake's was left by one that was killed.
         shutil.rmtree(folder / ".snakemake" / "locks", ignore_errors=True)
-    python = _plain_python()
+    python = plain_python()
     os.execv(python, [python, "-m", "snakemake", *arguments])
