@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup run test check format
+.PHONY: setup run test check format docs test-kills test-slurm
 
 setup: $(READY)  ## Build .venv.
 
@@ -28,3 +28,13 @@ format: $(READY)
 	$(BIN)/ruff check --fix --select I .
 	$(BIN)/ruff format .
 	$(BIN)/snakefmt Snakefile workflow/rules
+
+docs: $(READY)  ## Write the pages that follow from the schema and the rules.
+	$(BIN)/python docs/generate.py
+
+test-kills: $(READY)  ## Kill a run ten times, and compare its scores with an undisturbed run's.
+	PYTHONPATH=tests $(BIN)/python tests/workflow/kills.py $(ARGS)
+
+test-slurm: $(READY)  ## As root on a throwaway machine: run the demo through a Slurm on loopback.
+	$(BIN)/python -m pip install --quiet --editable ".[cluster]"
+	PATH="$(CURDIR)/$(BIN):$$PATH" tests/workflow/slurm.sh $(ARGS)

@@ -19,7 +19,8 @@ try:
 except UserError as error:
     raise WorkflowError(str(error)) from None
 
-OUT = "results/" + re.sub(r"[/\\{}]", "_", STUDY["name"])
+FOLDER = re.sub(r"[/\\{}]", "_", STUDY["name"])
+OUT = f"results/{FOLDER}"
 CORPORA = STUDY["corpora"]
 SEEDS = STUDY["seeds"]
 HOLDOUT = ["dev", "test"]

@@ -1,7 +1,6 @@
 """The `wordorder` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
 import argparse
-import functools
 import io
 import json
 import logging
@@ -90,7 +89,9 @@ def _wrd_score(arguments: argparse.Namespace) -> None:
     from wordorder.probe.accuracy import accuracy
     from wordorder.probe.instances import read_instances
 
-    read = functools.cache(lambda path: list(read_text(path, arguments.encoding)))
+    # Each is read once, since it may be a pipe.
+    names = {arguments.x, arguments.gold, arguments.predicted}
+    read = {name: list(read_text(name, arguments.encoding)) for name in names}.__getitem__
     instances = list(read_instances(arguments.x, arguments.gold, read))
     if not instances:
         raise UserError(f"{arguments.x} is empty, so there is nothing to score.")

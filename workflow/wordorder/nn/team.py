@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import torch
 from torch import Tensor, distributed
+from torch.multiprocessing.spawn import spawn
 
 from wordorder.nn.device import use
 from wordorder.nn.examples import Indices
@@ -48,7 +49,7 @@ def _member(
     use(devices[number])
     distributed.init_process_group(
         "nccl" if devices[number].type == "cuda" else "gloo",
-        store=distributed.FileStore(store, len(devices)),
+        init_method=f"file://{store}",
         rank=number,
         world_size=len(devices),
         timeout=timedelta(minutes=10),
@@ -76,7 +77,7 @@ def together(work: Callable[[torch.device], Result], devices: Sequence[torch.dev
             os.environ.setdefault(f"{library}_SOCKET_IFNAME", "lo")
     with tempfile.TemporaryDirectory() as folder:
         arguments = (work, devices, str(Path(folder, "store")))
-        followers = torch.multiprocessing.spawn(_follower, arguments, len(devices) - 1, join=False)
+        followers = spawn(_follower, arguments, len(devices) - 1, join=False)
         try:
             result = _member(0, *arguments)
             while not followers.join():

@@ -33,7 +33,7 @@ def best_layer(moves: Indices, examples: Examples) -> int:
 
 def _distributions(probe: Probe, examples: Examples, layer: int) -> dict[str, object]:
     """Show the first instance that is nearest to 10 tokens, whatever its outcome."""
-    index = abs(examples.lengths["starts"] - 10).argmin(keepdims=True)
+    index = abs(examples.lengths["starts"] - 10).argmin(0, keepdims=True)
     with inference(probe):
         scores = probe.locate(load_batch(examples, index, device_of(probe)))[:, layer, 0]
     insert, original = scores.exp().cpu().double().round(decimals=4).tolist()

@@ -48,8 +48,8 @@ def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str
     for name, line in panel.items():
         xs = [float(key) if numeric else categories.index(key) for key in line]
         values, lows, highs, _ = zip(*line.values(), strict=True)
-        marker = styles[name]["marker"] if len(xs) <= 15 else ""
-        axes.plot(xs, values, **styles[name] | {"marker": marker}, label=name, lw=1.3, ms=3.5)
+        size = 3.5 if len(xs) <= 15 else 0
+        axes.plot(xs, values, **styles[name], label=name, linewidth=1.3, markersize=size)
         axes.fill_between(xs, lows, highs, color=styles[name]["color"], alpha=0.12, lw=0)
     if numeric:
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
@@ -70,6 +70,13 @@ def _styles(plot: Plot) -> dict[str, dict[str, Any]]:
     }
 
 
+def _add_legend(figure: Figure) -> None:
+    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
+    characters = int(figure.get_figwidth() * 12)
+    across = max(1, characters // (max(map(len, lines)) + 6))
+    figure.legend(lines.values(), lines, loc="outside lower center", ncols=across, frameon=False)
+
+
 def save_plot(plot: Plot, paths: Sequence[PathLike]) -> None:
     """Write the plot in the format of each path's suffix; the same plot gives the same bytes."""
     count, styles = len(plot.panels), _styles(plot)
@@ -77,19 +84,12 @@ def save_plot(plot: Plot, paths: Sequence[PathLike]) -> None:
     rows = -(-count // columns)
     with matplotlib.rc_context(_STYLE):
         figure = Figure((max(5.0, 3.3 * columns), 2.5 * rows + 0.7), layout="constrained")
-        handles = {}
         for place, (title, panel) in enumerate(plot.panels.items()):
             shared = figure.axes[0] if place and plot.same_scale else None
             axes = figure.add_subplot(rows, columns, place + 1, sharey=shared)
             _draw(axes, panel, plot.numeric, styles)
             axes.set(title=title, xlabel=plot.x, ylabel="" if place % columns else plot.y)
-            handles |= {str(line.get_label()): line for line in axes.lines}
-        across = min(
-            len(handles), max(1, int(figure.get_figwidth() * 12) // (max(map(len, handles)) + 6))
-        )
-        figure.legend(
-            handles.values(), handles, loc="outside lower center", ncols=across, frameon=False
-        )
+        _add_legend(figure)
         for path in paths:
             with replacing(path) as temporary:
                 figure.savefig(temporary, metadata=_UNDATED[Path(path).suffix])

@@ -28,7 +28,7 @@ def windows(words: Array, starts: Array, lengths: Array, width: int) -> Array:
 
 def row_hashes(rows: Array) -> Array:
     """Hash rows of integers of up to 32 bits. Two different rows agree about once in 2**64."""
-    factors = np.random.PCG64(0).random_raw(rows.shape[1]) | np.uint64(1)
+    factors = np.asarray(np.random.PCG64(0).random_raw(rows.shape[1])) | np.uint64(1)
     hashes = np.zeros(len(rows), np.uint64)
     for column, factor in zip(rows.T, factors, strict=True):
         hashes += column.astype(np.uint64) * factor

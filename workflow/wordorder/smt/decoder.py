@@ -93,12 +93,12 @@ class Decoder:
         """Return the places of a sentence's options, and their counts by start and length."""
         if strangers := [word for word in sentence if word not in self.phrases]:
             raise UserError(f"The model was not made for any sentence with '{strangers[0]}'.")
-        found = np.zeros((len(sentence), self.longest_phrase + 1, 2), np.int64)
+        found: Array = np.zeros((len(sentence), self.longest_phrase + 1, 2), np.int64)
         for start in range(len(sentence)):
             for length in range(1, min(self.longest_phrase, len(sentence) - start) + 1):
                 if place := self.phrases.get(" ".join(sentence[start : start + length])):
                     found[start, length] = place
-        found = found[:, : found.any(axis=(0, 2)).nonzero()[0][-1] + 1]
+        found = found[:, : np.flatnonzero(found.any(axis=(0, 2)))[-1] + 1]
         return ranges(found[..., 0].ravel(), found[..., 1].ravel()), found[..., 1]
 
     def _weigh(self, places: Array, counts: Array) -> Options:

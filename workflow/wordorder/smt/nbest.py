@@ -51,7 +51,7 @@ def _best_paths(lattice: Lattice, targets: Array, words: Array, paths: Array, ch
                 loss = way.score - arcs[way.worse].score
                 heapq.heappush(waiting, (cost + loss, number, depth, np.int64(way.worse)))
             for i in range(targets[way.option].end - 1, targets[way.option].start - 1, -1):
-                signature = mix(signature, np.int64(words[i]))
+                signature = mix(signature, words[i])
             depth += 1
             if depth < fork:
                 step = paths[parent, depth]

@@ -64,7 +64,8 @@ def score(
     entries["source"] = occurrences["source"][members]
     entries["target"] = target = occurrences["target"][members]
     entries["count"] = np.bincount(pairs)
-    np.add.at(entries["orientations"], (pairs[:, None], [0, 1], occurrences["orientations"]), 1)
+    turns = (pairs[:, None], np.arange(2), occurrences["orientations"])
+    np.add.at(entries["orientations"], turns, 1)
     distinct, counts = np.unique(target_hashes, return_counts=True)
     entries["target_count"] = counts[np.searchsorted(distinct, row_hashes(target))]
 
