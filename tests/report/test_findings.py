@@ -35,8 +35,8 @@ def test_the_system_that_is_reported_is_the_best_on_dev(results):
     test = pair | {"system": "a", "baseline": "lexicalized"}
     tests = [test | {"delta": -1.0, "high": -0.5}, test | {"metric": "ribes", "delta": 0.01}]
     assert findings(results(smt_scores=scores, smt_tests=tests)) == [
-        "Translating en→kn (en-kn): a, the best on dev, scores 9.0 BLEU against 10.0 for "
-        "lexicalized (BLEU -1.0; RIBES +0.010, not significant)."
+        "Translating en→kn (en-kn): a, the best neural order on dev, scores 9.0 BLEU against "
+        "10.0 for lexicalized (BLEU -1.0; RIBES +0.010, not significant)."
     ]
 
 

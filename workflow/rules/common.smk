@@ -19,7 +19,8 @@ try:
 except UserError as error:
     raise WorkflowError(str(error)) from None
 
-FOLDER = re.sub(r"[/\\{}]", "_", STUDY["name"])
+# In a path, braces and angle brackets mean something to Snakemake.
+FOLDER = re.sub(r"[/\\{}<>]", "_", STUDY["name"])
 OUT = f"results/{FOLDER}"
 CORPORA = STUDY["corpora"]
 SEEDS = STUDY["seeds"]

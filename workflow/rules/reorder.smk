@@ -32,9 +32,7 @@ rule reordering_examples:
 rule train_reorderer:
     """Train a transformer or a pointer to turn IL into the real sentence."""
     input:
-        train=f"{OUT}/examples/reordering/{{corpus}}/{{lang}}/{{kind}}/train",
-        dev=f"{OUT}/examples/reordering/{{corpus}}/{{lang}}/{{kind}}/dev",
-        subwords=rules.subwords.output[0],
+        **reordering_data("{corpus}", "{lang}", "{kind}"),
     output:
         directory(reorderer("{corpus}", "{lang}", "{kind,transformer|pointer}", "{seed}")),
     log:
@@ -61,6 +59,7 @@ rule constrain_transformer:
         directory(reorderer("{corpus}", "{lang}", "transformer-constrained", "{seed}")),
     log:
         logs("constrain_transformer/{corpus}.{lang}.{seed}"),
+    localrule: True
     conda:
         "../../envs/text.yaml"
     resources:

@@ -36,6 +36,7 @@ rule describe_data:
         il=table("il"),
     log:
         logs("describe_data"),
+    localrule: True
     conda:
         "../../envs/report.yaml"
     resources:
@@ -56,6 +57,7 @@ rule describe_models:
         training=table("training"),
     log:
         logs("describe_models"),
+    localrule: True
     conda:
         "../../envs/report.yaml"
     resources:
@@ -95,6 +97,7 @@ rule paper_tables:
         latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(STUDY)],
     log:
         logs("paper_tables"),
+    localrule: True
     conda:
         "../../envs/report.yaml"
     resources:
@@ -117,6 +120,7 @@ rule figures:
         pdf=[f"{OUT}/figures/{name}.pdf" for name in figure_titles(STUDY)],
     log:
         logs("figures"),
+    localrule: True
     conda:
         "../../envs/report.yaml"
     resources:
@@ -142,6 +146,7 @@ rule page:
         shown([f"{OUT}/report.html"], "page", "Report"),
     log:
         logs("page"),
+    localrule: True
     conda:
         "../../envs/report.yaml"
     resources:

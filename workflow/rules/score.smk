@@ -15,6 +15,7 @@ rule score_text:
         logs("score_text/{study}.{corpus}.{lang}.{system}.{seed}.{part}"),
     benchmark:
         benchmarks("score_text/{study}.{corpus}.{lang}.{system}.{seed}.{part}")
+    localrule: True
     conda:
         "../../envs/text.yaml"
     resources:

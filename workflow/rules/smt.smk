@@ -45,11 +45,7 @@ rule language_model:
     conda:
         "../../envs/text.yaml"
     resources:
-        **(
-            needs(16000, 0, 60, 0.05)
-            if SMT and SMT["language_model"]["lmplz"]
-            else needs(1000, 40, 15, 0.1)
-        ),
+        **ESTIMATING,
     params:
         settings=lambda w: plain({key: SMT["language_model"][key] for key in ("order", "lmplz")}),
         code=code("language_model"),
@@ -60,9 +56,7 @@ rule language_model:
 # The pointer runs the other way here: from the real source to its IL.
 use rule train_reorderer as train_preorderer with:
     input:
-        train=lambda w: f"{OUT}/examples/reordering/{w.corpus}/{other_side(w.corpus, w.lang)}/preorder/train",
-        dev=lambda w: f"{OUT}/examples/reordering/{w.corpus}/{other_side(w.corpus, w.lang)}/preorder/dev",
-        subwords=lambda w: f"{OUT}/subwords/{w.corpus}/reordering/{other_side(w.corpus, w.lang)}",
+        unpack(lambda w: reordering_data(w.corpus, other_side(w.corpus, w.lang), "preorder")),
     output:
         directory(preorderer("{corpus}", "{lang}", "{seed}")),
     log:

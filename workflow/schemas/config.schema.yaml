@@ -5,7 +5,7 @@ additionalProperties: false
 required: [name, corpora]
 properties:
   name:
-    description: The study's name, and that of its folder under `results/`.
+    description: The study's name, and that of its folder under `results/`, where slashes, braces and angle brackets become `_`.
     type: string
     pattern: '^[^.\s][^\x00-\x1f]*$'
   corpora:
@@ -85,7 +85,7 @@ properties:
           lmplz:
             description: >-
               KenLM's `lmplz` program, with any options, for text that memory cannot hold.
-              `auto` takes it if it is on the PATH.
+              `auto` takes it if it is on the PATH, with 12 GB for its sorting.
             type: [string, "null"]
             default: null
       search:

@@ -10,6 +10,13 @@ def reorderer_settings(system):
     return decoding_settings(network(system), constrained=system != "transformer")
 
 
+def reordering_data(corpus, lang, kind):
+    """What a network of this kind trains on."""
+    folder = f"{OUT}/examples/reordering/{corpus}/{lang}/{kind}"
+    subwords = f"{OUT}/subwords/{corpus}/reordering/{lang}"
+    return dict(train=f"{folder}/train", dev=f"{folder}/dev", subwords=subwords)
+
+
 def il_statistics(corpus, lang, split):
     return f"{OUT}/statistics/reordering/{corpus}/{lang}/il/{split}.npz"
 

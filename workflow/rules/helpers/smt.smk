@@ -2,6 +2,9 @@
 # system sees: `plain`, or `preorder-N` as the pointer of seed N reordered it.
 
 SMT = STUDY.get("smt")
+# lmplz sorts on disk, while our own estimator keeps every n-gram in memory.
+ON_DISK = SMT and SMT["language_model"]["lmplz"]
+ESTIMATING = needs(16000, 0, 60, 0.05) if ON_DISK else needs(1000, 40, 15, 0.1)
 
 
 def phrases(corpus, lang, variant):

@@ -29,7 +29,9 @@ def _best_systems(results: Results, name: str, baseline: str, *others: str) -> I
         scores = results.on(f"{name}-scores").where(corpus=corpus, target=target)
         task = f"Reordering {target}" if source == target else f"Translating {source}→{target}"
         bleu = scores.where(system=system).score("bleu").value
-        sentence = f"{task} ({corpus}): {system}, the best on dev, scores {bleu:.1f} BLEU"
+        sentence = (
+            f"{task} ({corpus}): {system}, the best neural order on dev, scores {bleu:.1f} BLEU"
+        )
         tests = results.on(f"{name}-tests").where(corpus=corpus, target=target, system=system)
         if tests := tests.where(baseline=baseline):
             sentence += (

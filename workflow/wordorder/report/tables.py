@@ -84,12 +84,15 @@ def _systems(
 def reordering(results: Results) -> Table:
     metrics = ["bleu", "ribes", "ter", "chrf", "exact", "permutation"]
     table = _systems(results, "reordering", metrics, published.REORDERING, "il")
-    for row in results["il"].where(split="test"):
-        tied, unlinked = (int(row[key]) / int(row["words"]) for key in ("tied", "unlinked"))
-        table.notes.append(
-            f"Of the {row['language']} words of {row['corpus']}, {tied:.0%} tie and {unlinked:.0%} "
-            "have no link. These keep their true order in the IL, which flatters every score."
-        )
+    shares = (
+        f"{int(row['tied']) / int(row['words']):.0%} and "
+        f"{int(row['unlinked']) / int(row['words']):.0%} of {row['language']} in {row['corpus']}"
+        for row in results["il"].where(split="test")
+    )
+    table.notes.append(
+        "Tied and unlinked words keep their true order in the IL, which flatters every score. "
+        f"They are {'; '.join(shares)}."
+    )
     return table
 
 

@@ -137,8 +137,11 @@ def estimate(
         raise UserError(f"There are no words in {names}. A language model needs some text.")
     lines = (line for path in texts for line in read_tokens(path))
     sentences = (escape(" ".join(line)).split() for line in lines)
-    if program := shutil.which("lmplz") if lmplz == "auto" else lmplz:
-        _run_lmplz(program, sentences, order, output)
+    if lmplz == "auto":
+        # Left to itself, it would take 80% of the machine's memory, whatever a cluster granted.
+        lmplz = shutil.which("lmplz") and "lmplz -S 12G"
+    if lmplz:
+        _run_lmplz(lmplz, sentences, order, output)
     else:
         _check_memory(texts, order)
         write_arpa(output, kneser_ney(sentences, order))

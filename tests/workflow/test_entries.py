@@ -1,0 +1,62 @@
+"""Ways into the workflow other than raw parallel text, and ways in that must fail."""
+
+import pytest
+
+from runs import TINY, run, scores
+from toys import toy_checkpoint, toy_sentences
+from wordorder.files import read_tokens, write_lines, write_tokens
+
+
+def test_monolingual_text_and_a_checkpoint_train_detectors_only(tmp_path):
+    pytest.importorskip("transformers")
+    toy_checkpoint(tmp_path / "my bert")
+    write_tokens(tmp_path / "text.en", ([*words, "."] for words, _ in toy_sentences(300, 0)))
+    corpus = {"languages": ["en"], "train": [{"file": "text.en"}], "holdout": {"dev": 9, "test": 9}}
+    probing = {"pretrained": ["my bert"], "instances": TINY["probing"]["instances"]}
+    config = {"name": "hf", "size": "demo", "corpora": {"news": corpus}, "probing": probing}
+    run(tmp_path, config | {"models": {"probe": {"steps": 5}}})
+    assert {(row["system"], row["condition"]) for row in scores(tmp_path, "hf")} == {
+        ("chance", ""),
+        ("my bert", "pretrained"),
+        ("my bert", "untrained"),
+    }
+    assert (tmp_path / "results" / "hf" / "figures" / "wrd-layers.pdf").exists()
+
+
+def test_tokenised_text_and_its_links_stay_together_through_cleaning(tmp_path):
+    pairs = [(["x"] * 99, list(range(99))), *toy_sentences(200, 0)]
+    write_tokens(tmp_path / "a.no", (words for words, _ in pairs))
+    write_tokens(tmp_path / "a.pt", ([f"{words[i]}'s" for i in order] for words, order in pairs))
+    write_tokens(tmp_path / "links", ((f"{i}-{j}" for j, i in enumerate(o)) for _, o in pairs))
+    corpus = {
+        "languages": [False, "pt-BR"],
+        "train": [{"files": ["a.no", "a.pt"]}],
+        "links": "links",
+    }
+    config = {
+        "name": "own",
+        "corpora": {"toy": corpus | {"holdout": {"dev": 9, "test": 9}}},
+        "text": {"languages": {False: {"tokenizer": "none"}, "pt": {"tokenizer": "none"}}},
+    }
+    il = "results/own/il/toy/train.pt-BR"
+    assert "rule align" not in run(tmp_path, config, il)
+    sources = list(read_tokens(tmp_path / "results/own/corpus/toy/train.no"))
+    assert 50 < len(sources) < 182
+    assert list(read_tokens(tmp_path / il)) == [[f"{word}'s" for word in s] for s in sources]
+
+    write_lines(tmp_path / "links", ["0-0"] * 200)
+    assert "links has 200 lines but the corpus has 201" in run(tmp_path, config, il, fails=True)
+
+
+def test_a_hold_out_larger_than_the_corpus_stops_the_run_before_any_long_job(tmp_path):
+    corpora = {"en-kn": {"train": [{"generate": 200}]}}
+    output = run(tmp_path, TINY | {"corpora": corpora}, "smt", fails=True)
+    assert "too small for a hold-out of 3,500 lines" in output
+    assert "it has 200 lines" in output
+    assert "rule align" not in output
+
+
+def test_a_misspelt_key_is_named_with_no_traceback(tmp_path):
+    output = run(tmp_path, TINY | {"seed": [1]}, fails=True)
+    assert "there is no key 'seed'. Did you mean 'seeds'?" in output
+    assert "Traceback" not in output
