@@ -26,7 +26,7 @@ for line in open(path):
 def aligned(tmp_path):
     """Align parts, each a list of (source, target) lines, and return each part's lines of links."""
 
-    def aligned(*parts, reverse=False, binary=None):
+    def aligned(*parts, reverse=False, **options):
         sources, targets, outputs = (
             [tmp_path / f"part {n}.{kind}" for n in range(len(parts))]
             for kind in ("source", "target", "links")
@@ -34,7 +34,7 @@ def aligned(tmp_path):
         for part, source, target in zip(parts, sources, targets, strict=True):
             write_lines(source, [pair[0] for pair in part])
             write_lines(target, [pair[1] for pair in part])
-        align(sources, targets, outputs, reverse=reverse, binary=binary)
+        align(sources, targets, outputs, reverse=reverse, **options)
         return [list(read_lines(output)) for output in outputs]
 
     return aligned
@@ -83,6 +83,23 @@ def test_most_true_links_of_the_generated_corpus_are_found(tmp_path):
 def test_links_are_source_first_in_both_directions(aligned, reverse):
     [lines] = aligned(rotations("abcdefghijkl"), reverse=reverse)
     assert {frozenset(parse_links(line)) for line in lines} == {frozenset([(0, 2), (1, 0), (2, 1)])}
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_eflomal_finds_links_far_from_the_diagonal_and_the_same_each_time(aligned, reverse):
+    rng = random.Random(0)
+    sentences = [rng.sample("abcdefghijklmnopqrst", 6) for _ in range(500)]
+    pairs = [(" ".join(words), " ".join(words[3:] + words[:3])) for words in sentences]
+    [lines] = aligned(pairs, reverse=reverse, model="eflomal")
+    true = {(i, (i + 3) % 6) for i in range(6)}
+    assert sum(set(parse_links(line)) == true for line in lines) > 475
+    assert aligned(pairs, reverse=reverse, model="eflomal") == [lines]
+
+
+def test_forms_of_one_stem_are_aligned_as_one_word(aligned):
+    pairs = rotations(["owl", "fox", "elk", "bat", "hen"])
+    forms = [(f"{a.title()}{n}", f"{b}{n}") for n, (a, b) in enumerate(pairs)]
+    assert aligned(forms, stem=3) == aligned(pairs) != aligned(forms)
 
 
 def test_reserved_words_are_ordinary(aligned):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runs import TINY, run, scores
+from runs import TINY, changed, jobs, run, scores
 from toys import toy_checkpoint, toy_sentences
 from wordorder.files import read_tokens, write_lines, write_tokens
 
@@ -46,6 +46,22 @@ def test_tokenised_text_and_its_links_stay_together_through_cleaning(tmp_path):
 
     write_lines(tmp_path / "links", ["0-0"] * 200)
     assert "links has 200 lines but the corpus has 201" in run(tmp_path, config, il, fails=True)
+
+
+def test_an_arpa_file_takes_the_place_of_a_language_model(tmp_path):
+    (tmp_path / "mine.arpa").touch()
+    config = changed(TINY, smt={"language_model": {"arpa": {"kn": "mine.arpa"}}})
+    output = run(tmp_path, config, "smt", "-n")
+    assert jobs(output)["language_model"] == 1
+    assert "reordering-table.gz, mine.arpa" in output
+
+
+@pytest.mark.parametrize(("unit", "sets"), [("word", 6), ("piece", 3)])
+def test_only_when_words_move_has_each_pair_its_own_subwords(tmp_path, unit, sets):
+    second = TINY["corpora"]["en-kn"] | {"languages": ["kn", "en"]}
+    config = changed(TINY, corpora={"second": second}, probing={"unit": unit})
+    planned = jobs(run(tmp_path, config, "probing", "-n"))
+    assert (planned["sample_wrd"], planned["wrd_examples"]) == (3, sets)
 
 
 def test_a_hold_out_larger_than_the_corpus_stops_the_run_before_any_long_job(tmp_path):

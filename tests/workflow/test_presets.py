@@ -138,7 +138,8 @@ def test_the_probing_paper_runs_to_the_end(tmp_path, stand_in):
         rows = (" ||| ".join([*score, "A-01", "3", *pair]) for pair in pairs)
         write_lines(tmp_path / "ASPEC" / "ASPEC-JE" / f"{name}.txt", rows)
     config = stand_in("paper-probing")
-    config["probing"] |= TINY["probing"] | {"conditions": ["nmt"]}
+    config["probing"] |= TINY["probing"] | {"conditions": ["nmt"], "codes": "codes"}
+    write_lines(tmp_path / "codes", ["#version: 0.2", "t h", "th e</w>"])
     run(tmp_path, config, "--config", "corpora={en-ja: {folder: ASPEC}}")
     rows = [row for row in scores(tmp_path, "paper-probing") if row["system"] == "san"]
     assert {(r["corpus"], r["target"], r["testset"]) for r in rows if "test" in r["testset"]} == {
@@ -151,3 +152,4 @@ def test_the_probing_paper_runs_to_the_end(tmp_path, stand_in):
     texts = [models / f"en-{code}" / code / "san" / "seed1" / "text" for code in ("de", "ja")]
     for name in ("truecase.model", "bpe.codes", "vocabulary.txt"):
         assert (texts[0] / name).read_bytes() == (texts[1] / name).read_bytes()
+    assert (texts[0] / "bpe.codes").read_bytes() == (tmp_path / "codes").read_bytes()

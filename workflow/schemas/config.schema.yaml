@@ -258,6 +258,15 @@ properties:
     additionalProperties: false
     default: {}
     properties:
+      model:
+        description: fast_align's model favours the diagonal. eflomal's suits orders that are far apart.
+        enum: [fast_align, eflomal]
+        default: fast_align
+      stem:
+        description: Align on this many first characters of each word, in lower case. It helps where words have many forms.
+        type: [integer, "null"]
+        minimum: 1
+        default: null
       binary:
         description: The original `fast_align` program, to use instead of sil-thot's.
         type: [string, "null"]

@@ -26,7 +26,8 @@ def check_syntax(path: str | Path) -> None:
         raise UserError(f"The config file {path} does not exist. Check its path.")
     try:
         text = Path(path).read_text(encoding="utf-8")
-        root = yaml.compose(text)
+        # JSON, which Snakemake reads too, may be indented with tabs.
+        root = yaml.compose(text.expandtabs() if Path(path).suffix == ".json" else text)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None

@@ -110,6 +110,8 @@ def _corpus_faults(study: Config) -> Iterator[str]:
                 f"{place}.links: links count the tokens of your own text, so set 'tokenizer: none' "
                 "for both languages under 'text.languages'."
             )
+    if study["alignment"]["binary"] and study["alignment"]["model"] != "fast_align":
+        yield "alignment: 'binary' names a fast_align program, so it goes with no other 'model'."
     used = {code for corpus in study["corpora"].values() for code in corpus.get("languages", [])}
     for code, language in study["text"]["languages"].items():
         place = f"text.languages.{code}"

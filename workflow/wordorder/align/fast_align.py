@@ -1,5 +1,8 @@
 """Align words in one direction with fast_align's model (Dyer, Chahuneau and Smith, 2013).
 
+For orders far apart there is also eflomal's (Östling and Tiedemann, 2016), which does not favour
+the diagonal.
+
 The aligners see numbers in place of words, since they give `NULL` and `|||` meanings of their own.
 """
 
@@ -13,7 +16,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import thot
-from thot.alignment import FastAlignModel
+from thot.alignment import EflomalAlignmentModel, FastAlignModel
 
 from wordorder.align.links import format_links
 from wordorder.errors import UserError
@@ -34,21 +37,24 @@ def align(
     outputs: Sequence[PathLike],
     *,
     reverse: bool,
+    model: str = "fast_align",
+    stem: int | None = None,
     binary: str | None = None,
 ) -> None:
     """Train on all the parts of a tokenised corpus together, and write each part's links.
 
     Each target word gets at most one link or, with `reverse`, each source word. Either way the
     links are written `source-target`. `binary` names an original fast_align program to run.
+    With `stem`, words count as equal if that many first characters are, whatever their case.
     """
     with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch:
         source_ids, target_ids, links = (Path(scratch, n) for n in ("source", "target", "links"))
-        alignable = _write_ids(sources, targets, source_ids, target_ids)
+        alignable = _write_ids(sources, targets, source_ids, target_ids, stem)
         pairs = sum(map(sum, alignable))
         if not pairs:
             write_lines(links, [])
         elif binary is None:
-            _run_thot(source_ids, target_ids, links, pairs, reverse)
+            _run_thot(model, source_ids, target_ids, links, pairs, reverse)
         else:
             _run_binary(binary, source_ids, target_ids, links, pairs, reverse)
         lines = read_lines(links)
@@ -57,7 +63,11 @@ def align(
 
 
 def _write_ids(
-    sources: Sequence[PathLike], targets: Sequence[PathLike], source_ids: Path, target_ids: Path
+    sources: Sequence[PathLike],
+    targets: Sequence[PathLike],
+    source_ids: Path,
+    target_ids: Path,
+    stem: int | None,
 ) -> list[bytearray]:
     """Write the pairs that can be aligned as word numbers, and flag them in each part."""
     vocabulary: dict[str, int] = {}
@@ -69,7 +79,8 @@ def _write_ids(
                 flags.append(all(0 < len(words) <= MAX_LENGTH for words in pair))
                 if flags[-1]:
                     for file, words in zip((source_file, target_file), pair, strict=True):
-                        ids = [str(vocabulary.setdefault(word, len(vocabulary))) for word in words]
+                        forms = [word.lower()[:stem] for word in words] if stem else words
+                        ids = [str(vocabulary.setdefault(form, len(vocabulary))) for form in forms]
                         file.write(" ".join(ids) + "\n")
             if skipped := flags.count(0):
                 logger.warning(
@@ -96,27 +107,37 @@ def _one_thread() -> Iterator[None]:
         yield
 
 
-def _run_thot(source: Path, target: Path, output: Path, pairs: int, reverse: bool) -> None:
+def _run_thot(
+    name: str, source: Path, target: Path, output: Path, pairs: int, reverse: bool
+) -> None:
     given, generated = (target, source) if reverse else (source, target)
-    model = FastAlignModel()
-    model.variational_bayes = True
+    if sampled := name == "eflomal":
+        model = EflomalAlignmentModel()
+        model.num_samplers = 1
+        model.deterministic = model.emit_training_alignments = True
+    else:
+        model = FastAlignModel()
+        model.variational_bayes = True
     model.read_sentence_pairs(str(given), str(generated))
     with _one_thread():
         if (accepted := model.start_training()) != pairs:
             raise RuntimeError(f"sil-thot accepted {accepted:,} of {pairs:,} sentence pairs")
-        for iteration in range(1, ITERATIONS + 1):
-            logger.info(f"Aligning {pairs:,} pairs: iteration {iteration} of {ITERATIONS}")
+        iterations = model.scheduled_iterations if sampled else ITERATIONS
+        for iteration in range(1, iterations + 1):
+            logger.info(f"Aligning {pairs:,} pairs: iteration {iteration} of {iterations}")
             model.train()
         model.end_training()
-        write_lines(output, _best_links(model, given, generated, reverse))
+        if sampled:
+            found = map(model.get_training_alignment, range(pairs))
+        else:
+            chunks = chunked(read_parallel(given, generated), 1000)
+            found = (x for c in chunks for x in model.get_best_alignments(*zip(*c, strict=True)))
+        write_lines(output, (_links(matrix.to_list(), reverse) for _, matrix in found))
 
 
-def _best_links(model: FastAlignModel, given: Path, generated: Path, flip: bool) -> Iterator[str]:
-    for chunk in chunked(read_parallel(given, generated), 1000):
-        for _, matrix in model.get_best_alignments(*zip(*chunk, strict=True)):
-            # For each generated word, the given word that it comes from: from 1, as 0 is none.
-            origins = enumerate(matrix.to_list())
-            yield format_links((j, i - 1) if flip else (i - 1, j) for j, i in origins if i)
+def _links(origins: Sequence[int], flip: bool) -> str:
+    """Take, for each generated word, the given word that it comes from: from 1, as 0 is none."""
+    return format_links((j, i - 1) if flip else (i - 1, j) for j, i in enumerate(origins) if i)
 
 
 def _run_binary(

@@ -72,7 +72,10 @@ def departures(study: Config, section: str, pairs: dict[str, str]) -> Iterator[s
     tokenizers = {code: language_settings(study, code)["tokenizer"] for code in codes}
     if section != "probing":
         supplied = all("links" in study["corpora"][name] for name in corpora)
-        aligner = "the user's links" if supplied else "fast_align, which favours the diagonal"
+        model, stem = study["alignment"]["model"], study["alignment"]["stem"]
+        aligner = f"{model}, on stems of {stem} characters" if stem else model
+        aligner += ", which favours the diagonal" if model == "fast_align" else ""
+        aligner = "the user's links" if supplied else aligner
         yield f"Aligner: the paper has Moses' IBM models. Here: {aligner}."
     elif study["probing"]["unit"] == "word":
         yield "Unit: whole words are moved, while the paper's released data moves BPE pieces."
