@@ -4,3 +4,5 @@ rerun-triggers: [mtime, params, input, software-env]
 rerun-incomplete: true
 # Compare inputs of any size by content, so that touching a corpus reruns nothing.
 max-checksum-file-size: 1000GB
+# The default scheduler starts a solver over and over while a job waits for cores.
+scheduler: greedy
