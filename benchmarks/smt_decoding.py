@@ -1,6 +1,6 @@
 """Decode the reference test set on one core, beside what Moses took and found.
 
-Usage: PYTHONPATH=workflow python benchmarks/smt_decoding.py FOLDER [--stacks 200 50 20]
+Usage: python benchmarks/smt_decoding.py FOLDER [--stacks 200 50 20]
 
 FOLDER holds Moses' tables, weights, outputs and times. Moses is not run here, so the ratio is
 fair only on a machine like the one that made them. Neither side counts compiling or loading.

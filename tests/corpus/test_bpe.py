@@ -14,7 +14,6 @@ from wordorder.corpus.bpe import (
     continues,
     count_pieces,
     decode,
-    encode_file,
     learn_codes,
     learn_merges,
 )
@@ -102,11 +101,9 @@ def test_a_file_that_is_not_codes(tmp_path):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_encoding_and_counting_files(workers, tmp_path):
+def test_counting_pieces(workers, tmp_path):
     text, codes, output = tmp_path / "text", tmp_path / "codes", tmp_path / "output"
     write_lines(text, ["low lot", "", "t"] * 400)
     write_lines(codes, ["#version: 0.2", "l o"])
-    encode_file(text, codes, output, workers)
-    assert list(read_lines(output)) == ["lo@@ w lo@@ t", "", "t"] * 400
-    count_pieces([text, text], codes, output)
+    count_pieces([text, text], codes, output, workers)
     assert list(read_lines(output)) == ["lo@@ 1600", "t 1600", "w 800"]

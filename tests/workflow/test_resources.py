@@ -30,7 +30,7 @@ def test_every_rule_declares_memory_time_and_gpus(tmp_path):
 
 
 def test_memory_follows_the_size_of_the_input(tmp_path):
-    write_lines(tmp_path / "results/tiny/work/en-kn/tokenised/train.tsv", ["x" * 999] * 50_000)
+    write_lines(tmp_path / "results/tiny/interim/en-kn/tokenised/train.tsv", ["x" * 999] * 50_000)
     assert resources(tmp_path, TINY)["split_corpus"]["mem_mb"] == "1100"
 
 

@@ -46,7 +46,7 @@ rule read_sources:
     input:
         lambda w: located(w.corpus, w.part).files,
     output:
-        f"{OUT}/work/{{corpus}}/raw/{{part}}.tsv",
+        f"{OUT}/interim/{{corpus}}/raw/{{part}}.tsv",
     log:
         logs("read_sources/{corpus}.{part}"),
     benchmark:
@@ -70,7 +70,7 @@ rule tokenise:
         rows=rules.read_sources.output[0],
         models=lambda w: kytea_models(*parts(w.corpus)[w.part][1]),
     output:
-        f"{OUT}/work/{{corpus}}/tokenised/{{part}}.tsv",
+        f"{OUT}/interim/{{corpus}}/tokenised/{{part}}.tsv",
     log:
         logs("tokenise/{corpus}.{part}"),
     benchmark:
@@ -93,7 +93,7 @@ rule split_corpus:
         unpack(
             lambda w: {s.removeprefix("external-"): rows(w.corpus, s) for s in externals(w.corpus)}
         ),
-        train=f"{OUT}/work/{{corpus}}/tokenised/train.tsv",
+        train=f"{OUT}/interim/{{corpus}}/tokenised/train.tsv",
     output:
         train=rows("{corpus}", "train"),
         dev=rows("{corpus}", "dev"),
@@ -170,7 +170,7 @@ rule learn_bpe:
     input:
         text("{corpus}", "train", "{lang}"),
     output:
-        f"{OUT}/work/{{corpus}}/codes.{{lang}}",
+        f"{OUT}/interim/{{corpus}}/codes.{{lang}}",
     log:
         logs("learn_bpe/{corpus}.{lang}"),
     benchmark:

@@ -80,7 +80,7 @@ rule fetch_checkpoint:
     input:
         lambda w: sorted(path for path in Path(CHECKPOINTS[w.system]).glob("*") if path.is_file()),
     output:
-        directory(f"{OUT}/work/pretrained/{{system}}"),
+        directory(f"{OUT}/interim/pretrained/{{system}}"),
     log:
         logs("fetch_checkpoint/{system}"),
     benchmark:

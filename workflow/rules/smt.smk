@@ -11,7 +11,7 @@ wildcard_constraints:
 rule monolingual_text:
     """Clear the language model's extra text of dev and test sentences, and truecase it."""
     input:
-        tokenised=f"{OUT}/work/{{corpus}}/tokenised/monolingual-{{lang}}.tsv",
+        tokenised=f"{OUT}/interim/{{corpus}}/tokenised/monolingual-{{lang}}.tsv",
         truecaser=truecaser("{corpus}", "{lang}"),
         held_out=lambda w: [text(w.corpus, s, w.lang) for s in evaluation_splits(w.corpus)],
     output:

@@ -18,11 +18,11 @@ def text(corpus, split, lang):
 def rows(corpus, split):
     """Both sides of a split, tokenised but not yet truecased."""
     stage = "tokenised" if split.startswith("external") else "split"
-    return f"{OUT}/work/{corpus}/{stage}/{split}.tsv"
+    return f"{OUT}/interim/{corpus}/{stage}/{split}.tsv"
 
 
 def truecaser(corpus, lang):
-    return f"{OUT}/work/{corpus}/truecaser.{lang}"
+    return f"{OUT}/interim/{corpus}/truecaser.{lang}"
 
 
 def externals(corpus):

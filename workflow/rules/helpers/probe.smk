@@ -15,7 +15,7 @@ def probed_pairs():
 
 
 def probing_text(corpus, split, side):
-    return f"{OUT}/work/{corpus}/probing/{split}.{side}"
+    return f"{OUT}/interim/{corpus}/probing/{split}.{side}"
 
 
 def side_language(corpus, side):
@@ -48,7 +48,7 @@ def sharing_subwords(corpus, side):
 def probing_codes(corpus, side):
     owner, shared = sharing_subwords(corpus, side)
     name = "imported" if owner == FIRST and PROBING["codes"] else "+".join(shared)
-    return f"{OUT}/work/{owner}/probing/{name}.codes"
+    return f"{OUT}/interim/{owner}/probing/{name}.codes"
 
 
 def probing_subwords(corpus, side):
@@ -97,7 +97,7 @@ def detector(corpus, system, condition, seed, folder="models"):
 
 def detector_inputs(w):
     if w.system in CHECKPOINTS:
-        encoder = {"checkpoint": f"{OUT}/work/pretrained/{w.system}"}
+        encoder = {"checkpoint": f"{OUT}/interim/pretrained/{w.system}"}
     elif w.condition == "nmt":
         encoder = {"translator": translator(w.corpus, w.system, w.seed)}
     else:

@@ -171,15 +171,6 @@ def learn_codes(texts: Sequence[PathLike], merges: int, output: PathLike, worker
     write_lines(output, [_HEADER, *map(" ".join, learnt)])
 
 
-def encode_file(text: PathLike, codes: PathLike, output: PathLike, workers: int) -> None:
-    bpe = Bpe.load(codes)
-
-    def encode_line(line: str) -> str:
-        return " ".join(bpe.encode(line.split()))
-
-    write_lines(output, ordered_map(encode_line, read_lines(text), workers))
-
-
 def count_pieces(
     texts: Sequence[PathLike], codes: PathLike, output: PathLike, workers: int = 1
 ) -> None:

@@ -1,0 +1,160 @@
+"""Time training on real text, with its data loading, and count only real target tokens.
+
+Usage: python benchmarks/training.py SRC TGT [--size base --batch 25000] [--eole PROGRAM]
+
+SRC and TGT are tokenised, such as a study's corpus/<corpus>/train.*. On a GPU this compares the
+captured step with the plain one. With --wrd ENCODER, SRC is probed instead of translated. With
+--eole, that toolkit trains the same model on the same pieces, with the same cores or card.
+"""
+
+import argparse
+import json
+import re
+import shlex
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+import yaml
+
+from wordorder.corpus.bpe import Bpe, learn_codes
+from wordorder.files import read_lines, read_tokens, write_lines, write_tokens
+from wordorder.launch import workflow_root
+from wordorder.nn.batches import endless
+from wordorder.nn.device import own_device
+from wordorder.nn.examples import Examples
+from wordorder.nn.seq2seq import Seq2Seq
+from wordorder.nn.settings import Architecture, Training
+from wordorder.nn.subwords import save_subwords, write_translation_examples
+from wordorder.nn.trainer import usual_updater
+from wordorder.nn.updates import Updater
+from wordorder.nn.vocabulary import FILE, Vocabulary
+from wordorder.probe.detector import OwnReader, Probe
+from wordorder.probe.examples import own_speller, write_wrd_examples
+from wordorder.probe.sampling import sample
+
+
+def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> int:
+    """Write the subwords and the examples, and return the vocabulary's size."""
+    subwords, tokeniser = folder / "subwords", {"language": "en", "tokenizer": "none"}
+    learn_codes(texts, merges, folder / "codes")
+    write_lines(folder / "truecaser", [])
+    save_subwords(subwords, tokeniser, folder / "truecaser", folder / "codes", texts)
+    if wrd:
+        x, y = folder / "x", folder / "y"
+        sample(lambda: read_tokens(texts[0]), texts[0], x, y, count=None, max_tokens=80, seed=1)
+        write_wrd_examples(x, y, own_speller(subwords, "word"), folder / "examples")
+    else:
+        write_translation_examples(texts, [subwords] * 2, folder / "examples")
+    return len(Vocabulary.load(subwords))
+
+
+def our_speed(updater: Updater, counted: str, steps: int) -> float:
+    """Time the second half of the steps; the first warms up, compiles and captures."""
+    plan = updater.plan
+    batches = endless(updater.sizes, plan.batch_size, plan.batch_unit, plan.seed)
+    for _ in range(2):
+        start, tokens = time.perf_counter(), 0
+        for step, batch in zip(range(1, steps // 2 + 1), batches, strict=False):
+            updater.update(step, [batch])
+            tokens += int(updater.examples.lengths[counted][batch].sum())
+        updater.loss.item()  # waits for a GPU
+    return tokens / (time.perf_counter() - start)
+
+
+def eole_speed(
+    program: str, texts: list[Path], settings: dict[str, Any], folder: Path, steps: int
+) -> float:
+    for text, side in zip(texts, ("src", "tgt"), strict=True):
+        write_tokens(folder / side, map(Bpe.load(folder / "codes").encode, read_tokens(text)))
+    entries = read_lines(folder / "subwords" / FILE)
+    write_lines(folder / "vocabulary", (line.replace(" ", "\t") for line in entries))
+    shape, gpu = Architecture.pick(settings), torch.cuda.is_available()
+    config = {
+        "data": {"corpus": {"path_src": "src", "path_tgt": "tgt"}},
+        "src_vocab": "vocabulary",
+        "src_vocab_size": 100_000,
+        "share_vocab": True,
+        "report_every": steps // 10,
+        "seed": 1,
+        "model": {
+            "architecture": "transformer",
+            "layers": shape.layers,
+            "hidden_size": shape.width,
+            "heads": shape.heads,
+            "transformer_ff": shape.feed_forward,
+            "share_embeddings": True,
+            "share_decoder_embeddings": True,
+            "embeddings": {"word_vec_size": shape.width},
+        },
+        "training": {
+            "train_steps": steps,
+            "save_checkpoint_steps": 0,
+            "batch_type": "tokens",
+            "batch_size": settings["batch_size"],
+            "normalization": "tokens",
+            "bucket_size": 32768,
+            "num_workers": 2 * gpu,
+            "optim": "adam",
+            "learning_rate": 0.001,
+            "max_grad_norm": settings.get("clip", 0),
+            "dropout": [shape.dropout],
+            "attention_dropout": [shape.attention_dropout],
+            "label_smoothing": shape.label_smoothing,
+            "self_attn_backend": "pytorch",
+            "compute_dtype": "bf16" if gpu else "fp32",
+            "gpu_ranks": [0] * gpu,
+        },
+    }
+    write_lines(folder / "eole.yaml", [json.dumps(config)])
+    command = [*shlex.split(program), "train", "-config", "eole.yaml"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if run.returncode:
+        raise SystemExit(f"{program} failed:\n{run.stderr[-3000:]}")
+    return statistics.harmonic_mean(map(int, re.findall(r"/ *(\d+) tok/s", run.stderr)[5:]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("texts", nargs=2, type=Path)
+    parser.add_argument("--size", default="small")
+    parser.add_argument("--batch", type=int, help="default: the size's")
+    parser.add_argument("--steps", type=int, default=100, help="on a GPU, take 2000 or more")
+    parser.add_argument("--wrd", metavar="ENCODER")
+    parser.add_argument("--eole", metavar="PROGRAM")
+    options = parser.parse_args()
+    sizes = yaml.safe_load((workflow_root() / "workflow/schemas/sizes.yaml").read_text())
+    size = sizes[options.size]
+    settings = size["models"]["wrd" if options.wrd else "translation"] | {"accumulate": 1}
+    settings["batch_size"] = options.batch or settings["batch_size"]
+    shape = Architecture.pick(settings | {"encoder": options.wrd or "san"})
+
+    speeds = {}
+    with tempfile.TemporaryDirectory() as name, own_device() as device:
+        folder = Path(name)
+        vocabulary = prepare(options.texts, size["text"]["merges"], folder, bool(options.wrd))
+        builders: dict[str, Callable[[], torch.nn.Module]] = {
+            "source": lambda: Probe(OwnReader(shape, vocabulary), False, shape.dropout),
+            "target": lambda: Seq2Seq(shape, [vocabulary]),
+        }
+        counted, examples = "source" if options.wrd else "target", Examples(folder / "examples")
+        for path in ["wordorder", *["plain"] * (device.type == "cuda")]:
+            model, plan = builders[counted]().to(device), Training.pick(settings)
+            updater = usual_updater(model, examples, plan, capture=path != "plain")
+            speeds[path] = our_speed(updater, counted, options.steps)
+        if options.eole and not options.wrd:
+            speeds["eole"] = eole_speed(
+                options.eole, options.texts, settings, folder, options.steps
+            )
+    print("trainer\ttokens/s\tratio")
+    for trainer, speed in speeds.items():
+        print(f"{trainer}\t{speed:.0f}\t{speeds['wordorder'] / speed:.2f}")
+
+
+if __name__ == "__main__":
+    main()
