@@ -36,7 +36,7 @@ Step = Callable[[Tensor, State], Tensor]
 """Takes the newest symbols [B, K], updates the state, and gives the next ones' logits [B, K, V]."""
 
 Constraint = Callable[[Tensor, State], Tensor]
-"""Like a step, but gives a mask [B, K, V] of the symbols that may come next."""
+"""Like a step, but gives what to add to each log-probability [B, K, V]: -inf forbids a symbol."""
 
 
 def beam_search(
@@ -63,7 +63,7 @@ def beam_search(
         gains = step(newest, state).float().log_softmax(-1)
         if constraint is not None:
             # Not renormalised, or words left over could all be put at the end at no cost.
-            gains = gains.masked_fill(~constraint(newest, state), -torch.inf)
+            gains = gains + constraint(newest, state)
         # No hypothesis can contribute more than K candidates, so the rest are never ranked.
         gains, symbols = gains.topk(min(beam, gains.size(-1)))
 

@@ -19,9 +19,14 @@ from wordorder.nn.subwords import flatten
 from wordorder.nn.vocabulary import END, PAD, START
 from wordorder.reorder.examples import Spellings
 
+_TOLL = 0.25
+"""Every permutation pays the same in all, so this changes no ranking of whole sentences. It stops
+the beam from filling with hypotheses that put a hard word off, and must then place it last."""
+_FAR = 1_000_000
+
 
 def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
-    """Follow each hypothesis through the input's words, and return what may come next [B, K, V].
+    """Follow each hypothesis through the input's words, and price what may come next [B, K, V].
 
     A hypothesis has its `unused` words, those of them that `match` the pieces of the word it is
     in the middle of, and its `depth` in that word.
@@ -41,11 +46,17 @@ def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
     beams["match"] = torch.where(between_words[..., None], beams["unused"], match)
     beams["depth"] = torch.where(between_words, 0, beams["depth"] + 1)
 
-    allowed = torch.zeros(*symbols.shape, vocabulary, dtype=torch.bool, device=symbols.device)
-    allowed.scatter_(2, pieces_at(beams["depth"]).masked_fill(~beams["match"], PAD), True)
-    allowed[..., PAD] = False
-    allowed[..., END] = ~beams["unused"].any(-1)
-    return allowed
+    # Each piece pays for its word's place in the input. Until a word is whole, it is taken for
+    # the first that matches.
+    places = state.sentences["places"][:, None].masked_fill(~beams["match"], _FAR)
+    depth = beams["depth"][..., None]
+    prices = _TOLL * ((depth + 1) * places - depth * places.amin(-1, keepdim=True))
+    gains = prices.new_full((*symbols.shape, vocabulary), -torch.inf)
+    offered = pieces_at(beams["depth"]).masked_fill(~beams["match"], PAD)
+    gains.scatter_reduce_(2, offered, -prices, "amax")
+    gains[..., PAD] = -torch.inf
+    gains[..., END] = torch.where(beams["unused"].any(-1), -torch.inf, 0.0)
+    return gains
 
 
 def _positions(path: Sequence[int], spellings: Spellings) -> list[int]:
@@ -71,12 +82,13 @@ def permute(model: Seq2Seq, sentences: Sequence[Spellings], beam: int) -> list[l
     real = pieces[:, :1] != PAD
 
     state = generation.begin(model, [flatten(spellings) for spellings in sentences])
-    state.sentences["pieces"] = pieces
+    lengths = (pieces != PAD).sum(1)
+    state.sentences |= {"pieces": pieces, "places": lengths.cumsum(1) - lengths}
     state.hypotheses |= {"unused": real, "match": real, "depth": pieces.new_zeros(len(pieces), 1)}
     paths = beam_search(
         partial(generation.step, model),
         state,
-        limits=(pieces != PAD).sum((1, 2)) + 1,
+        limits=lengths.sum(1) + 1,
         beam=beam,
         constraint=partial(unused_words, model.target_embedding.num_embeddings),
     )
