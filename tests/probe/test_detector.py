@@ -15,7 +15,8 @@ from wordorder.probe.detection import detect
 from wordorder.probe.detector import Detectors, OwnReader, Probe
 from wordorder.probe.instances import read_instances
 from wordorder.probe.training import train_detector
-from wordorder.probe.translation import train_translator, translate_file
+from wordorder.probe.translation import translate_file
+from wordorder.probe.translator import train_translator
 
 PLAN = SHAPE | {"width": 32, "batch_size": 400, "learning_rate": 0.01, "clip": 1}
 

@@ -1,6 +1,6 @@
 from job import Job, job, training
 from wordorder.nn.fitting import Fit
-from wordorder.probe.translation import train_translator
+from wordorder.probe.translator import train_translator
 
 
 @job

@@ -12,7 +12,7 @@ from wordorder.nn.folder import TEXT, WEIGHTS, load_weights, read_description
 from wordorder.nn.settings import Architecture
 from wordorder.nn.vocabulary import Vocabulary
 from wordorder.probe.detector import OwnReader, Probe, Reader
-from wordorder.probe.translation import load_translator
+from wordorder.probe.translator import load_translator
 
 
 def build(description: Mapping[str, Any], text: PathLike, origin: PathLike | None = None) -> Probe:
