@@ -31,6 +31,9 @@ include: "workflow/rules/report.smk"
 
 onstart:
     announce()
+    if workflow.local_exec:
+        # Every finished job leaves the limiter one more timer, and these slow the real work.
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:

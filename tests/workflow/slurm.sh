@@ -16,6 +16,8 @@ work=${WORK:-$state/work}
 daemons=()
 finish() {
     scancel --me 2>/dev/null || true
+    # A job can end only while its controller lives.
+    while [ -n "$(squeue --noheader 2>/dev/null)" ]; do sleep 1; done
     kill "${daemons[@]}" 2>/dev/null || true
     wait
     rm -f $config
