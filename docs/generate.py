@@ -19,7 +19,7 @@ NOTICE = "<!-- Written by `make docs`. Do not edit. -->"
 SHARED = {"sources": "a list of [sources](#a-source)", "model": "[model settings](#a-model)"}
 TYPES = {
     "integer": "whole number",
-    "string": "text",
+    "number": "number",
     "boolean": "`true`, `false`",
     "null": "`null`",
 }
@@ -44,7 +44,7 @@ def _values(node: Config, schema: Config) -> str:
     names = whole["type"] if isinstance(whole["type"], list) else [whole["type"]]
     limit = f" up to {whole['maximum']}" if "maximum" in whole else ""
     text = "path" if whole.get("format") == "path" else "text"
-    return " or ".join((TYPES | {"string": text}).get(name, name) for name in names) + limit
+    return " or ".join((TYPES | {"string": text})[name] for name in names) + limit
 
 
 def _rows(node: Config, schema: Config, prefix: str = "", about: str = "") -> Iterator[str]:

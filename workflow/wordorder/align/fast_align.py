@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import thot
 from thot.alignment import EflomalAlignmentModel, FastAlignModel
@@ -111,6 +112,7 @@ def _run_thot(
     name: str, source: Path, target: Path, output: Path, pairs: int, reverse: bool
 ) -> None:
     given, generated = (target, source) if reverse else (source, target)
+    model: Any
     if sampled := name == "eflomal":
         model = EflomalAlignmentModel()
         model.num_samplers = 1
@@ -128,7 +130,7 @@ def _run_thot(
             model.train()
         model.end_training()
         if sampled:
-            found = map(model.get_training_alignment, range(pairs))
+            found = (model.get_training_alignment(number) for number in range(pairs))
         else:
             chunks = chunked(read_parallel(given, generated), 1000)
             found = (x for c in chunks for x in model.get_best_alignments(*zip(*c, strict=True)))
