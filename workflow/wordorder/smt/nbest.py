@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordorder.jit import compiled, kernel
 from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array, ranges
 from wordorder.smt.features import AFTER, BEFORE, DISTORTION, FEATURES, LM
-from wordorder.smt.jit import compiled, kernel
 from wordorder.smt.language_model import LanguageModel, advance, walk
 from wordorder.smt.model import Model
 from wordorder.smt.search import Lattice, Options, orientation

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wordorder.jit import compiled, inlined, kernel
 from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array
 from wordorder.smt.features import DISCONTINUOUS, MONOTONE, SWAP
-from wordorder.smt.jit import compiled, inlined, kernel
 from wordorder.smt.language_model import (
     LanguageModel,
     advance,

@@ -2,17 +2,17 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from wordorder.smt import jit
+from wordorder import fingerprint, jit
 
 
 def test_an_edit_to_a_callee_in_another_file_is_compiled(tmp_path):
     package = tmp_path / "wordorder" / "smt"
     package.mkdir(parents=True)
     (package.parent / "__init__.py").touch()
-    shutil.copy(Path(jit.__file__), package)
-    header = "from wordorder.smt.jit import kernel\n"
+    for module in fingerprint, jit:
+        shutil.copy(module.__file__, package.parent)
+    header = "from wordorder.jit import kernel\n"
     (package / "outer.py").write_text(
         f"{header}from wordorder.smt.inner import g\n@kernel\ndef f():\n    return g()\n"
     )
