@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from wordorder.align.fast_align import align
+from wordorder.align.directional import align
 from wordorder.align.il import Policy, write_il
 from wordorder.align.symmetrise import symmetrise_files
 from wordorder.corpus.archives import read_text

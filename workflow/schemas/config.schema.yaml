@@ -268,7 +268,7 @@ properties:
         minimum: 1
         default: null
       binary:
-        description: The original `fast_align` program, to use instead of sil-thot's.
+        description: The original `fast_align` program, to use instead of the built-in one.
         type: [string, "null"]
         default: null
   il:

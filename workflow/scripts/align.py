@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.align.fast_align import align
+from wordorder.align.directional import align
 
 
 @job

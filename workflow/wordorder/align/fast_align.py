@@ -1,168 +1,184 @@
-"""Align words in one direction with fast_align's model (Dyer, Chahuneau and Smith, 2013).
+"""The model of `fast_align -d -o -v` (Dyer, Chahuneau and Smith, 2013), which gives its links.
 
-For orders far apart there is also eflomal's (Östling and Tiedemann, 2016), which does not favour
-the diagonal.
-
-The aligners see numbers in place of words, since they give `NULL` and `|||` meanings of their own.
+Each generated word comes from one given word, or from none. Instead of looking a table up for each
+pair of words, EM goes through the corpus one given word at a time, with that word's row of the
+table spread out over the vocabulary.
 """
 
-import ctypes
 import logging
-import os
-import subprocess
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
-import thot
-from thot.alignment import EflomalAlignmentModel, FastAlignModel
+import numpy as np
 
-from wordorder.align.links import format_links
-from wordorder.errors import UserError
-from wordorder.files import PathLike, read_lines, read_parallel, write_lines, writing
-from wordorder.parallel import chunked
+from wordorder.align.diagonal import FIRST_TENSION, distance, fit_tension, sums
+from wordorder.align.numbered import Array, Numbered
+from wordorder.jit import inlined, kernel
 
 logger = logging.getLogger(__name__)
 
-# sil-thot skips longer sentences without a word.
-MAX_LENGTH = 1024
-# fast_align counts five, but its last one only decodes.
+# The original counts five, but its last one only decodes.
 ITERATIONS = 4
+_UNLINKED = 0.08
+"""The prior probability that a word comes from none."""
+_DIRICHLET = 0.01
+_SUM, _LEARN, _CHOOSE = range(3)
 
 
-def align(
-    sources: Sequence[PathLike],
-    targets: Sequence[PathLike],
-    outputs: Sequence[PathLike],
-    *,
-    reverse: bool,
-    model: str = "fast_align",
-    stem: int | None = None,
-    binary: str | None = None,
-) -> None:
-    """Train on all the parts of a tokenised corpus together, and write each part's links.
+class _Places(NamedTuple):
+    """Where each given word occurs. Word 0 is no word, which has position 0 in every sentence."""
 
-    Each target word gets at most one link or, with `reverse`, each source word. Either way the
-    links are written `source-target`. `binary` names an original fast_align program to run.
-    With `stem`, words count as equal if that many first characters are, whatever their case.
+    starts: Array  # for each word, into the next two
+    sentences: Array
+    positions: Array
+    lengths: Array  # of each given sentence
+
+
+class _Table(NamedTuple):
+    """p(generated word | given word), for the words that ever share a pair of sentences."""
+
+    starts: Array  # for each given word, into the next two
+    partners: Array
+    probabilities: Array
+
+
+class _Tallies(NamedTuple):
+    # For each word of the generated text:
+    weights: Array  # of all its links, or of the best
+    origins: Array
+    # For each word of its vocabulary, and the given word at hand:
+    probabilities: Array
+    counts: Array
+
+
+@kernel
+def _fill(places: _Places, given: Numbered, free: Array) -> None:
+    for sentence in range(len(places.lengths)):
+        for i in range(places.lengths[sentence] + 1):
+            word = given.words[given.starts[sentence] + i - 1] + 1 if i else 0
+            places.sentences[free[word]], places.positions[free[word]] = sentence, i
+            free[word] += 1
+
+
+def _index(given: Numbered) -> _Places:
+    starts = np.append(0, np.append(given.sentences, np.bincount(given.words)).cumsum())
+    sentences, positions = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int16)
+    places = _Places(starts, sentences, positions, np.diff(given.starts))
+    _fill(places, given, starts.copy())
+    return places
+
+
+@kernel
+def _list_partners(places: _Places, generated: Numbered, table: _Table, last_met: Array) -> int:
+    """Count the table's entries, and write them down while they fit."""
+    count = 0
+    for word in range(len(places.starts) - 1):
+        for place in range(places.starts[word], places.starts[word + 1]):
+            sentence = places.sentences[place]
+            for token in range(generated.starts[sentence], generated.starts[sentence + 1]):
+                other = generated.words[token]
+                if last_met[other] != word:
+                    last_met[other] = word
+                    if count < len(table.partners):
+                        table.partners[count] = other
+                    count += 1
+        table.starts[word + 1] = count
+    return count
+
+
+def _uniform_table(places: _Places, generated: Numbered, vocabulary: int) -> _Table:
+    entries = 0
+    for _ in range(2):  # once to learn its size
+        table = _Table(np.zeros_like(places.starts), np.empty(entries, np.int32), np.ones(entries))
+        entries = _list_partners(places, generated, table, np.full(vocabulary, -1, np.int32))
+    return table
+
+
+@inlined
+def _digamma(x: float) -> float:
+    """Step up to where the asymptotic series is accurate."""
+    steps = 0.0
+    while x < 10:
+        steps += 1 / x
+        x += 1
+    y = 1 / (x * x)
+    return math.log(x) - 0.5 / x - y * (1 / 12 - y * (1 / 120 - y * (1 / 252 - y / 240))) - steps
+
+
+@kernel
+def _estimate(partners: Array, counts: Array, probabilities: Array) -> None:
+    """Turn a word's counts into its probabilities by variational Bayes, and clear them."""
+    total = 0.0
+    for other in partners:
+        total += counts[other] + _DIRICHLET
+    divisor = _digamma(total)
+    for k in range(len(partners)):
+        probabilities[k] = math.exp(_digamma(counts[partners[k]] + _DIRICHLET) - divisor)
+        counts[partners[k]] = 0
+
+
+@inlined
+def _prior(i: int, n: int, j: int, m: int, tension: float) -> float:
+    """Weigh a link, up to a factor that all of word j's links share."""
+    if i:
+        return math.exp(-tension * distance(i, n, j, m))
+    return _UNLINKED / (1 - _UNLINKED) * sums(n, j, m, tension)[0]
+
+
+@kernel
+def _sweep(
+    task: int,
+    places: _Places,
+    generated: Numbered,
+    table: _Table,
+    tension: float,
+    tallies: _Tallies,
+) -> float:
+    """Weigh every possible link, for one of three tasks.
+
+    _SUM adds up each generated word's links. _LEARN takes those sums, renews the table and returns
+    the links' summed distance. _CHOOSE finds the origin of each word's best link.
     """
-    with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch:
-        source_ids, target_ids, links = (Path(scratch, n) for n in ("source", "target", "links"))
-        alignable = _write_ids(sources, targets, source_ids, target_ids, stem)
-        pairs = sum(map(sum, alignable))
-        if not pairs:
-            write_lines(links, [])
-        elif binary is None:
-            _run_thot(model, source_ids, target_ids, links, pairs, reverse)
-        else:
-            _run_binary(binary, source_ids, target_ids, links, pairs, reverse)
-        lines = read_lines(links)
-        for output, flags in zip(outputs, alignable, strict=True):
-            write_lines(output, (next(lines) if flag else "" for flag in flags))
+    weights, origins, probabilities, counts = tallies
+    observed = 0.0
+    for word in range(len(places.starts) - 1):
+        first, last = table.starts[word], table.starts[word + 1]
+        for k in range(first, last):
+            probabilities[table.partners[k]] = table.probabilities[k]
+        for place in range(places.starts[word], places.starts[word + 1]):
+            sentence, i = places.sentences[place], places.positions[place]
+            start, end = generated.starts[sentence], generated.starts[sentence + 1]
+            n, m = places.lengths[sentence], end - start
+            for token in range(start, end):
+                j, other = token - start + 1, generated.words[token]
+                weight = probabilities[other] * _prior(i, n, j, m, tension)
+                if task == _SUM:
+                    weights[token] += weight
+                elif task == _LEARN:
+                    share = weight / weights[token]
+                    counts[other] += share
+                    # As in the original, this distance is that of the word before.
+                    observed += share * distance(i, n, j - 1, m) if i else 0.0
+                elif weight > weights[token] or (weight == weights[token] and i < origins[token]):
+                    weights[token], origins[token] = weight, i
+        if task == _LEARN:
+            _estimate(table.partners[first:last], counts, table.probabilities[first:last])
+    return observed
 
 
-def _write_ids(
-    sources: Sequence[PathLike],
-    targets: Sequence[PathLike],
-    source_ids: Path,
-    target_ids: Path,
-    stem: int | None,
-) -> list[bytearray]:
-    """Write the pairs that can be aligned as word numbers, and flag them in each part."""
-    vocabulary: dict[str, int] = {}
-    alignable = []
-    with writing(source_ids) as source_file, writing(target_ids) as target_file:
-        for source, target in zip(sources, targets, strict=True):
-            flags = bytearray()
-            for pair in read_parallel(source, target):
-                flags.append(all(0 < len(words) <= MAX_LENGTH for words in pair))
-                if flags[-1]:
-                    for file, words in zip((source_file, target_file), pair, strict=True):
-                        forms = [word.lower()[:stem] for word in words] if stem else words
-                        ids = [str(vocabulary.setdefault(form, len(vocabulary))) for form in forms]
-                        file.write(" ".join(ids) + "\n")
-            if skipped := flags.count(0):
-                logger.warning(
-                    f"{source} and {target}: {skipped:,} of {len(flags):,} pairs get no links, as "
-                    f"a side is empty or has over {MAX_LENGTH:,} words. The first is on line "
-                    f"{flags.index(0) + 1}."
-                )
-            alignable.append(flags)
-    return alignable
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Keep sil-thot to one thread: with more, its sums and so its links vary from run to run.
-
-    OMP_NUM_THREADS is read only when a runtime loads, which may be long past. sil-thot uses
-    the runtime that it bundles, unless another library has put one in the global namespace.
-    """
-    with ExitStack() as stack:
-        for runtime in ctypes.CDLL(thot.__file__), ctypes.CDLL(None):
-            if hasattr(runtime, "omp_set_num_threads"):
-                stack.callback(runtime.omp_set_num_threads, runtime.omp_get_max_threads())
-                runtime.omp_set_num_threads(1)
-        yield
-
-
-def _run_thot(
-    name: str, source: Path, target: Path, output: Path, pairs: int, reverse: bool
-) -> None:
-    given, generated = (target, source) if reverse else (source, target)
-    model: Any
-    if sampled := name == "eflomal":
-        model = EflomalAlignmentModel()
-        model.num_samplers = 1
-        model.deterministic = model.emit_training_alignments = True
-    else:
-        model = FastAlignModel()
-        model.variational_bayes = True
-    model.read_sentence_pairs(str(given), str(generated))
-    with _one_thread():
-        if (accepted := model.start_training()) != pairs:
-            raise RuntimeError(f"sil-thot accepted {accepted:,} of {pairs:,} sentence pairs")
-        iterations = model.scheduled_iterations if sampled else ITERATIONS
-        for iteration in range(1, iterations + 1):
-            logger.info(f"Aligning {pairs:,} pairs: iteration {iteration} of {iterations}")
-            model.train()
-        model.end_training()
-        if sampled:
-            found = (model.get_training_alignment(number) for number in range(pairs))
-        else:
-            chunks = chunked(read_parallel(given, generated), 1000)
-            found = (x for c in chunks for x in model.get_best_alignments(*zip(*c, strict=True)))
-        write_lines(output, (_links(matrix.to_list(), reverse) for _, matrix in found))
-
-
-def _links(origins: Sequence[int], flip: bool) -> str:
-    """Take, for each generated word, the given word that it comes from: from 1, as 0 is none."""
-    return format_links((j, i - 1) if flip else (i - 1, j) for j, i in enumerate(origins) if i)
-
-
-def _run_binary(
-    binary: str, source: Path, target: Path, output: Path, pairs: int, reverse: bool
-) -> None:
-    bitext = source.with_name("bitext")
-    write_lines(bitext, map(" ||| ".join, zip(read_lines(source), read_lines(target), strict=True)))
-    command = [binary, "-i", str(bitext), "-d", "-o", "-v", *(["-r"] if reverse else [])]
-    logger.info(f"Aligning {pairs:,} pairs with {binary}")
-    cure = "Name a working fast_align program in the config, or none to use the built-in aligner."
-    with output.open("wb") as file:
-        try:
-            run = subprocess.run(
-                command,
-                stdout=file,
-                stderr=subprocess.PIPE,
-                env=os.environ | {"OMP_NUM_THREADS": "1"},
-                errors="replace",
-            )
-        except OSError as error:
-            raise UserError(f"Cannot run {binary}: {error.strerror}. {cure}") from None
-    if run.returncode:
-        last_words = "".join(f"\n{line}" for line in run.stderr.splitlines()[-5:])
-        raise UserError(f"{binary} failed with status {run.returncode}. {cure}{last_words}")
-    if (written := sum(1 for _ in read_lines(output))) != pairs:
-        raise UserError(f"{binary} wrote {written:,} lines for {pairs:,} sentence pairs. {cure}")
+def fast_align(given: Numbered, generated: Numbered) -> Iterator[list[int]]:
+    """Yield, for each generated sentence, the position that each word comes from; 0 is none."""
+    tokens, vocabulary = len(generated.words), generated.words.max() + 1
+    places, tension = _index(given), FIRST_TENSION
+    table = _uniform_table(places, generated, vocabulary)
+    tallies = _Tallies(np.zeros(tokens), np.zeros(tokens, np.int16), *np.zeros((2, vocabulary)))
+    for iteration in range(1, ITERATIONS + 1):
+        logger.info(f"Aligning {given.sentences:,} pairs: iteration {iteration} of {ITERATIONS}")
+        _sweep(_SUM, places, generated, table, tension, tallies)
+        observed = _sweep(_LEARN, places, generated, table, tension, tallies)
+        tallies.weights.fill(0)
+        if iteration > 1:
+            tension = fit_tension(tension, observed, places.lengths, np.diff(generated.starts))
+    _sweep(_CHOOSE, places, generated, table, tension, tallies)
+    return Numbered(tallies.origins, generated.starts).rows()

@@ -1,5 +1,6 @@
 """Word links in the Pharaoh format: `0-2 1-3` joins source word 0 to target word 2, and 1 to 3."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -12,17 +13,19 @@ Aligned = tuple[list[str], list[str], list[Link]]
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
+@functools.lru_cache(maxsize=50_000)
+def _parse_link(field: str) -> Link:
+    if not (match := _LINK.fullmatch(field)):
+        raise UserError(
+            f"'{field}' is not a link. Write each link as two positions counted from 0, "
+            "as in '0-2 1-3'."
+        )
+    return int(match[1]), int(match[2])
+
+
 def parse_links(line: str) -> list[Link]:
     """Return a line's links in the order written."""
-    links = []
-    for field in line.split():
-        if not (match := _LINK.fullmatch(field)):
-            raise UserError(
-                f"'{field}' is not a link. Write each link as two positions counted from 0, "
-                "as in '0-2 1-3'."
-            )
-        links.append((int(match[1]), int(match[2])))
-    return links
+    return list(map(_parse_link, line.split()))
 
 
 def parse_links_at(line: str, name: PathLike, number: int) -> list[Link]:
