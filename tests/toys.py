@@ -51,7 +51,7 @@ def toy_subwords(folder, merges=45):
 def write_copies(folder, seed=0, count=40):
     rng = random.Random(seed)
     rows = [[rng.randint(4, 11) for _ in range(rng.randint(1, 6))] for _ in range(count)]
-    write_examples(folder, ({"source": row, "target": row} for row in rows))
+    write_examples(folder, lambda row: {"source": row, "target": row}, rows)
     return folder
 
 

@@ -45,20 +45,31 @@ def test_results_come_back_in_order(words):
 
 def test_examples_come_back_padded(tmp_path):
     rows = [{"source": [4, 5, 6], "target": [7]}, {"source": [8], "target": [9, 70_000]}]
-    write_examples(tmp_path / "a", rows)
+    write_examples(tmp_path / "a", dict, rows)
     examples = Examples(tmp_path / "a")
     batch = examples.padded(np.array([1, 0]))
     assert batch["source"].tolist() == [[8, 0, 0], [4, 5, 6]]
     assert batch["target"].tolist() == [[9, 70_000], [7, 0]]
     assert examples.sizes.tolist() == [3, 2]
 
-    write_examples(tmp_path / "same", rows)
-    write_examples(tmp_path / "other", rows[::-1])
+    write_examples(tmp_path / "same", dict, rows)
+    write_examples(tmp_path / "other", dict, rows[::-1])
     assert examples.digest() == Examples(tmp_path / "same").digest()
     assert examples.digest() != Examples(tmp_path / "other").digest()
 
 
+def test_examples_do_not_depend_on_the_number_of_workers(tmp_path):
+    for workers in 1, 2:
+        write_examples(
+            tmp_path / f"{workers}", lambda n: {"source": [n] * (n % 3 + 1)}, range(9000), workers
+        )
+    one, two = Examples(tmp_path / "1"), Examples(tmp_path / "2")
+    assert one.digest() == two.digest()
+    assert two.padded(np.array([8999, 1]))["source"].tolist() == [[8999] * 3, [1, 1, 0]]
+    assert two.share("source", 2) == 3 / 18_000
+
+
 def test_no_examples_is_an_error_and_leaves_nothing(tmp_path):
     with pytest.raises(UserError, match="no examples"):
-        write_examples(tmp_path / "a", [])
+        write_examples(tmp_path / "a", dict, [])
     assert not list(tmp_path.iterdir())

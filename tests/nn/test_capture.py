@@ -67,7 +67,7 @@ class Rehearsal:
 def curve(folder, task, updater, device="cpu", **changes):
     (build, example), rng = TASKS[task], random.Random(0)
     rows = ([rng.randint(4, 11) for _ in range(rng.randint(2, 9))] for _ in range(47))
-    write_examples(folder / "data", map(example, rows))
+    write_examples(folder / "data", example, rows)
     data = Examples(folder / "data")
     torch.manual_seed(0)
     made = updater(build().to(device), data, Training(**PLAN | changes), BUCKETS)

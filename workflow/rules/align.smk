@@ -43,7 +43,7 @@ rule symmetrise:
         benchmarks("symmetrise/{corpus}.{split}")
     conda:
         "../../envs/text.yaml"
-    threads: lambda w: POOL if w.split == "train" else 1
+    threads: pool_for_training
     resources:
         **needs(),
     params:

@@ -155,7 +155,7 @@ rule truecase:
         benchmarks("truecase/{corpus}.{split}.{lang}")
     conda:
         "../../envs/text.yaml"
-    threads: lambda w: POOL if w.split == "train" else 1
+    threads: pool_for_training
     resources:
         **needs(mb_per_mb=4),
     params:

@@ -66,6 +66,7 @@ rule wrd_examples:
         benchmarks("wrd_examples/{corpus}.{part}")
     conda:
         "../../envs/text.yaml"
+    threads: pool_for_training
     resources:
         **needs(2000),
     params:

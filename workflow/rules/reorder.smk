@@ -18,6 +18,7 @@ rule reordering_examples:
         benchmarks("reordering_examples/{corpus}.{lang}.{kind}.{split}")
     conda:
         "../../envs/text.yaml"
+    threads: pool_for_training
     resources:
         **needs(2000),
     params:

@@ -90,6 +90,7 @@ rule translation_examples:
         benchmarks("translation_examples/{corpus}.{split}")
     conda:
         "../../envs/text.yaml"
+    threads: pool_for_training
     resources:
         **needs(2000),
     params:

@@ -4,4 +4,6 @@ from wordorder.nn.subwords import write_translation_examples
 
 @job
 def main(snakemake: Job) -> None:
-    write_translation_examples(**snakemake.input, folder=snakemake.output[0])
+    write_translation_examples(
+        **snakemake.input, folder=snakemake.output[0], workers=snakemake.threads
+    )

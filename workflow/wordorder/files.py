@@ -80,7 +80,7 @@ def in_step(streams: Sequence[Iterable[Any]], names: Sequence[PathLike]) -> Iter
     missing = object()
     rows = itertools.zip_longest(*streams, fillvalue=missing)
     for count, row in enumerate(rows):
-        if any(cell is missing for cell in row):
+        if missing in row:
             counts = [count] * len(streams)
             for rest in itertools.chain([row], rows):
                 counts = [n + (cell is not missing) for n, cell in zip(counts, rest, strict=True)]
@@ -90,6 +90,11 @@ def in_step(streams: Sequence[Iterable[Any]], names: Sequence[PathLike]) -> Iter
                 f"{counts[long]:,}. The files must match line for line."
             )
         yield row
+
+
+def read_together(*paths: PathLike) -> Iterator[tuple[str, ...]]:
+    """Stream line-aligned files together."""
+    return in_step([read_lines(path) for path in paths], paths)
 
 
 def read_parallel(*paths: PathLike) -> Iterator[tuple[list[str], ...]]:

@@ -5,6 +5,11 @@ LIMITS = STUDY["resources"]
 POOL = 8
 
 
+def pool_for_training(wildcards):
+    """Dev and test sets are too small to need a pool."""
+    return POOL if wildcards.get("split", wildcards.get("part")) == "train" else 1
+
+
 def megabytes(paths):
     """Add up files and folders, as far as they exist yet."""
     files = (file for path in map(Path, paths) for file in [path, *path.rglob("*")])

@@ -2,9 +2,10 @@
 
 import hashlib
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,28 +13,35 @@ from numpy.typing import NDArray
 from wordorder.errors import UserError
 from wordorder.files import PathLike, checksum, replacing
 from wordorder.nn.vocabulary import PAD
+from wordorder.parallel import chunked, ordered_map
 
 Example = Mapping[str, Sequence[int]]
 """Named sequences of numbers. A model reads `source` and predicts `target`; it may use more."""
 
 Indices = NDArray[np.int64]
+Item = TypeVar("Item")
 
 
-def write_examples(folder: PathLike, examples: Iterable[Example]) -> None:
-    """Stream examples to disk: for each field its values end to end, and their lengths."""
-    with replacing(folder) as temporary, ExitStack() as stack:
+def write_examples(
+    folder: PathLike, number: Callable[[Item], Example], items: Iterable[Item], workers: int = 1
+) -> None:
+    """Stream each item's example to disk: for each field its values end to end, and the lengths."""
+
+    def pack(chunk: list[Item]) -> dict[str, bytes]:
+        files: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
+        for item in chunk:
+            for field, values in number(item).items():
+                files[f"{field}.values"].extend(values)
+                files[f"{field}.lengths"].append(len(values))
+        return {name: numbers.tobytes() for name, numbers in files.items()}
+
+    with replacing(folder) as temporary:
         temporary.mkdir()
-        files = {}
-        for example in examples:
-            for field, values in example.items():
-                if field not in files:
-                    files[field] = [
-                        stack.enter_context((temporary / f"{field}.{part}").open("wb"))
-                        for part in ("values", "lengths")
-                    ]
-                files[field][0].write(array("i", values))
-                files[field][1].write(array("i", [len(values)]))
-        if not files:
+        for packed in ordered_map(pack, chunked(items, 2000), workers, 1):
+            for name, data in packed.items():
+                with (temporary / name).open("ab") as file:
+                    file.write(data)
+        if not any(temporary.iterdir()):
             raise UserError(f"There are no examples for {folder}. Use a larger corpus.")
 
 
@@ -57,6 +65,12 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    def share(self, field: str, value: int) -> float:
+        """Return how much of a field is this value."""
+        values = self._values[field]
+        parts = np.array_split(values, len(values) // 10_000_000 + 1)
+        return sum(np.count_nonzero(part == value) for part in parts) / len(values)
 
     def digest(self) -> str:
         """Identify the content, wherever and whenever it was written."""

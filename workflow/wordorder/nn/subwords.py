@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from wordorder.corpus import bpe
 from wordorder.corpus.pipeline import Pipeline, save_pipeline
-from wordorder.files import PathLike, read_parallel, replacing
-from wordorder.nn.examples import write_examples
+from wordorder.files import PathLike, read_together, replacing
+from wordorder.nn.examples import Example, write_examples
 from wordorder.nn.vocabulary import END, FILE, Vocabulary
 
 
@@ -28,7 +28,7 @@ class Subwords:
         return [self.vocabulary.encode(self.pipeline.bpe.split_word(word)) for word in words]
 
     def encode(self, words: Iterable[str]) -> list[int]:
-        return flatten(self.spell(words))
+        return self.vocabulary.encode(self.pipeline.bpe.encode(words))
 
     def decode(self, ids: Iterable[int]) -> list[str]:
         return bpe.decode(self.vocabulary.decode(ids))
@@ -39,15 +39,16 @@ def flatten(spellings: Iterable[Sequence[int]]) -> list[int]:
 
 
 def write_translation_examples(
-    texts: Sequence[PathLike], subwords: Sequence[PathLike], folder: PathLike
+    texts: Sequence[PathLike], subwords: Sequence[PathLike], folder: PathLike, workers: int = 1
 ) -> None:
     """Number a parallel text, given the file and the subword folder of its source and target."""
-    source, target = map(Subwords.load, subwords)
-    examples = (
-        {"source": [*source.encode(words), END], "target": [*target.encode(wanted), END]}
-        for words, wanted in read_parallel(*texts)
-    )
-    write_examples(folder, examples)
+    sides = dict(zip(("source", "target"), map(Subwords.load, subwords), strict=True))
+
+    def example(lines: Sequence[str]) -> Example:
+        pairs = zip(sides, lines, strict=True)
+        return {side: [*sides[side].encode(line.split()), END] for side, line in pairs}
+
+    write_examples(folder, example, read_together(*texts), workers)
 
 
 def save_subwords(

@@ -2,15 +2,15 @@
 
 import itertools
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike
-from wordorder.nn.examples import Example, write_examples
+from wordorder.files import PathLike, read_together
+from wordorder.nn.examples import Example, Examples, write_examples
 from wordorder.nn.subwords import Subwords, flatten
 from wordorder.nn.vocabulary import END, UNKNOWN
-from wordorder.probe.instances import read_instances
+from wordorder.probe.instances import parse_instance
 from wordorder.probe.moves import Instance
 
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ class Speller(NamedTuple):
     """How an encoder wants a sentence: each token's pieces, between two runs of markers."""
 
     spell: Callable[[Sequence[str]], list[list[int]]]
-    unknown: int | None
+    unknown: int
     before: Sequence[int] = ()
     after: Sequence[int] = ()
     most_pieces: int = 10_000
@@ -58,17 +58,15 @@ def example(instance: Instance, speller: Speller) -> Example:
     }
 
 
-def write_wrd_examples(x: PathLike, y: PathLike, speller: Speller, folder: PathLike) -> None:
-    def examples(instances: Iterable[Instance]) -> Iterator[Example]:
-        pieces = unknown = 0
-        for instance in instances:
-            yield (numbered := example(instance, speller))
-            pieces += len(numbered["source"])
-            unknown += numbered["source"].count(speller.unknown)
-        if unknown > pieces / 20:
-            logger.warning(
-                f"The encoder does not know {unknown / pieces:.0%} of the pieces of {x}. Check "
-                "its language and, for a test set of your own, `probing.unit` and `probing.codes`."
-            )
+def write_wrd_examples(
+    x: PathLike, y: PathLike, speller: Speller, folder: PathLike, workers: int = 1
+) -> None:
+    def number(row: tuple[int, Sequence[str]]) -> Example:
+        return example(parse_instance(*row, x, y), speller)
 
-    write_examples(folder, examples(read_instances(x, y)))
+    write_examples(folder, number, enumerate(read_together(x, y), 1), workers)
+    if (unknown := Examples(folder).share("source", speller.unknown)) > 0.05:
+        logger.warning(
+            f"The encoder does not know {unknown:.0%} of the pieces of {x}. Check its language "
+            "and, for a test set of your own, `probing.unit` and `probing.codes`."
+        )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from wordorder.files import PathLike, read_parallel
+from wordorder.files import PathLike, read_together
 from wordorder.nn.examples import Example, write_examples
 from wordorder.nn.subwords import Subwords, flatten
 from wordorder.nn.vocabulary import END
@@ -40,6 +40,7 @@ def write_reordering_examples(
     *,
     kind: str,
     to_il: bool,
+    workers: int = 1,
 ) -> None:
     """Teach a model to turn IL into the real text, or with `to_il` the real text into IL.
 
@@ -47,11 +48,11 @@ def write_reordering_examples(
     """
     spell = Subwords.load(subwords).spell
 
-    def example(words: list[str], order: list[int]) -> Example:
+    def example(lines: Sequence[str]) -> Example:
+        words, order = lines[0].split(), list(map(int, lines[1].split()))
         if to_il:
             return EXAMPLES[kind](spell(words), order)
         inverse = sorted(range(len(order)), key=order.__getitem__)
         return EXAMPLES[kind](spell(words[i] for i in order), inverse)
 
-    lines = read_parallel(text, orders)
-    write_examples(folder, (example(words, list(map(int, order))) for words, order in lines))
+    write_examples(folder, example, read_together(text, orders), workers)
