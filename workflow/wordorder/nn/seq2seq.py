@@ -9,28 +9,9 @@ from wordorder.nn.batches import Batch
 from wordorder.nn.decoder import Decoder
 from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding
+from wordorder.nn.loss import Loss
 from wordorder.nn.settings import Architecture
 from wordorder.nn.vocabulary import PAD, START
-
-
-class Loss(nn.Module):
-    """The output layer and cross-entropy, together so that the compiler can fuse them."""
-
-    compilable = True
-
-    def __init__(self, label_smoothing: float) -> None:
-        super().__init__()
-        self.label_smoothing = label_smoothing
-
-    def forward(self, states: Tensor, embedding: Tensor, target: Tensor) -> Tensor:
-        losses = functional.cross_entropy(
-            functional.linear(states.flatten(0, 1), embedding),
-            target.flatten(),
-            ignore_index=PAD,
-            reduction="none",
-            label_smoothing=self.label_smoothing if self.training else 0.0,
-        )
-        return losses.view_as(target).sum(1)
 
 
 class Seq2Seq(nn.Module):
