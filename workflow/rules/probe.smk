@@ -68,7 +68,7 @@ rule wrd_examples:
         "../../envs/text.yaml"
     threads: pool_for_training
     resources:
-        **needs(2000),
+        **needs(2000, 2),
     params:
         settings=lambda w: plain(unit=PROBING["unit"]),
         code=code("wrd_examples"),

@@ -20,7 +20,7 @@ rule reordering_examples:
         "../../envs/text.yaml"
     threads: pool_for_training
     resources:
-        **needs(2000),
+        **needs(2000, 2),
     params:
         settings=lambda w: plain(
             kind=w.kind.replace("preorder", "pointer"), to_il=w.kind == "preorder"

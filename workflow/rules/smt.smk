@@ -176,7 +176,7 @@ rule pack_model:
     conda:
         "../../envs/text.yaml"
     resources:
-        **needs(3000, 0.3),
+        **needs(2000, 1.5),
     params:
         code=code("pack_model"),
     script:
@@ -200,7 +200,7 @@ rule tune:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(4000, 4, 120),
+        **needs(4000, 1.5, 120),
     params:
         settings=lambda w: plain(SMT["tuning"], search=search_settings(w.system), seed=int(w.seed)),
         code=code("tune"),
@@ -226,7 +226,7 @@ rule decode:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(3000, 4, 30),
+        **needs(3000, 1.5, 30),
     params:
         settings=lambda w: search_settings(w.system),
         code=code("decode"),

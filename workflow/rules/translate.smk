@@ -92,7 +92,7 @@ rule translation_examples:
         "../../envs/text.yaml"
     threads: pool_for_training
     resources:
-        **needs(2000),
+        **needs(2000, 2),
     params:
         code=code("translation_examples"),
     script:

@@ -23,7 +23,7 @@ from wordorder.smt.escaping import escape
 logger = logging.getLogger(__name__)
 
 _FALLBACK = (0.0, 0.5, 1.0, 1.5)
-_BYTES_PER_WORD_AND_ORDER = 35
+_BYTES_PER_WORD_AND_ORDER = 25
 
 
 class _Counts(NamedTuple):

@@ -4,6 +4,7 @@ Each n-gram has a number, and a word's number is that of its 1-gram. A state is 
 at the end of the text so far that can still make a difference, or NOTHING.
 """
 
+import itertools
 import math
 from typing import NamedTuple
 
@@ -52,10 +53,10 @@ def _slot(slots: Array, context: int, word: int) -> int:
 
 
 @kernel
-def _index(lm: LanguageModel, numbers: Array, contexts: Array, words: Array) -> None:
-    for i in range(len(numbers)):
+def _index(lm: LanguageModel, first: int, contexts: Array, words: Array) -> None:
+    for i in range(len(words)):
         slot = lm.slots[_slot(lm.slots, contexts[i], words[i])]
-        slot.context, slot.word, slot.ngram = contexts[i], words[i], numbers[i]
+        slot.context, slot.word, slot.ngram = contexts[i], words[i], first + i
         lm.ngrams[contexts[i]].followers |= 1 << (words[i] & 31)
 
 
@@ -125,51 +126,54 @@ def _with_parts(ngrams: Ngrams, parts: Array) -> tuple[Ngrams, Array]:
     places = locate(known[order], wanted[members])
     missing = places < 0
     places[~missing] = order[places[~missing]]
-    places[missing] = len(known) + np.arange(missing.sum())
-    completed = Ngrams(
-        np.concatenate([ngrams.words, parts[members[missing]]]),
-        np.append(ngrams.probabilities, np.full(missing.sum(), np.nan)),
-        np.append(ngrams.backoffs, np.zeros(missing.sum())),
-    )
-    return completed, places[groups]
+    if added := np.count_nonzero(missing):
+        places[missing] = len(known) + np.arange(added)
+        ngrams = Ngrams(
+            np.concatenate([ngrams.words, parts[members[missing]]]),
+            np.append(ngrams.probabilities, np.full(added, np.nan, np.float32)),
+            np.append(ngrams.backoffs, np.zeros(added, np.float32)),
+        )
+    return ngrams, places.astype(np.int32)[groups]
+
+
+def _natural(logs: Array) -> Array:
+    return logs.clip(min=_IMPOSSIBLE) * np.float64(math.log(10))
 
 
 def build(model: Arpa) -> LanguageModel:
     """Index a model, whose words keep their numbers."""
     size, listed = len(model.vocabulary), model.orders[0]
     unigrams = Ngrams(np.arange(size)[:, None], np.full(size, _IMPOSSIBLE), np.zeros(size))
-    unigrams.probabilities[listed.words[:, 0]] = listed.probabilities.clip(min=_IMPOSSIBLE)
+    unigrams.probabilities[listed.words[:, 0]] = listed.probabilities
     unigrams.backoffs[listed.words[:, 0]] = listed.backoffs
     orders = [unigrams, *model.orders[1:]]
 
     # Pruning may leave an n-gram without its prefix or suffix, and the automaton needs both.
-    parts = {}
+    prefixes, suffixes = {}, {}
     for n in range(len(orders) - 1, 0, -1):
-        rows = orders[n].words
-        orders[n - 1], places = _with_parts(orders[n - 1], np.vstack([rows[:, :-1], rows[:, 1:]]))
-        parts[n] = places.reshape(2, -1)
+        orders[n - 1], prefixes[n] = _with_parts(orders[n - 1], orders[n].words[:, :-1])
+        orders[n - 1], suffixes[n] = _with_parts(orders[n - 1], orders[n].words[:, 1:])
 
-    bounds = np.cumsum([0] + [len(ngrams.words) for ngrams in orders])
-    ngrams = np.zeros(bounds[-1], _NGRAM)
-    lm = LanguageModel(ngrams, np.full(2 * (bounds[-1] - size) + 1, NOTHING, _SLOT))
-    for field, column in [("probability", 1), ("backoff", 2)]:
-        logs = np.concatenate([level[column] for level in orders])
-        ngrams[field] = logs.clip(min=_IMPOSSIBLE) * math.log(10)
-    probability, backoff, suffix = ngrams["probability"], ngrams["backoff"], ngrams["suffix"]
-    backoff[bounds[-2] :] = 0
-    suffix[:size] = NOTHING
-    levels = np.split(np.arange(len(ngrams)), bounds[1:-1])
+    starts = [0, *itertools.accumulate(len(ngrams.words) for ngrams in orders)]
+    ngrams = np.zeros(starts[-1], _NGRAM)
+    lm = LanguageModel(ngrams, np.full(2 * (starts[-1] - size) + 1, NOTHING, _SLOT))
+    levels = np.split(ngrams, starts[1:-1])
+    for level, order in zip(levels, orders, strict=True):
+        level["probability"] = _natural(order.probabilities)
+        level["backoff"] = _natural(order.backoffs)
+    levels[0]["suffix"], levels[-1]["backoff"] = NOTHING, 0
     for n, level in enumerate(levels[1:], 1):
-        prefixes, suffix[level] = parts[n] + bounds[n - 1]
-        backed_off = backoff[prefixes] + probability[suffix[level]]
-        probability[level] = np.where(np.isnan(probability[level]), backed_off, probability[level])
-        _index(lm, level, prefixes, orders[n].words[:, -1].astype(np.int64))
+        contexts = prefixes.pop(n) + starts[n - 1]
+        level["suffix"] = suffixes.pop(n) + starts[n - 1]
+        backed_off = ngrams["backoff"][contexts] + ngrams["probability"][level["suffix"]]
+        np.copyto(level["probability"], backed_off, where=np.isnan(level["probability"]))
+        _index(lm, starts[n], contexts, orders[n].words[:, -1])
 
-    matters = (ngrams["followers"] != 0) | (backoff != 0)
-    for n, level in enumerate(levels):
-        shorter = ngrams["state"][suffix[level]] if n else NOTHING
-        ngrams["state"][level] = np.where(matters[level], level, shorter)
-    ngrams["ceiling"] = probability
+    for start, level in zip(starts, levels, strict=False):
+        matters = (level["followers"] != 0) | (level["backoff"] != 0)
+        level["state"] = ngrams["state"][level["suffix"]] if start else NOTHING
+        level["state"][matters] = start + np.flatnonzero(matters)
+    ngrams["ceiling"] = ngrams["probability"]
     for level in reversed(levels[1:]):
-        np.maximum.at(ngrams["ceiling"], suffix[level], ngrams["ceiling"][level])
+        np.maximum.at(ngrams["ceiling"], level["suffix"], level["ceiling"].copy())
     return lm

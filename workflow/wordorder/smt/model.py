@@ -69,6 +69,16 @@ class _Entries:
             self.words.append(self.vocabulary[word])
             self.uses[word] |= uses
 
+    def take_features(self, listed: int) -> Array:
+        """Turn the scores into features, and let go of them. Rows after `listed` copy a word."""
+        scores, self.scores = np.asarray(self.scores), array("d")
+        np.log(scores.clip(min=np.exp(_LOWEST_SCORE), out=scores), out=scores)
+        features = np.zeros((len(self.lengths), DISTORTION), np.float32)
+        features[listed:, UNKNOWN_WORDS] = _LOWEST_SCORE
+        features[:, WORDS], features[:, PHRASES] = -np.asarray(self.lengths), 1
+        features[:, TRANSLATION:] = scores.reshape(-1, DISTORTION - TRANSLATION)
+        return features
+
 
 def _usable_entries(
     phrase_table: PathLike, reordering_table: PathLike, uses: Mapping[str, int]
@@ -129,19 +139,13 @@ def read_model(
         if word not in entries.phrases:
             entries.add(word, [escape(word)], [1.0] * (DISTORTION - TRANSLATION), uses[word])
 
-    lengths = np.asarray(entries.lengths)
-    features = np.zeros((len(lengths), DISTORTION), np.float32)
-    features[listed:, UNKNOWN_WORDS] = _LOWEST_SCORE
-    features[:, WORDS], features[:, PHRASES] = -lengths, 1
-    scores = np.asarray(entries.scores).reshape(-1, DISTORTION - TRANSLATION)
-    features[:, TRANSLATION:] = np.log(scores.clip(min=np.exp(_LOWEST_SCORE)))
+    lengths, features = np.asarray(entries.lengths), entries.take_features(listed)
 
     ngrams = read_arpa(arpa, entries.uses)
     lm, numbers = language_model.build(ngrams), Vocabulary(ngrams.vocabulary)
     words = np.asarray(entries.words)
-    lm_words = np.array([numbers.get(word, UNKNOWN) for word in entries.vocabulary], np.int32)[
-        words
-    ]
+    renumbered = np.array([numbers.get(word, UNKNOWN) for word in entries.vocabulary], np.int32)
+    lm_words = renumbered[words]
     targets = np.zeros(len(lengths), _TARGET)
     targets["end"] = np.cumsum(lengths)
     targets["start"] = targets["end"] - lengths
