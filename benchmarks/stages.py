@@ -1,38 +1,53 @@
 """Measure the time and memory of each text stage, on the first pairs of a raw corpus.
 
-Usage: python benchmarks/stages.py SRC TGT --languages en ja --pairs 40000 400000 [--workers 2]
+Usage: python benchmarks/stages.py SRC TGT --languages en ja [--pairs 40000 400000] [--workers 2]
+       [--instances 7000000]
 
-Each stage runs in a process of its own. Memory is the peak of its largest process.
+Each stage runs in a process of its own, and its memory is the peak of its largest process. The
+last column continues the line through the two sizes to 4.5M pairs. With --instances, that many
+WRD instances are drawn from the larger corpus, and a training on them is run for one step.
 """
 
 import argparse
 import itertools
 import os
+import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from wordorder.align.directional import align
 from wordorder.align.il import Policy, write_il
 from wordorder.align.symmetrise import symmetrise_files
 from wordorder.corpus.archives import read_text
-from wordorder.corpus.bpe import count_pieces, learn_codes
+from wordorder.corpus.bpe import learn_codes
 from wordorder.corpus.languages import default_tokenizer, has_case
 from wordorder.corpus.sources import read_sources
 from wordorder.corpus.split import split_corpus
 from wordorder.corpus.tokenise import tokenise_rows
 from wordorder.corpus.truecase import learn_truecaser, truecase_column
 from wordorder.files import write_lines
+from wordorder.nn.subwords import save_subwords
+from wordorder.probe.examples import own_speller, write_wrd_examples
 from wordorder.probe.sampling import sample_split
+from wordorder.reorder.examples import write_reordering_examples
 from wordorder.smt.kneser_ney import estimate
 from wordorder.smt.lexical import write_lexical_tables
 from wordorder.smt.model import pack
 from wordorder.smt.tables import write_tables
 
 Stage = tuple[str, Callable[[], object]]
+FULL_SIZE = 4_500_000
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
 
 
 def corpus_stages(languages: Sequence[str], workers: int) -> Iterator[Stage]:
@@ -44,26 +59,43 @@ def corpus_stages(languages: Sequence[str], workers: int) -> Iterator[Stage]:
     split = partial(split_corpus, "tokens", {}, splits, "stats", name="", seed=1, max_tokens=80)
     holdout = {"dev": 500, "test": 1000}
     yield "split", partial(split, holdout=holdout, deduplicate=True, remove_overlap=True)
-    for side, code in enumerate(languages):
+    for side, code in reversed(list(enumerate(languages))):
         yield "truecase", partial(learn_truecaser, "train", side, "cases", has_case(code))
         for name in ("train", "test"):
-            yield (
-                "truecase",
-                partial(truecase_column, name, side, "cases", f"{name}{side}", workers),
-            )
+            output = f"{name}{side}"
+            yield "truecase", partial(truecase_column, name, side, "cases", output, workers)
     yield "learn BPE", partial(learn_codes, ["train0"], 32_000, "codes", workers)
-    yield "count pieces", partial(count_pieces, ["train0"], "codes", "pieces", workers)
+    subwords = partial(save_subwords, "subwords", tokenisers[0], "cases", "codes")
+    yield "vocabulary", partial(subwords, ["train0"], workers)
 
 
-def study_stages(pairs: int, workers: int) -> Iterator[Stage]:
-    aligned = ("train0", "train1", "links")
+def reordering_stages(workers: int) -> Iterator[Stage]:
     for name in ("forward", "reverse"):
         yield "align", partial(align, ["train0"], ["train1"], [name], reverse=name == "reverse")
     yield "symmetrise", partial(symmetrise_files, "forward", "reverse", "links", workers)
-    il = partial(write_il, *aligned, flip=False, policy=Policy())
+    il = partial(write_il, "train1", "train0", "links", flip=True, policy=Policy())
     yield "IL", partial(il, text="il", order="order", stats="stats")
-    sample = partial(sample_split, "train0", x="x", y="y", stats="stats", max_tokens=80, seed="1")
-    yield "sample WRD", partial(sample, count=pairs)
+    examples = partial(write_reordering_examples, "train0", "order", "subwords", "examples")
+    yield "apply BPE", partial(examples, kind="transformer", to_il=False, workers=workers)
+
+
+def wrd_stages(instances: int, workers: int) -> Iterator[Stage]:
+    def number(split: str) -> None:
+        speller = own_speller("subwords", "word")
+        write_wrd_examples(f"{split}.x", f"{split}.y", speller, f"{split}.wrd", workers)
+
+    sample = partial(sample_split, stats="stats", max_tokens=80, seed="1")
+    for split, count in ("train", instances), ("test", 100):
+        yield (
+            "sample WRD",
+            partial(sample, f"{split}0", x=f"{split}.x", y=f"{split}.y", count=count),
+        )
+    for split in "train", "test":
+        yield "number WRD", partial(number, split)
+
+
+def phrase_stages(workers: int) -> Iterator[Stage]:
+    aligned = ("train0", "train1", "links")
     yield "language model", partial(estimate, ["train1"], "arpa")
     lexical = partial(write_lexical_tables, source_given_target="e2f", target_given_source="f2e")
     yield "lexical tables", partial(lexical, *aligned)
@@ -72,8 +104,17 @@ def study_stages(pairs: int, workers: int) -> Iterator[Stage]:
     yield "pack", partial(pack, "phrases", "turns", "arpa", ["test0"], "model")
 
 
-def measure(stage: Callable[[], object]) -> tuple[float, float, float]:
-    """Return the seconds, the CPU seconds and the peak megabytes."""
+def train_one_step() -> None:
+    """Do a whole training job with a tiny network, so that its time is that of starting."""
+    from wordorder.nn.fitting import Fit
+    from wordorder.probe.training import train_detector
+
+    settings = {"layers": 1, "width": 16, "feed_forward": 16, "heads": 2}
+    plan = {"steps": 1, "batch_size": 500, "batch_unit": "sentences", "learning_rate": 0.001}
+    train_detector("wrd", Fit("train.wrd", "test.wrd", settings | plan, "detector"), "subwords")
+
+
+def measure(stage: Callable[[], object]) -> Cost:
     start = time.perf_counter()
     if not (child := os.fork()):
         try:
@@ -85,31 +126,49 @@ def measure(stage: Callable[[], object]) -> tuple[float, float, float]:
     _, status, usage = os.wait4(child, 0)
     if status:
         raise SystemExit("A stage failed.")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    cpu = usage.ru_utime + usage.ru_stime
+    return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss / 1000)
+
+
+def costs(*stages: Iterable[Stage]) -> dict[str, Cost]:
+    """Run the stages, and add up those of one name."""
+    found = {}
+    for name, group in itertools.groupby(itertools.chain(*stages), key=lambda stage: stage[0]):
+        wall, cpu, peak = zip(*(measure(stage) for _, stage in group), strict=True)
+        found[name] = Cost(sum(wall), sum(cpu), max(peak))
+        print(f"{name}: {sum(wall):.1f} s, {max(peak):.0f} MB", file=sys.stderr)
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("texts", nargs=2, type=lambda name: Path(name).resolve())
     parser.add_argument("--languages", nargs=2, required=True)
-    parser.add_argument("--pairs", nargs="+", type=int, default=[40_000, 400_000])
+    parser.add_argument("--pairs", nargs=2, type=int, default=[40_000, 400_000])
     parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--instances", type=int)
     options = parser.parse_args()
-    print("pairs\tstage\tseconds\tCPU seconds\tpeak MB")
-    for pairs in options.pairs:
-        with tempfile.TemporaryDirectory() as folder:
-            os.chdir(folder)
+    (few, many), workers, tables, last = options.pairs, options.workers, [], {}
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        # The first round only fills Numba's cache.
+        for pairs in 3000, few, many:
             for side, text in enumerate(options.texts):
                 write_lines(f"raw{side}", itertools.islice(read_text(text), pairs))
-            stages = itertools.chain(
-                corpus_stages(options.languages, options.workers),
-                study_stages(pairs, options.workers),
-            )
-            for name, group in itertools.groupby(stages, key=lambda stage: stage[0]):
-                wall, cpu, peak = zip(*(measure(stage) for _, stage in group), strict=True)
-                print(
-                    f"{pairs}\t{name}\t{sum(wall):.1f}\t{sum(cpu):.1f}\t{max(peak):.0f}", flush=True
-                )
+            studies = reordering_stages(workers), wrd_stages(pairs, workers), phrase_stages(workers)
+            tables.append(costs(corpus_stages(options.languages, workers), *studies))
+        if options.instances:
+            last = costs(wrd_stages(options.instances, workers), [("one step", train_one_step)])
+
+    headings = (f"{pairs} {unit}" for pairs in (few, many) for unit in ("s", "CPU s", "MB"))
+    print("stage", *headings, f"{FULL_SIZE} MB", sep="\t")
+    for name in tables[0]:
+        small, large = (table[name] for table in tables[1:])
+        slope = max(0, large.megabytes - small.megabytes) / (many - few)
+        figures = *small, *large, large.megabytes + slope * (FULL_SIZE - many)
+        print(name, *(f"{figure:.1f}" for figure in figures), sep="\t")
+    for name, cost in last.items():
+        print(f"{name}, {options.instances} instances", *(f"{x:.1f}" for x in cost), sep="\t")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from wordorder.nn.vocabulary import PAD
 
 
 class _InOneBuffer(torch.autograd.Function):
-    """Turns the logits [N, V] into their gradient in place, where PyTorch fills four such arrays."""
+    """Turns the logits [N, V] into their gradient in place. PyTorch fills four such arrays."""
 
     @staticmethod
     def forward(
