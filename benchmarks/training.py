@@ -15,6 +15,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -125,6 +126,7 @@ def main() -> None:
     parser.add_argument("--size", default="small")
     parser.add_argument("--batch", type=int, help="default: the size's")
     parser.add_argument("--steps", type=int, default=100, help="on a GPU, take 2000 or more")
+    parser.add_argument("--rounds", type=int, default=3, help="the trainers take turns")
     parser.add_argument("--wrd", metavar="ENCODER")
     parser.add_argument("--eole", metavar="PROGRAM")
     options = parser.parse_args()
@@ -134,7 +136,7 @@ def main() -> None:
     settings["batch_size"] = options.batch or settings["batch_size"]
     shape = Architecture.pick(settings | {"encoder": options.wrd or "san"})
 
-    speeds = {}
+    speeds = defaultdict(list)
     with tempfile.TemporaryDirectory() as name, own_device() as device:
         folder = Path(name)
         vocabulary = prepare(options.texts, size["text"]["merges"], folder, bool(options.wrd))
@@ -143,17 +145,19 @@ def main() -> None:
             "target": lambda: Seq2Seq(shape, [vocabulary]),
         }
         counted, examples = "source" if options.wrd else "target", Examples(folder / "examples")
-        for path in ["wordorder", *["plain"] * (device.type == "cuda")]:
-            model, plan = builders[counted]().to(device), Training.pick(settings)
-            updater = usual_updater(model, examples, plan, capture=path != "plain")
-            speeds[path] = our_speed(updater, counted, options.steps)
-        if options.eole and not options.wrd:
-            speeds["eole"] = eole_speed(
-                options.eole, options.texts, settings, folder, options.steps
-            )
-    print("trainer\ttokens/s\tratio")
-    for trainer, speed in speeds.items():
-        print(f"{trainer}\t{speed:.0f}\t{speeds['wordorder'] / speed:.2f}")
+        for _ in range(options.rounds):
+            for path in ["wordorder", *["plain"] * (device.type == "cuda")]:
+                model, plan = builders[counted]().to(device), Training.pick(settings)
+                updater = usual_updater(model, examples, plan, capture=path != "plain")
+                speeds[path].append(our_speed(updater, counted, options.steps))
+            if options.eole and not options.wrd:
+                speed = eole_speed(options.eole, options.texts, settings, folder, options.steps)
+                speeds["eole"].append(speed)
+    print("trainer\tmedian tokens/s\tleast\tmost\tratio")
+    for trainer, found in speeds.items():
+        median = statistics.median(found)
+        ratio = statistics.median(speeds["wordorder"]) / median
+        print(f"{trainer}\t{median:.0f}\t{min(found):.0f}\t{max(found):.0f}\t{ratio:.2f}")
 
 
 if __name__ == "__main__":
