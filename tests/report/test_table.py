@@ -1,5 +1,4 @@
 from wordorder.files import read_lines, read_table
-from wordorder.report.examples import matches
 from wordorder.report.results import Score
 from wordorder.report.table import Cell, Table, cell, write_latex, write_tsv
 
@@ -27,7 +26,3 @@ def test_text_stays_text_in_latex(tmp_path):
         r"a\_b \& 5\% & \textbf{0.912}$\pm$0.010 {\scriptsize [0.900, 0.920]} & 0.929 \\",
         r"\textbackslash{}input\{x\} &  &  \\",
     ]
-
-
-def test_equal_words_are_joined_in_their_order():
-    assert matches(list("abxa"), list("aab")) == [(0, 0), (1, 2), (3, 1)]

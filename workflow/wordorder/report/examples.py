@@ -1,7 +1,8 @@
 """Pick examples for the page. They are chosen by length and place, never by a system's success."""
 
 import itertools
-from collections import defaultdict, deque
+import unicodedata
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,12 @@ from wordorder.files import PathLike, read_json, read_tokens
 
 def _line(path: PathLike, index: int) -> list[str]:
     return next(itertools.islice(read_tokens(path), index, None))
+
+
+def direction(words: Sequence[str]) -> str:
+    """Say which way most of the letters are read, as HTML's `dir` does."""
+    kinds = Counter(map(unicodedata.bidirectional, "".join(words)))
+    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
 
 
 def matches(upper: Sequence[str], lower: Sequence[str]) -> list[Link]:

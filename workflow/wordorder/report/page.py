@@ -12,7 +12,7 @@ from wordorder.files import PathLike, write_lines
 from wordorder.report import provenance
 from wordorder.report.claims import caption
 from wordorder.report.contents import figure_titles, table_titles
-from wordorder.report.examples import reordering_example, wrd_example
+from wordorder.report.examples import direction, reordering_example, wrd_example
 from wordorder.report.findings import cautions, findings
 from wordorder.report.published import departures
 from wordorder.report.results import Results
@@ -43,7 +43,7 @@ def write_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["cell"] = _cell
+    environment.filters.update(cell=_cell, direction=direction)
     page = environment.get_template(Path(template).name).render(
         study=study,
         results=results,
