@@ -80,6 +80,12 @@ def test_joiners(tokenizer):
     assert tokenise("\u200cಬಸ್\u200c \u200d ಬಸ್\u200c!") == ["ಬಸ್", "ಬಸ್", "!"]
 
 
+def test_direction_marks_are_no_tokens_unless_the_text_is_tokenised_already():
+    line = "\u200f كتاب\u200f (\u202aPDF\u202c)"
+    assert tokeniser("ar", "moses")(line) == ["كتاب", "(", "PDF", ")"]
+    assert tokeniser("ar", "none")(line) == line.split()
+
+
 def test_composed_and_decomposed_forms_agree():
     decomposed = unicodedata.normalize("NFD", "ಕೋತಿ")
     assert decomposed != "ಕೋತಿ"

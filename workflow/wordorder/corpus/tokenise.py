@@ -24,6 +24,8 @@ from wordorder.parallel import ordered_map
 Tokeniser = Callable[[str], list[str]]
 
 _NON_JOINER, _JOINER = "\u200c", "\u200d"
+# These only steer how right-to-left text is shown, and would become invisible tokens.
+_DIRECTION_MARKS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 _LATIN_WORD_OR_CHARACTER = regex.compile(r"(?:(?=[\p{Latin}\d])\X)+|\X")
 
@@ -173,8 +175,8 @@ def make_tokeniser(language: str, tokenizer: str, kytea_model: str | None = None
     split = builders[tokenizer]()
 
     def tokenise(line: str) -> list[str]:
-        line = unescape(line)
-        tokens = split(line)
+        line, marks = _DIRECTION_MARKS.subn("", unescape(line))
+        tokens = split(normalise(line) if marks else line)
         return _without_loose_joiners(tokens) if _NON_JOINER in line or _JOINER in line else tokens
 
     return tokenise
