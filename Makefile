@@ -15,7 +15,7 @@ run: $(READY)  ## Run the demo, or a study: make run ARGS="--configfile study.ya
 	$(BIN)/python -m wordorder run $(ARGS)
 
 test: $(READY)
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 check: $(READY)  ## Lint, and check types and formatting.
 	$(BIN)/ruff check .

@@ -13,6 +13,11 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 
+def pytest_collection_modifyitems(items):
+    """Start the longest files first, so that no process is left to run one alone at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real corpora and the original tools' outputs, which is not distributed."""
