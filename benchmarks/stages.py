@@ -59,6 +59,7 @@ def corpus_stages(languages: Sequence[str], workers: int) -> Iterator[Stage]:
     split = partial(split_corpus, "tokens", {}, splits, "stats", name="", seed=1, max_tokens=80)
     holdout = {"dev": 500, "test": 1000}
     yield "split", partial(split, holdout=holdout, deduplicate=True, remove_overlap=True)
+    # The first language comes last, since its truecaser is the one that the subwords need.
     for side, code in reversed(list(enumerate(languages))):
         yield "truecase", partial(learn_truecaser, "train", side, "cases", has_case(code))
         for name in ("train", "test"):

@@ -16,7 +16,7 @@ def _line(path: PathLike, index: int) -> list[str]:
 
 
 def direction(words: Sequence[str]) -> str:
-    """Say which way most of the letters are read, as HTML's `dir` does."""
+    """Say which way most of the letters are read, as a value for HTML's `dir`."""
     kinds = Counter(map(unicodedata.bidirectional, "".join(words)))
     return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
 
