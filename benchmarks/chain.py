@@ -18,9 +18,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 
-from wordorder.corpus.archives import read_text
-from wordorder.files import read_parallel, write_json, write_lines
-from wordorder.parallel import chunked
+from wordorder.sources.archives import read_text
+from wordorder.util.files import read_parallel, write_json, write_lines
+from wordorder.util.parallel import chunked
 
 TEXT_TOOLS = """
 sacremoses -q -j {cores} -l {code} tokenize < raw.{code} > tokens.{code}

@@ -10,10 +10,10 @@ import argparse
 import itertools
 import time
 
-from wordorder.files import read_lines
 from wordorder.nn.device import own_device
 from wordorder.nn.folder import read_description
 from wordorder.reorder.reorderer import load
+from wordorder.util.files import read_lines
 
 
 def main() -> None:

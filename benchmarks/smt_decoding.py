@@ -14,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wordorder.files import read_lines, read_table, read_tokens
-from wordorder.smt.decoder import Decoder, SearchSettings
 from wordorder.smt.features import read_weights
 from wordorder.smt.kneser_ney import estimate
 from wordorder.smt.model import Model, read_model
+from wordorder.smt.stack_decoder import Decoder, SearchSettings
+from wordorder.util.files import read_lines, read_table, read_tokens
 
 COLUMNS = "direction weights limit stack sentences/s Moses/s ratio no_worse mean_gap"
 

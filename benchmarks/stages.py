@@ -23,22 +23,22 @@ from typing import NamedTuple
 from wordorder.align.directional import align
 from wordorder.align.il import Policy, write_il
 from wordorder.align.symmetrise import symmetrise_files
-from wordorder.corpus.archives import read_text
-from wordorder.corpus.bpe import learn_codes
-from wordorder.corpus.languages import default_tokenizer, has_case
-from wordorder.corpus.sources import read_sources
 from wordorder.corpus.split import split_corpus
-from wordorder.corpus.tokenise import tokenise_rows
-from wordorder.corpus.truecase import learn_truecaser, truecase_column
-from wordorder.files import write_lines
-from wordorder.nn.subwords import save_subwords
-from wordorder.probe.examples import own_speller, write_wrd_examples
+from wordorder.probe.examples import own_tokenizer, write_wrd_examples
 from wordorder.probe.sampling import sample_split
 from wordorder.reorder.examples import write_reordering_examples
 from wordorder.smt.kneser_ney import estimate
 from wordorder.smt.lexical import write_lexical_tables
 from wordorder.smt.model import pack
-from wordorder.smt.tables import write_tables
+from wordorder.smt.phrase_table import write_tables
+from wordorder.sources.archives import read_text
+from wordorder.sources.read import read_sources
+from wordorder.text.bpe import learn_codes
+from wordorder.text.languages import default_tokenizer, has_case
+from wordorder.text.subwords import save_subwords
+from wordorder.text.tokenise import tokenise_rows
+from wordorder.text.truecase import learn_truecaser, truecase_column
+from wordorder.util.files import write_lines
 
 Stage = tuple[str, Callable[[], object]]
 FULL_SIZE = 4_500_000
@@ -82,8 +82,8 @@ def reordering_stages(workers: int) -> Iterator[Stage]:
 
 def wrd_stages(instances: int, workers: int) -> Iterator[Stage]:
     def number(split: str) -> None:
-        speller = own_speller("subwords", "word")
-        write_wrd_examples(f"{split}.x", f"{split}.y", speller, f"{split}.wrd", workers)
+        tokenizer = own_tokenizer("subwords", "word")
+        write_wrd_examples(f"{split}.x", f"{split}.y", tokenizer, f"{split}.wrd", workers)
 
     sample = partial(sample_split, stats="stats", max_tokens=80, seed="1")
     for split, count in ("train", instances), ("test", 100):
@@ -107,7 +107,7 @@ def phrase_stages(workers: int) -> Iterator[Stage]:
 
 def train_one_step() -> None:
     """Do a whole training job with a tiny network, so that its time is that of starting."""
-    from wordorder.nn.fitting import Fit
+    from wordorder.nn.train.fitting import Fit
     from wordorder.probe.training import train_detector
 
     settings = {"layers": 1, "width": 16, "feed_forward": 16, "heads": 2}

@@ -23,21 +23,21 @@ from typing import Any
 import torch
 import yaml
 
-from wordorder.corpus.bpe import Bpe, learn_codes
-from wordorder.files import read_lines, read_tokens, write_lines, write_tokens
-from wordorder.launch import workflow_root
+from wordorder.cli.run import workflow_root
 from wordorder.nn.batches import endless
+from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_device
-from wordorder.nn.examples import Examples
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.settings import Architecture, Training
-from wordorder.nn.subwords import save_subwords, write_translation_examples
-from wordorder.nn.trainer import usual_updater
-from wordorder.nn.updates import Updater
-from wordorder.nn.vocabulary import FILE, Vocabulary
+from wordorder.nn.train.trainer import usual_updater
+from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
-from wordorder.probe.examples import own_speller, write_wrd_examples
+from wordorder.probe.examples import own_tokenizer, write_wrd_examples
 from wordorder.probe.sampling import sample
+from wordorder.text.bpe import Bpe, learn_codes
+from wordorder.text.subwords import save_subwords, write_translation_examples
+from wordorder.text.vocabulary import FILE, Vocabulary
+from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 
 
 def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> int:
@@ -49,7 +49,7 @@ def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> int:
     if wrd:
         x, y = folder / "x", folder / "y"
         sample(lambda: read_tokens(texts[0]), texts[0], x, y, count=None, max_tokens=80, seed=1)
-        write_wrd_examples(x, y, own_speller(subwords, "word"), folder / "examples")
+        write_wrd_examples(x, y, own_tokenizer(subwords, "word"), folder / "examples")
     else:
         write_translation_examples(texts, [subwords] * 2, folder / "examples")
     return len(Vocabulary.load(subwords))

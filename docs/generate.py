@@ -11,8 +11,8 @@ from typing import Any
 
 import yaml
 
-from wordorder.files import write_lines
-from wordorder.settings import Config, follow
+from wordorder.config.resolve import Config, follow
+from wordorder.util.files import write_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Written by `make docs`. Do not edit. -->"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from wordorder.files import read_table
+from wordorder.util.files import read_table
 
 ROOT = Path(__file__).parent.parent
 TINY = yaml.safe_load((ROOT / "tests" / "workflow" / "tiny.yaml").read_text())

@@ -11,7 +11,7 @@ import yaml
 from packaging.requirements import Requirement
 
 from runs import ROOT
-from wordorder.fingerprint import modules_used
+from wordorder.util.code_hash import modules_used
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 DECLARED = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["hf"]]

@@ -5,11 +5,11 @@ import string
 
 import torch
 
-from wordorder.corpus.bpe import learn_codes
-from wordorder.files import write_lines, write_tokens
-from wordorder.nn.examples import write_examples
+from wordorder.nn.dataset import write_examples
 from wordorder.nn.settings import Architecture
-from wordorder.nn.subwords import save_subwords
+from wordorder.text.bpe import learn_codes
+from wordorder.text.subwords import save_subwords
+from wordorder.util.files import write_lines, write_tokens
 
 SHAPE = {"layers": 2, "width": 16, "feed_forward": 32, "heads": 4}
 CPU = torch.device("cpu")

@@ -6,9 +6,9 @@ import pytest
 from wordorder.align.directional import MAX_LENGTH, align
 from wordorder.align.links import parse_links
 from wordorder.align.symmetrise import symmetrise_files
-from wordorder.corpus.generate import generate_aligned
 from wordorder.errors import UserError
-from wordorder.files import read_lines, write_lines, write_tokens
+from wordorder.sources.demo.grammar import generate_aligned
+from wordorder.util.files import read_lines, write_lines, write_tokens
 
 # Like fast_align, it reads `source ||| target`. Its link tells the lengths and the direction.
 STAND_IN = """

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from thot.alignment import FastAlignModel
 
-from wordorder.align.diagonal import sums
+from wordorder.align.aligners.fast_align.diagonal import sums
 from wordorder.align.directional import align
 from wordorder.align.links import parse_links
-from wordorder.corpus.generate import generate_aligned
-from wordorder.files import read_lines, write_tokens
+from wordorder.sources.demo.grammar import generate_aligned
+from wordorder.util.files import read_lines, write_tokens
 
 
 @given(st.integers(1, 90), st.integers(1, 90), st.floats(0.1, 14), st.randoms())

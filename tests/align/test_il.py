@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from wordorder.align.il import Policy, source_order, write_il
 from wordorder.errors import UserError
-from wordorder.files import read_json, read_lines, write_lines
+from wordorder.util.files import read_json, read_lines, write_lines
 
 policies = st.builds(
     Policy, st.sampled_from(["mean", "first"]), st.sampled_from(["previous", "next"])

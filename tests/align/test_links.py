@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from wordorder.align.links import check_aligned, format_links, parse_links, read_aligned
 from wordorder.errors import UserError
-from wordorder.files import write_lines
+from wordorder.util.files import write_lines
 
 
 @pytest.fixture

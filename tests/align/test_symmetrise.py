@@ -5,7 +5,7 @@ from thot.common import WordAlignmentMatrix
 
 from wordorder.align.symmetrise import grow_diag_final_and, symmetrise_files
 from wordorder.errors import UserError
-from wordorder.files import read_lines, write_lines
+from wordorder.util.files import read_lines, write_lines
 
 SIZE = 7
 links = st.lists(st.tuples(st.integers(0, SIZE - 1), st.integers(0, SIZE - 1)), max_size=20)

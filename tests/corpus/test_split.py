@@ -2,7 +2,7 @@ import pytest
 
 from wordorder.corpus.split import split_corpus
 from wordorder.errors import UserError
-from wordorder.files import read_json, read_lines, write_lines
+from wordorder.util.files import read_json, read_lines, write_lines
 
 DISTINCT = [f"a{n} b\tx{n}" for n in range(100)]
 

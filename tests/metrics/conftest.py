@@ -1,6 +1,6 @@
 import pytest
 
-from wordorder.files import read_lines, read_table
+from wordorder.util.files import read_lines, read_table
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.files import read_table
 from wordorder.metrics.scoring import (
     METRICS,
     Metric,
@@ -15,6 +14,7 @@ from wordorder.metrics.scoring import (
     sentence_statistics,
     signatures,
 )
+from wordorder.util.files import read_table
 
 COUNTS = {"insertions": "ins", "deletions": "del", "substitutions": "sub", "shifts": "shifts"}
 HYPOTHESES = ["a b c d", "c b a d", "", "a a b", "A b"]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from wordorder.errors import UserError
 from wordorder.nn.batches import endless, group, in_batches
-from wordorder.nn.examples import Examples, write_examples
+from wordorder.nn.dataset import Examples, write_examples
 
 sizes = st.lists(st.integers(1, 30), min_size=1, max_size=60).map(np.array)
 

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 
 from toys import shape
 from wordorder.nn.batches import bucketed
-from wordorder.nn.capture import CapturedUpdater, CudaGraphs
+from wordorder.nn.dataset import Examples, write_examples
 from wordorder.nn.encoder import ENCODERS
-from wordorder.nn.examples import Examples, write_examples
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.settings import Training
-from wordorder.nn.trainer import Trainer
-from wordorder.nn.updates import Updater
+from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
+from wordorder.nn.train.trainer import Trainer
+from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
-from wordorder.reorder.pointer import Pointer
+from wordorder.reorder.reorderers.pointer.network import Pointer
 
 BUCKETS = 3
 PLAN = {"steps": 24, "batch_size": 40, "learning_rate": 0.003, "validate_every": 6, "clip": 1}

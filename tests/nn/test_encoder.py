@@ -18,9 +18,9 @@ def everything(states):
 def test_padding_and_other_sentences_change_no_layer(name):
     encoder, lengths = make(name), torch.tensor([7, 1, 4, 9])
     batch = torch.randn(4, 9, 16)
-    real = torch.arange(9) < lengths[:, None]
-    batch[~real] *= 100
-    together = encoder.every_layer(batch, real)
+    mask = torch.arange(9) < lengths[:, None]
+    batch[~mask] *= 100
+    together = encoder.every_layer(batch, mask)
     assert all(layer.isfinite().all() for layer in together)
     for row, length in enumerate(lengths):
         alone = batch[row : row + 1, :length]
@@ -33,9 +33,9 @@ def test_padding_and_other_sentences_change_no_layer(name):
 @pytest.mark.parametrize("name", ENCODERS)
 def test_only_san_without_positions_is_permutation_equivariant(name):
     encoder, states, order = make(name), torch.randn(2, 8, 16), torch.randperm(8)
-    real = everything(states)
+    mask = everything(states)
     same = torch.allclose(
-        encoder(states[:, order], real), encoder(states, real)[:, order], atol=1e-5
+        encoder(states[:, order], mask), encoder(states, mask)[:, order], atol=1e-5
     )
     assert same == (name == "san-nopos")
 

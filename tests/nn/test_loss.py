@@ -3,7 +3,7 @@ import torch
 from torch.nn import functional
 
 from wordorder.nn.loss import Loss
-from wordorder.nn.vocabulary import PAD
+from wordorder.text.vocabulary import PAD
 
 
 @pytest.mark.parametrize("smoothing", [0.0, 0.1])

@@ -7,16 +7,16 @@ import torch
 
 from toys import shape, write_copies
 from wordorder.errors import UserError
-from wordorder.files import read_json, read_table
-from wordorder.nn import trainer
-from wordorder.nn.checkpoints import load_progress
+from wordorder.nn.dataset import Examples
 from wordorder.nn.device import first_free
-from wordorder.nn.examples import Examples
-from wordorder.nn.fitting import Fit, fit
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.settings import Training
-from wordorder.nn.trainer import Trainer
-from wordorder.nn.updates import Updater
+from wordorder.nn.train import trainer
+from wordorder.nn.train.checkpoints import load_progress
+from wordorder.nn.train.fitting import Fit, fit
+from wordorder.nn.train.trainer import Trainer
+from wordorder.nn.train.updates import Updater
+from wordorder.util.files import read_json, read_table
 
 PLAN = {"steps": 20, "batch_size": 40, "learning_rate": 0.01, "validate_every": 5}
 

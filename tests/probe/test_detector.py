@@ -4,12 +4,10 @@ import torch
 from safetensors.torch import load_file
 
 from toys import CPU, SHAPE, shape, toy_sentences
-from wordorder.files import read_json, read_lines, read_tokens, write_lines, write_tokens
 from wordorder.nn.batches import load_batch
+from wordorder.nn.dataset import Examples
 from wordorder.nn.encoder import ENCODERS
-from wordorder.nn.examples import Examples
-from wordorder.nn.fitting import Fit
-from wordorder.nn.subwords import write_translation_examples
+from wordorder.nn.train.fitting import Fit
 from wordorder.probe.accuracy import accuracy, chance
 from wordorder.probe.detection import detect
 from wordorder.probe.detector import Detectors, OwnReader, Probe
@@ -17,6 +15,8 @@ from wordorder.probe.instances import read_instances
 from wordorder.probe.training import train_detector
 from wordorder.probe.translation import translate_file
 from wordorder.probe.translator import train_translator
+from wordorder.text.subwords import write_translation_examples
+from wordorder.util.files import read_json, read_lines, read_tokens, write_lines, write_tokens
 
 PLAN = SHAPE | {"width": 32, "batch_size": 400, "learning_rate": 0.01, "clip": 1}
 

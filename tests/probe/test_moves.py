@@ -6,9 +6,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from wordorder.corpus.archives import read_text
 from wordorder.probe.instances import read_instances
 from wordorder.probe.moves import Instance, Move, breaks_word, draw, legal_moves, movable, undo
+from wordorder.sources.archives import read_text
 
 sentences = st.lists(st.sampled_from("abcd"), max_size=9)
 

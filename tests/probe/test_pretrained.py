@@ -5,8 +5,8 @@ import torch
 from toys import CPU, toy_checkpoint
 from wordorder.errors import UserError
 from wordorder.nn.batches import load_batch
-from wordorder.nn.examples import Examples
-from wordorder.nn.fitting import Fit
+from wordorder.nn.dataset import Examples
+from wordorder.nn.train.fitting import Fit
 from wordorder.probe.examples import example, write_wrd_examples
 from wordorder.probe.moves import Instance, Move
 from wordorder.probe.training import load_probe, train_detector
@@ -26,7 +26,7 @@ def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
     words = ["the", "owl", "sees", "herons"]
     tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint / "text")
     theirs = tokenizer(words, is_split_into_words=True)
-    ours = example(Instance(words, Move(1, 0)), pretrained.pretrained_speller(checkpoint))
+    ours = example(Instance(words, Move(1, 0)), pretrained.pretrained_tokenizer(checkpoint))
     assert [number - 1 for number in ours["source"]] == theirs["input_ids"]
     assert ours["starts"] == [theirs.word_ids().index(word) for word in range(4)]
 
@@ -39,20 +39,20 @@ def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
 
 
 def test_every_word_keeps_a_state_however_odd_or_long(checkpoint):
-    speller = pretrained.pretrained_speller(checkpoint)
-    numbered = example(Instance(["\u200c", "[SEP]", "x" * 90, "y" * 90], Move(1, 0)), speller)
+    tokenizer = pretrained.pretrained_tokenizer(checkpoint)
+    numbered = example(Instance(["\u200c", "[SEP]", "x" * 90, "y" * 90], Move(1, 0)), tokenizer)
     assert len(set(numbered["starts"])) == 4
     assert len(numbered["source"]) <= 64
-    assert numbered["source"].count(speller.after[0]) == 1
+    assert numbered["source"].count(tokenizer.after[0]) == 1
     with pytest.raises(UserError, match="100 tokens"):
-        example(Instance(["a"] * 100, Move(1, 0)), speller)
+        example(Instance(["a"] * 100, Move(1, 0)), tokenizer)
 
 
 @pytest.mark.parametrize("condition", ["pretrained", "untrained"])
 def test_only_the_twin_has_other_weights_than_the_checkpoint(toy, checkpoint, tmp_path, condition):
     data = tmp_path / "dev"
     write_wrd_examples(
-        toy / "dev.x", toy / "dev.y", pretrained.pretrained_speller(checkpoint), data
+        toy / "dev.x", toy / "dev.y", pretrained.pretrained_tokenizer(checkpoint), data
     )
     settings = {"steps": 5, "batch_size": 300, "learning_rate": 0.01}
     train_detector(condition, Fit(data, data, settings, tmp_path / "model"), checkpoint=checkpoint)

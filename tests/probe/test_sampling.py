@@ -2,12 +2,12 @@ from collections import Counter
 
 import pytest
 
-from wordorder.corpus import bpe
 from wordorder.errors import UserError
-from wordorder.files import read_json, read_lines, write_lines
 from wordorder.probe.instances import read_instances
 from wordorder.probe.moves import undo
 from wordorder.probe.sampling import move_one_word, sample_split
+from wordorder.text import bpe
+from wordorder.util.files import read_json, read_lines, write_lines
 
 USABLE = ["the owl sat .", "a red fox runs home .", "wren sees otter now"]
 TEXT = [USABLE[0], "", "go .", "no no no .", *USABLE[1:], "a b " * 20]

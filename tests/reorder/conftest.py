@@ -2,10 +2,10 @@ import pytest
 import torch
 
 from toys import SHAPE, toy_sentences, toy_subwords
-from wordorder.files import write_tokens
-from wordorder.nn.fitting import Fit
+from wordorder.nn.train.fitting import Fit
 from wordorder.reorder.examples import write_reordering_examples
 from wordorder.reorder.training import train_reorderer
+from wordorder.util.files import write_tokens
 
 STEPS = {"pointer": 80, "transformer": 400}
 

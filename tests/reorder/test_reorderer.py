@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import wordorder
 from toys import ADJECTIVES, CPU, SUBJECTS, VERBS, toy_sentences
-from wordorder.cli import main
+from wordorder.cli.main import main
 from wordorder.errors import UserError
-from wordorder.files import read_json, write_json
 from wordorder.nn.batches import pad
 from wordorder.reorder.examples import EXAMPLES
+from wordorder.util.files import read_json, write_json
 
 KINDS = ["pointer", "transformer"]
 AWKWARD = ["<unk>", "</s>", "|||", "[x]", "@@", "a@@b", "lan@@", "ಮನೆ", "é", "éé", "oé", "x" * 99]
@@ -59,7 +59,7 @@ def test_a_wide_beam_finds_the_permutation_that_training_scores_best(untrained):
     sentences = [["old", "heron", "follows", "badger"], ["quiet", "quick", "otter"]]
 
     def loss(words, order):
-        example = EXAMPLES[untrained.kind](untrained.subwords.spell(words), order)
+        example = EXAMPLES[untrained.kind](untrained.subwords.encode_words(words), order)
         return untrained.model({field: pad([ids], CPU) for field, ids in example.items()})["loss"]
 
     best = [min(itertools.permutations(range(len(w))), key=lambda o: loss(w, o)) for w in sentences]

@@ -1,9 +1,9 @@
 import pytest
 
 from runs import ROOT
-from wordorder.metrics.columns import LABEL
+from wordorder.config.check import load_study
+from wordorder.metrics.labels import LABEL
 from wordorder.report.results import Results, Rows
-from wordorder.validation import load_study
 
 
 @pytest.fixture

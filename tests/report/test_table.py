@@ -1,6 +1,6 @@
-from wordorder.files import read_lines, read_table
 from wordorder.report.results import Score
 from wordorder.report.table import Cell, Table, cell, write_latex, write_tsv
+from wordorder.util.files import read_lines, read_table
 
 ROW = {"system": Cell("a_b & 5%"), "RIBES": cell(Score(0.91234, 0.9, 0.92, 0.01), "ribes", True)}
 TABLE = Table({"en→kn": [{"paper RIBES": Cell("0.929"), **ROW}, {"system": Cell(r"\input{x}")}]})

@@ -4,13 +4,13 @@ from types import SimpleNamespace
 import pytest
 
 from wordorder.align.links import format_links
-from wordorder.corpus.generate import generate_aligned
-from wordorder.files import write_lines, write_tokens
 from wordorder.smt.features import default_weights, write_weights
 from wordorder.smt.kneser_ney import estimate
 from wordorder.smt.lexical import write_lexical_tables
 from wordorder.smt.model import pack
-from wordorder.smt.tables import write_tables
+from wordorder.smt.phrase_table import write_tables
+from wordorder.sources.demo.grammar import generate_aligned
+from wordorder.util.files import write_lines, write_tokens
 
 _NAMES = "source target links backward forward phrases reordering arpa model weights dev reference"
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.files import read_lines, read_table, read_tokens, write_lines
 from wordorder.smt.arpa import BEGIN, END, UNKNOWN, read_arpa
 from wordorder.smt.kneser_ney import estimate, kneser_ney
 from wordorder.smt.language_model import advance, build, walk
+from wordorder.util.files import read_lines, read_table, read_tokens, write_lines
 
 
 def entries(model):

@@ -1,9 +1,9 @@
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.files import read_lines, write_lines
 from wordorder.smt.arrays import Vocabulary
 from wordorder.smt.lexical import read_lexical_table
+from wordorder.util.files import read_lines, write_lines
 
 
 def test_unlinked_words_go_to_null_which_is_not_the_word_null(train):

@@ -1,11 +1,11 @@
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.files import read_lines, read_tokens, write_lines
-from wordorder.smt.decoder import Decoder
 from wordorder.smt.features import default_weights
 from wordorder.smt.kneser_ney import estimate
 from wordorder.smt.model import load_model, read_model
+from wordorder.smt.stack_decoder import Decoder
+from wordorder.util.files import read_lines, read_tokens, write_lines
 
 
 def test_a_model_for_fewer_sentences_is_smaller_and_scores_them_alike(toy):

@@ -1,8 +1,8 @@
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.files import read_lines, write_lines
 from wordorder.smt.preorder import permute_links
+from wordorder.util.files import read_lines, write_lines
 
 
 def permute(folder, links, order, flip=False):

@@ -2,9 +2,9 @@ import pytest
 import sacrebleu
 
 from wordorder.errors import UserError
-from wordorder.files import read_lines, read_table
-from wordorder.smt.decoder import SearchSettings, translate
+from wordorder.smt.stack_decoder import SearchSettings, translate
 from wordorder.smt.tuning import tune
+from wordorder.util.files import read_lines, read_table
 
 QUICK = SearchSettings(stack_size=20)
 

@@ -4,7 +4,7 @@ import pytest
 
 from runs import TINY, changed, jobs, run, scores
 from toys import toy_checkpoint, toy_sentences
-from wordorder.files import read_tokens, write_lines, write_tokens
+from wordorder.util.files import read_tokens, write_lines, write_tokens
 
 
 def test_monolingual_text_and_a_checkpoint_train_detectors_only(tmp_path):

@@ -13,8 +13,8 @@ import pytest
 import yaml
 
 from runs import ROOT, TINY, jobs, run, scores, start
-from wordorder.corpus.generate import generate
-from wordorder.files import read_json, read_table, write_lines
+from wordorder.sources.demo.grammar import generate
+from wordorder.util.files import read_json, read_table, write_lines
 
 KANA = str.maketrans(
     "abcdefghijklmnopqrstuvwxyz", "あいうえおかきくけこさしすせそたちつてとなにぬねのは"

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import torch
 
 from runs import ROOT, TINY, run
-from wordorder.files import write_lines
-from wordorder.parallel import available_cores
+from wordorder.util.files import write_lines
+from wordorder.util.parallel import available_cores
 
 
 def resources(folder, config):

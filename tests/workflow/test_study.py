@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from runs import ROOT, TINY, changed, jobs, run, scores, start
-from wordorder.corpus.generate import generate
-from wordorder.files import read_json, read_lines, read_table, write_lines
-from wordorder.metrics.columns import SCORES
+from wordorder.metrics.labels import SCORES
+from wordorder.sources.demo.grammar import generate
+from wordorder.util.files import read_json, read_lines, read_table, write_lines
 
 NAME, FOLDER = "<script>my study", "_script_my study"
 HEBREW = str.maketrans("abcdefghijklmnopqrstuvwxyz", "".join(map(chr, range(0x5D0, 0x5EA))))

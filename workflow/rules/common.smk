@@ -5,12 +5,12 @@ from itertools import product
 import re
 
 from wordorder.errors import UserError
-from wordorder.fingerprint import code_hash
-from wordorder.launch import announce
-from wordorder.settings import DECODING_KEYS, SHAPE_KEYS, STUDIES
-from wordorder.settings import evaluation_split, folder_name, language_settings, plain
-from wordorder.syntax import check_syntax
-from wordorder.validation import load_study
+from wordorder.util.code_hash import code_hash
+from wordorder.util.lock import announce
+from wordorder.config.resolve import DECODING_KEYS, SHAPE_KEYS, STUDIES
+from wordorder.config.resolve import evaluation_split, folder_name, language_settings, plain
+from wordorder.config.syntax import check_syntax
+from wordorder.config.check import load_study
 
 try:
     for path in workflow.overwrite_configfiles or []:

@@ -1,7 +1,7 @@
 import shutil
 
 from job import Job, job
-from wordorder.files import replacing
+from wordorder.util.files import replacing
 
 
 @job

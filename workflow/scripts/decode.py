@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.smt.decoder import SearchSettings, translate
+from wordorder.smt.stack_decoder import SearchSettings, translate
 
 
 @job

@@ -1,7 +1,7 @@
 from job import Job, job
-from wordorder.files import write_table
 from wordorder.metrics.scoring import signatures
 from wordorder.report.records import describe_inputs
+from wordorder.util.files import write_table
 
 
 @job

@@ -1,5 +1,5 @@
 from job import Job, job, mirror
-from wordorder.corpus.download import fetch
+from wordorder.sources.download import fetch
 
 
 @job

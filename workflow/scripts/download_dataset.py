@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from job import Job, job, mirror
-from wordorder.corpus.catalogue import fetch_dataset
-from wordorder.files import write_json
+from wordorder.sources.mtdata import fetch_dataset
+from wordorder.util.files import write_json
 
 
 @job

@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.probe.text import import_instances
+from wordorder.probe.sides import import_instances
 
 
 @job

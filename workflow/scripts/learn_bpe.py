@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.corpus.bpe import learn_codes
+from wordorder.text.bpe import learn_codes
 
 
 @job

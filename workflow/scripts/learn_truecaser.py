@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.corpus.truecase import learn_truecaser
+from wordorder.text.truecase import learn_truecaser
 
 
 @job

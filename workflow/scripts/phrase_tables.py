@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.smt.tables import write_tables
+from wordorder.smt.phrase_table import write_tables
 
 
 @job

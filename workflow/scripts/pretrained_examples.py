@@ -1,9 +1,9 @@
 from job import Job, job
 from wordorder.probe.examples import write_wrd_examples
-from wordorder.probe.pretrained import pretrained_speller
+from wordorder.probe.pretrained import pretrained_tokenizer
 
 
 @job
 def main(snakemake: Job) -> None:
-    speller = pretrained_speller(snakemake.input.checkpoint)
-    write_wrd_examples(snakemake.input.x, snakemake.input.y, speller, snakemake.output[0])
+    tokenizer = pretrained_tokenizer(snakemake.input.checkpoint)
+    write_wrd_examples(snakemake.input.x, snakemake.input.y, tokenizer, snakemake.output[0])

@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.probe.text import write_sides
+from wordorder.probe.sides import write_sides
 
 
 @job

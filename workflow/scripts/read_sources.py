@@ -1,6 +1,6 @@
 from job import Job, job
-from wordorder.corpus.sources import read_sources
-from wordorder.files import read_json
+from wordorder.sources.read import read_sources
+from wordorder.util.files import read_json
 
 
 @job

@@ -1,6 +1,6 @@
 from job import Job, job
-from wordorder.files import read_lines
 from wordorder.metrics.scoring import save_statistics, sentence_statistics
+from wordorder.util.files import read_lines
 
 
 @job

@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.nn.subwords import save_subwords
+from wordorder.text.subwords import save_subwords
 
 
 @job

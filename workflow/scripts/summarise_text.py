@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.metrics.tables import write_summaries
+from wordorder.metrics.runs import write_summaries
 
 
 @job

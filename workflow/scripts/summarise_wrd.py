@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.probe.tables import write_wrd_tables
+from wordorder.probe.summary import write_wrd_tables
 
 
 @job

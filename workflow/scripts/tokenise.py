@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.corpus.tokenise import tokenise_rows
+from wordorder.text.tokenise import tokenise_rows
 
 
 @job

@@ -1,5 +1,5 @@
 from job import Job, job, training
-from wordorder.nn.fitting import Fit
+from wordorder.nn.train.fitting import Fit
 from wordorder.probe.training import train_detector
 
 

@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.nn.subwords import write_translation_examples
+from wordorder.text.subwords import write_translation_examples
 
 
 @job

@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.corpus.truecase import truecase_column
+from wordorder.text.truecase import truecase_column
 
 
 @job

@@ -1,5 +1,5 @@
 from job import Job, job
-from wordorder.smt.decoder import SearchSettings
+from wordorder.smt.stack_decoder import SearchSettings
 from wordorder.smt.tuning import tune
 
 

@@ -1,5 +1,5 @@
 import sys
 
-from wordorder.cli import main
+from wordorder.cli.main import main
 
 sys.exit(main())

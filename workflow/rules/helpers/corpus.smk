@@ -1,4 +1,4 @@
-from wordorder.corpus.locations import dataset_listing, download_path, localise
+from wordorder.sources.locations import dataset_listing, download_path, localise
 
 
 def languages(corpus):

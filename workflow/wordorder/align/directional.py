@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from wordorder.align.eflomal import eflomal
-from wordorder.align.fast_align import fast_align
+from wordorder.align.aligners.eflomal import eflomal
+from wordorder.align.aligners.fast_align.em import fast_align
+from wordorder.align.aligners.fast_align.program import run_program
 from wordorder.align.links import format_links
 from wordorder.align.numbered import Numbered
-from wordorder.align.program import run_program
-from wordorder.files import PathLike, read_parallel, write_lines
+from wordorder.util.files import PathLike, read_parallel, write_lines
 
 logger = logging.getLogger(__name__)
 

@@ -2,34 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
 from wordorder.align.links import Link, read_aligned
-from wordorder.errors import UserError, suggestion
-from wordorder.files import PathLike, write_json, writing
-
-
-@dataclass(frozen=True)
-class Policy:
-    """Where to put a target word that has several links, or none.
-
-    Attributes:
-        key: A linked word sorts by the `mean` of its source positions, or by the `first`.
-        attach: An unlinked word moves with the `previous` target word, and sorts first if there
-            is none; or with the `next`, and sorts last if there is none.
-    """
-
-    key: Literal["mean", "first"] = "mean"
-    attach: Literal["previous", "next"] = "previous"
-
-    def __post_init__(self) -> None:
-        for name, known in ("key", ("mean", "first")), ("attach", ("previous", "next")):
-            if (value := getattr(self, name)) not in known:
-                raise UserError(
-                    f"The IL setting '{name}' cannot be {value!r}. {suggestion(str(value), known)}"
-                )
-
+from wordorder.config.sections import Policy as Policy
+from wordorder.errors import UserError
+from wordorder.util.files import PathLike, write_json, writing
 
 _DEFAULT = Policy()
 

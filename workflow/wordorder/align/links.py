@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, in_step, read_lines, read_tokens
+from wordorder.util.files import PathLike, in_step, read_lines, read_tokens
 
 Link = tuple[int, int]
 Aligned = tuple[list[str], list[str], list[Link]]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from wordorder.align.links import check_aligned, format_links
-from wordorder.corpus.archives import read_text
-from wordorder.files import PathLike, in_step, read_lines, write_lines
+from wordorder.sources.archives import read_text
+from wordorder.util.files import PathLike, in_step, read_lines, write_lines
 
 
 def select_links(corpus: PathLike, links: PathLike, split: PathLike, output: PathLike) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from wordorder.align.links import Link, format_links, parse_links_at
-from wordorder.files import PathLike, in_step, read_lines, write_lines
-from wordorder.parallel import ordered_map
+from wordorder.util.files import PathLike, in_step, read_lines, write_lines
+from wordorder.util.parallel import ordered_map
 
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from wordorder.corpus.clean import without_overlap
-from wordorder.corpus.truecase import Truecaser
-from wordorder.files import PathLike, read_lines, write_json, write_tokens
+from wordorder.text.truecase import Truecaser
+from wordorder.util.files import PathLike, read_lines, write_json, write_tokens
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordorder.corpus.clean import comparison_key, fingerprint, length_fault
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_lines, write_json, writing
+from wordorder.util.files import PathLike, read_lines, write_json, writing
 
 logger = logging.getLogger(__name__)
 

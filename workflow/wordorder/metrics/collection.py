@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from wordorder.files import PathLike, read_table, write_table
-from wordorder.metrics.columns import SCORES
+from wordorder.metrics.labels import SCORES
+from wordorder.util.files import PathLike, read_table, write_table
 
 
 def collect_scores(tables: Sequence[PathLike], output: PathLike) -> None:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, replacing
 from wordorder.metrics import ngrams, ribes, ter
 from wordorder.metrics.bootstrap import Aggregate, Array
-from wordorder.parallel import ordered_map
+from wordorder.util.files import PathLike, replacing
+from wordorder.util.parallel import ordered_map
 
 Words = Sequence[str]
 # Each metric's rows [sentences, k] under its name, and the references' lengths under "length".

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wordorder.nn.examples import Examples, Indices
+from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.settings import rows_in
-from wordorder.nn.vocabulary import PAD
+from wordorder.text.vocabulary import PAD
 
 Batch = dict[str, Tensor]
 Unit = Literal["tokens", "sentences"]

@@ -22,26 +22,26 @@ class DecoderLayer(nn.Module):
         self.dropout = nn.Dropout(shape.dropout)
         self.feed_forward = FeedForward(shape)
 
-    def forward(self, states: Tensor, memory: Tensor, real: Tensor) -> Tensor:
+    def forward(self, states: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
         """Run over whole targets [B, T, D]."""
         normal = self.own_norm(states)
-        states = states + self.dropout(self.own(normal, self.own.remember(normal), causal=True))
-        return self._read_source(states, memory, real)
+        states = states + self.dropout(self.own(normal, self.own.keys_values(normal), causal=True))
+        return self._read_source(states, memory, mask)
 
     def step(
-        self, states: Tensor, past: Tensor | None, memory: Tensor, real: Tensor
+        self, states: Tensor, past: Tensor | None, memory: Tensor, mask: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Run over the newest position [B, K, D], and add it to the keys and values of the past."""
         normal = self.own_norm(states).flatten(0, 1)[:, None]
-        cache = self.own.remember(normal)
+        cache = self.own.keys_values(normal)
         if past is not None:
             cache = torch.cat([past.flatten(0, 1), cache], dim=-2)
         states = states + self.own(normal, cache).view(states.shape)
         # The hypotheses stand where positions would, so they share one copy of the source.
-        return self._read_source(states, memory, real), cache.unflatten(0, states.shape[:2])
+        return self._read_source(states, memory, mask), cache.unflatten(0, states.shape[:2])
 
-    def _read_source(self, states: Tensor, memory: Tensor, real: Tensor) -> Tensor:
-        read = self.source(self.source_norm(states), memory, real[:, None, None, :])
+    def _read_source(self, states: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
+        read = self.source(self.source_norm(states), memory, mask[:, None, None, :])
         states = states + self.dropout(read)
         return states + self.feed_forward(states)
 
@@ -54,18 +54,18 @@ class Decoder(nn.Module):
         self.layers = nn.ModuleList(self._layers)
         self.norm = nn.LayerNorm(shape.width)
 
-    def remember(self, encoded: Tensor) -> list[Tensor]:
+    def keys_values(self, encoded: Tensor) -> list[Tensor]:
         """Return each layer's keys and values for the encoded source [B, S, D]."""
-        return [layer.source.remember(encoded) for layer in self._layers]
+        return [layer.source.keys_values(encoded) for layer in self._layers]
 
-    def forward(self, embedded: Tensor, memories: list[Tensor], real: Tensor) -> Tensor:
+    def forward(self, embedded: Tensor, memories: list[Tensor], mask: Tensor) -> Tensor:
         states = self.dropout(with_positions(embedded))
         for layer, memory in zip(self._layers, memories, strict=True):
-            states = layer(states, memory, real)
+            states = layer(states, memory, mask)
         return self.norm(states)
 
     def step(
-        self, embedded: Tensor, caches: list[Tensor], memories: list[Tensor], real: Tensor
+        self, embedded: Tensor, caches: list[Tensor], memories: list[Tensor], mask: Tensor
     ) -> tuple[Tensor, list[Tensor]]:
         """Advance by one token [B, K, D]. Caches start empty, then are what this returned."""
         position = caches[0].size(-2) if caches else 0
@@ -73,6 +73,6 @@ class Decoder(nn.Module):
         grown = []
         for number, layer in enumerate(self._layers):
             past = caches[number] if caches else None
-            states, cache = layer.step(states, past, memories[number], real)
+            states, cache = layer.step(states, past, memories[number], mask)
             grown.append(cache)
         return self.norm(states), grown

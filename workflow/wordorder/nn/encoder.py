@@ -18,22 +18,22 @@ class SelfAttention(nn.Module):
         super().__init__()
         self.attention = Attention(shape)
 
-    def visible(self, real: Tensor) -> Tensor:
-        return real[:, None, None, :]
+    def visible(self, mask: Tensor) -> Tensor:
+        return mask[:, None, None, :]
 
-    def forward(self, states: Tensor, real: Tensor) -> Tensor:
-        return self.attention(states, self.attention.remember(states), self.visible(real))
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        return self.attention(states, self.attention.keys_values(states), self.visible(mask))
 
 
 class DirectionalSelfAttention(SelfAttention):
     """Half of the heads see leftwards, the others rightwards, and all the token itself."""
 
-    def visible(self, real: Tensor) -> Tensor:
+    def visible(self, mask: Tensor) -> Tensor:
         heads = self.attention.heads
-        positions = torch.arange(real.size(1), device=real.device)
+        positions = torch.arange(mask.size(1), device=mask.device)
         offsets = positions - positions[:, None]
-        leftwards = torch.arange(heads, device=real.device)[:, None, None] < heads // 2
-        own_side = torch.where(leftwards, offsets < 0, offsets > 0) & super().visible(real)
+        leftwards = torch.arange(heads, device=mask.device)[:, None, None] < heads // 2
+        own_side = torch.where(leftwards, offsets < 0, offsets > 0) & super().visible(mask)
         # Padding sees itself too: a row with nothing to see would give NaN.
         return own_side | (offsets == 0)
 
@@ -47,10 +47,10 @@ class Recurrence(nn.Module):
         self.leftwards = Gru(shape.width)
         self.output = linear(2 * shape.width, shape.width)
 
-    def forward(self, states: Tensor, real: Tensor) -> Tensor:
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         # Each row is reversed within its own length, so padding comes last in both directions.
-        positions = torch.arange(real.size(1), device=real.device)
-        mirror = torch.where(real, real.sum(1, keepdim=True) - 1 - positions, positions)
+        positions = torch.arange(mask.size(1), device=mask.device)
+        mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
         index = mirror[..., None].expand_as(states)
         forward = self.rightwards(states)
         backward = self.leftwards(states.gather(1, index))
@@ -76,8 +76,8 @@ class EncoderLayer(nn.Module):
         self.feed_forward = FeedForward(shape)
         self.compilable = isinstance(sequence, SelfAttention)
 
-    def forward(self, states: Tensor, real: Tensor) -> Tensor:
-        states = states + self.dropout(self.sequence(self.norm(states), real))
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        states = states + self.dropout(self.sequence(self.norm(states), mask))
         return states + self.feed_forward(states)
 
 
@@ -93,16 +93,16 @@ class Encoder(nn.Module):
         )
         self.norm = nn.LayerNorm(shape.width)
 
-    def _residuals(self, embedded: Tensor, real: Tensor) -> list[Tensor]:
+    def _residuals(self, embedded: Tensor, mask: Tensor) -> list[Tensor]:
         states = [self.dropout(with_positions(embedded) if self.has_positions else embedded)]
         for layer in self.layers:
-            states.append(layer(states[-1], real))
+            states.append(layer(states[-1], mask))
         return states
 
-    def forward(self, embedded: Tensor, real: Tensor) -> Tensor:
-        return self.norm(self._residuals(embedded, real)[-1])
+    def forward(self, embedded: Tensor, mask: Tensor) -> Tensor:
+        return self.norm(self._residuals(embedded, mask)[-1])
 
-    def every_layer(self, embedded: Tensor, real: Tensor) -> list[Tensor]:
+    def every_layer(self, embedded: Tensor, mask: Tensor) -> list[Tensor]:
         """Return the input (layer 0) and each layer's output, all normalised as the last one is."""
-        *inner, last = self._residuals(embedded, real)
+        *inner, last = self._residuals(embedded, mask)
         return [*(functional.layer_norm(x, x.shape[-1:]) for x in inner), self.norm(last)]

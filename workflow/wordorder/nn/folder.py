@@ -16,7 +16,7 @@ from safetensors.torch import load_file, save
 from torch import nn
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_json, replacing, write_json, write_table
+from wordorder.util.files import PathLike, read_json, replacing, write_json, write_table
 
 FORMAT = 1
 DESCRIPTION, WEIGHTS, HISTORY, TEXT = "model.json", "weights.safetensors", "training.tsv", "text"

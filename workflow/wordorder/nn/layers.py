@@ -61,14 +61,14 @@ class Attention(nn.Module):
         self.key_value = linear(shape.width, 2 * shape.width)
         self.output = linear(shape.width, shape.width)
 
-    def remember(self, states: Tensor) -> Tensor:
+    def keys_values(self, states: Tensor) -> Tensor:
         """Project states [B, S, D] to their keys and values [B, 2, H, S, D/H]."""
         return self.key_value(states).unflatten(-1, (2, self.heads, -1)).permute(0, 2, 3, 1, 4)
 
     def forward(
         self, states: Tensor, memory: Tensor, visible: Tensor | None = None, causal: bool = False
     ) -> Tensor:
-        """Attend from states [B, T, D] to what `remember` gave, where `visible` [B, H, T, S]."""
+        """Attend from states [B, T, D] to what `keys_values` gave, where `visible` [B, H, T, S]."""
         queries = self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         keys, values = memory.unbind(1)
         mixed = functional.scaled_dot_product_attention(

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordorder.nn.vocabulary import PAD
+from wordorder.text.vocabulary import PAD
 
 
 class _InOneBuffer(torch.autograd.Function):

@@ -11,7 +11,7 @@ from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding
 from wordorder.nn.loss import Loss
 from wordorder.nn.settings import Architecture
-from wordorder.nn.vocabulary import PAD, START
+from wordorder.text.vocabulary import PAD, START
 
 
 class Seq2Seq(nn.Module):
@@ -35,8 +35,8 @@ class Seq2Seq(nn.Module):
 
     def read(self, source: Tensor) -> tuple[list[Tensor], Tensor]:
         """Return the decoder's memories of a source [B, S], and the mask of its real tokens."""
-        real = source != PAD
-        return self.decoder.remember(self.encoder(self.source_embedding(source), real)), real
+        mask = source != PAD
+        return self.decoder.keys_values(self.encoder(self.source_embedding(source), mask)), mask
 
     def project(self, states: Tensor) -> Tensor:
         return functional.linear(states, self.target_embedding.weight)

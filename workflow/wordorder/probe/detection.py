@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wordorder.files import PathLike, replacing, write_json, write_tokens
 from wordorder.nn.batches import group, load_batch
+from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.device import device_of, inference, own_device, search_budget
-from wordorder.nn.examples import Examples, Indices
 from wordorder.probe.detector import Probe
 from wordorder.probe.training import load_probe
+from wordorder.util.files import PathLike, replacing, write_json, write_tokens
 
 
 def predict(probe: Probe, examples: Examples) -> Indices:

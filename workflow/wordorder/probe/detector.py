@@ -14,7 +14,7 @@ from wordorder.nn.batches import Batch
 from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding
 from wordorder.nn.settings import Architecture
-from wordorder.nn.vocabulary import PAD
+from wordorder.text.vocabulary import PAD
 
 
 class Reader(nn.Module):
@@ -48,16 +48,16 @@ class Detectors(nn.Module):
             for columns in (width, width, width, 1)
         )
 
-    def forward(self, states: Tensor, real: Tensor) -> Tensor:
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         """Turn states [L, B, W, D] into log-probabilities of I and of O [2, L, B, W]."""
         inserts = (torch.tanh(states.flatten(1, 2) @ self.insert) @ self.weigh).view(
             states.shape[:-1]
         )
-        inserts = inserts.float().masked_fill(~real, -1e9).log_softmax(-1)
+        inserts = inserts.float().masked_fill(~mask, -1e9).log_softmax(-1)
         # E = P_I (W_Q H) and E · (W_K H), regrouped so that no state needs projecting.
         moved = (inserts.exp()[..., None] * states).sum(-2) @ self.query
         originals = ((moved @ self.key.mT)[..., None, :] * states).sum(-1) * states.size(-1) ** -0.5
-        return torch.stack([inserts, originals.float().masked_fill(~real, -1e9).log_softmax(-1)])
+        return torch.stack([inserts, originals.float().masked_fill(~mask, -1e9).log_softmax(-1)])
 
 
 class Probe(nn.Module):
@@ -79,10 +79,10 @@ class Probe(nn.Module):
     def locate(self, batch: Batch) -> Tensor:
         """Return the log-probabilities of I and of O [2, L, B, W]."""
         starts = batch["starts"]
-        real = functional.pad(starts[:, 1:] != PAD, (1, 0), value=True)
+        mask = functional.pad(starts[:, 1:] != PAD, (1, 0), value=True)
         states = torch.stack(self.reader(batch["source"])[self.layers[0] :])
         index = starts[..., None].expand(len(states), -1, -1, states.size(-1))
-        return self.detectors(self.dropout(states.gather(2, index)), real)
+        return self.detectors(self.dropout(states.gather(2, index)), mask)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Return the loss and the accuracy (Both), each a mean over the layers."""

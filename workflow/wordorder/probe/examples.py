@@ -6,66 +6,68 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_together
-from wordorder.nn.examples import Example, Examples, write_examples
-from wordorder.nn.subwords import Subwords, flatten
-from wordorder.nn.vocabulary import END, UNKNOWN
+from wordorder.nn.dataset import Example, Examples, write_examples
 from wordorder.probe.instances import parse_instance
 from wordorder.probe.moves import Instance
+from wordorder.text.subwords import Subwords, flatten
+from wordorder.text.vocabulary import END, UNKNOWN
+from wordorder.util.files import PathLike, read_together
 
 logger = logging.getLogger(__name__)
 
 
-class Speller(NamedTuple):
+class Tokenizer(NamedTuple):
     """How an encoder wants a sentence: each token's pieces, between two runs of markers."""
 
-    spell: Callable[[Sequence[str]], list[list[int]]]
+    encode_words: Callable[[Sequence[str]], list[list[int]]]
     unknown: int
     before: Sequence[int] = ()
     after: Sequence[int] = ()
     most_pieces: int = 10_000
 
 
-def own_speller(folder: PathLike, unit: str) -> Speller:
+def own_tokenizer(folder: PathLike, unit: str) -> Tokenizer:
     """End a sentence as a translation model's source does."""
     subwords = Subwords.load(folder)
 
-    def spell_pieces(pieces: Sequence[str]) -> list[list[int]]:
+    def encode_pieces(pieces: Sequence[str]) -> list[list[int]]:
         return [[number] for number in subwords.vocabulary.encode(pieces)]
 
-    return Speller(subwords.spell if unit == "word" else spell_pieces, UNKNOWN, after=[END])
+    return Tokenizer(
+        subwords.encode_words if unit == "word" else encode_pieces, UNKNOWN, after=[END]
+    )
 
 
-def example(instance: Instance, speller: Speller) -> Example:
+def example(instance: Instance, tokenizer: Tokenizer) -> Example:
     """The detector sees the state at each of `starts`: a token's first piece."""
-    spellings = speller.spell(instance.tokens)
-    room = speller.most_pieces - len(speller.before) - len(speller.after)
-    if len(spellings) > room:
+    encoded = tokenizer.encode_words(instance.tokens)
+    room = tokenizer.most_pieces - len(tokenizer.before) - len(tokenizer.after)
+    if len(encoded) > room:
         raise UserError(
             f"The sentence that starts with '{' '.join(instance.tokens[:5])}' has "
-            f"{len(spellings):,} tokens, but the encoder reads at most {room:,}. "
+            f"{len(encoded):,} tokens, but the encoder reads at most {room:,}. "
             "Lower `text.max_tokens`, or shorten that line of your test set."
         )
     # Where the pieces do not fit, the longest words lose their tails.
-    while sum(map(len, spellings)) > room:
-        longest = max(map(len, spellings))
-        spellings = [ids[: longest - 1] for ids in spellings]
+    while sum(map(len, encoded)) > room:
+        longest = max(map(len, encoded))
+        encoded = [ids[: longest - 1] for ids in encoded]
     return {
-        "source": [*speller.before, *flatten(spellings), *speller.after],
-        "starts": [*itertools.accumulate(map(len, spellings[:-1]), initial=len(speller.before))],
+        "source": [*tokenizer.before, *flatten(encoded), *tokenizer.after],
+        "starts": [*itertools.accumulate(map(len, encoded[:-1]), initial=len(tokenizer.before))],
         "target": [instance.move.insert],
         "original": [instance.move.original],
     }
 
 
 def write_wrd_examples(
-    x: PathLike, y: PathLike, speller: Speller, folder: PathLike, workers: int = 1
+    x: PathLike, y: PathLike, tokenizer: Tokenizer, folder: PathLike, workers: int = 1
 ) -> None:
     def number(row: tuple[int, Sequence[str]]) -> Example:
-        return example(parse_instance(*row, x, y), speller)
+        return example(parse_instance(*row, x, y), tokenizer)
 
     write_examples(folder, number, enumerate(read_together(x, y), 1), workers)
-    if (unknown := Examples(folder).share("source", speller.unknown)) > 0.05:
+    if (unknown := Examples(folder).share("source", tokenizer.unknown)) > 0.05:
         logger.warning(
             f"The encoder does not know {unknown:.0%} of the pieces of {x}. Check its language "
             "and, for a test set of your own, `probing.unit` and `probing.codes`."

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, in_step, read_lines, writing
 from wordorder.probe.moves import Instance, Move
+from wordorder.util.files import PathLike, in_step, read_lines, writing
 
 _LABEL = re.compile(r"\s*([0-9]{1,9})\s+([0-9]{1,9})\s*")
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wordorder.corpus.bpe import continues
+from wordorder.text.bpe import continues
 
 
 class Move(NamedTuple):

@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, replacing
 from wordorder.nn.folder import TEXT
-from wordorder.nn.vocabulary import PAD
 from wordorder.probe.detector import Reader
-from wordorder.probe.examples import Speller
+from wordorder.probe.examples import Tokenizer
+from wordorder.text.vocabulary import PAD
+from wordorder.util.files import PathLike, replacing
 
 try:
     import transformers
@@ -36,7 +36,7 @@ def fetch_checkpoint(name: str, folder: PathLike) -> None:
     try:
         options = {"trust_remote_code": False}
         model = transformers.AutoModel.from_pretrained(name, **options)
-        # With the space, a word alone is spelt as it would be inside a sentence.
+        # With the space, a word alone is encoded as it would be inside a sentence.
         tokenizer = transformers.AutoTokenizer.from_pretrained(
             name, add_prefix_space=True, **options
         )
@@ -54,7 +54,7 @@ def fetch_checkpoint(name: str, folder: PathLike) -> None:
         tokenizer.save_pretrained(temporary / TEXT)
 
 
-def pretrained_speller(folder: PathLike) -> Speller:
+def pretrained_tokenizer(folder: PathLike) -> Tokenizer:
     text = Path(folder, TEXT)
     tokenizer = transformers.AutoTokenizer.from_pretrained(text, split_special_tokens=True)
     config = transformers.AutoConfig.from_pretrained(text)
@@ -66,7 +66,7 @@ def pretrained_speller(folder: PathLike) -> Speller:
         # A tokenizer may drop a word, such as a lone joiner, but the word needs a state.
         return [number + _SHIFT for number in ids] or [unknown]
 
-    def spell(words: Sequence[str]) -> list[list[int]]:
+    def encode_words(words: Sequence[str]) -> list[list[int]]:
         return list(map(pieces, words))
 
     sample = tokenizer(["a"], is_split_into_words=True)
@@ -74,7 +74,7 @@ def pretrained_speller(folder: PathLike) -> Speller:
     inner = [place for place, word in enumerate(sample.word_ids()) if word is not None]
     # RoBERTa and its kin keep their first two positions for padding.
     most = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 10_000) - 2)
-    return Speller(spell, unknown, ids[: inner[0]], ids[inner[-1] + 1 :], most)
+    return Tokenizer(encode_words, unknown, ids[: inner[0]], ids[inner[-1] + 1 :], most)
 
 
 class PretrainedReader(Reader):
@@ -97,7 +97,7 @@ class PretrainedReader(Reader):
         self.depth, self.width = len(states) - 1, states[-1].size(-1)
 
     def forward(self, source: Tensor) -> list[Tensor]:
-        real = source != PAD
-        ids = torch.where(real, source - _SHIFT, self.padding)
-        output = self.model(input_ids=ids, attention_mask=real.long(), output_hidden_states=True)
+        mask = source != PAD
+        ids = torch.where(mask, source - _SHIFT, self.padding)
+        output = self.model(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True)
         return [functional.layer_norm(x, x.shape[-1:]) for x in output.hidden_states]

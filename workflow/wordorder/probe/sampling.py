@@ -5,11 +5,11 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from wordorder.corpus.bpe import Bpe
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_tokens, write_json, write_tokens
 from wordorder.probe.instances import write_instances
 from wordorder.probe.moves import Instance, draw, movable
+from wordorder.text.bpe import Bpe
+from wordorder.util.files import PathLike, read_tokens, write_json, write_tokens
 
 logger = logging.getLogger(__name__)
 

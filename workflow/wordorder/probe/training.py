@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wordorder.files import PathLike, checksum
-from wordorder.nn.fitting import Fit, fit
 from wordorder.nn.folder import TEXT, WEIGHTS, load_weights, read_description
 from wordorder.nn.settings import Architecture
-from wordorder.nn.vocabulary import Vocabulary
+from wordorder.nn.train.fitting import Fit, fit
 from wordorder.probe.detector import OwnReader, Probe, Reader
 from wordorder.probe.translator import load_translator
+from wordorder.text.vocabulary import Vocabulary
+from wordorder.util.files import PathLike, checksum
 
 
 def build(description: Mapping[str, Any], text: PathLike, origin: PathLike | None = None) -> Probe:

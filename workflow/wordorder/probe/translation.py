@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
-from wordorder.files import PathLike, read_tokens, write_tokens
 from wordorder.nn.device import own_device
 from wordorder.nn.folder import TEXT
-from wordorder.nn.generation import generate
-from wordorder.nn.parts import in_parts
-from wordorder.nn.subwords import Subwords
+from wordorder.nn.search.generation import generate
+from wordorder.nn.search.parts import in_parts
 from wordorder.probe.translator import TARGET_TEXT, load_translator
+from wordorder.text.subwords import Subwords
+from wordorder.util.files import PathLike, read_tokens, write_tokens
 
 
 def translate_file(

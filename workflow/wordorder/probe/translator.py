@@ -5,12 +5,12 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from wordorder.files import PathLike
-from wordorder.nn.fitting import Fit, fit
 from wordorder.nn.folder import TEXT, load_weights, read_description
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.settings import Architecture
-from wordorder.nn.vocabulary import Vocabulary
+from wordorder.nn.train.fitting import Fit, fit
+from wordorder.text.vocabulary import Vocabulary
+from wordorder.util.files import PathLike
 
 TARGET_TEXT = "target-text"
 

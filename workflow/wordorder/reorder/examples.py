@@ -2,31 +2,31 @@
 
 from collections.abc import Callable, Sequence
 
-from wordorder.files import PathLike, read_together
-from wordorder.nn.examples import Example, write_examples
-from wordorder.nn.subwords import Subwords, flatten
-from wordorder.nn.vocabulary import END
+from wordorder.nn.dataset import Example, write_examples
+from wordorder.text.subwords import Subwords, flatten
+from wordorder.text.vocabulary import END
+from wordorder.util.files import PathLike, read_together
 
-Spellings = Sequence[Sequence[int]]
+Encoded = Sequence[Sequence[int]]
 
 
-def word_ends(spellings: Spellings) -> Example:
+def word_ends(encoded: Encoded) -> Example:
     """Return what the pointer sees of each word: its first and its last piece."""
-    return {"source": [ids[0] for ids in spellings], "last": [ids[-1] for ids in spellings]}
+    return {"source": [ids[0] for ids in encoded], "last": [ids[-1] for ids in encoded]}
 
 
-def pointer_example(spellings: Spellings, order: Sequence[int]) -> Example:
-    return {**word_ends(spellings), "target": order}
+def pointer_example(encoded: Encoded, order: Sequence[int]) -> Example:
+    return {**word_ends(encoded), "target": order}
 
 
-def transformer_example(spellings: Spellings, order: Sequence[int]) -> Example:
+def transformer_example(encoded: Encoded, order: Sequence[int]) -> Example:
     return {
-        "source": [*flatten(spellings), END],
-        "target": [*flatten(spellings[i] for i in order), END],
+        "source": [*flatten(encoded), END],
+        "target": [*flatten(encoded[i] for i in order), END],
     }
 
 
-EXAMPLES: dict[str, Callable[[Spellings, Sequence[int]], Example]] = {
+EXAMPLES: dict[str, Callable[[Encoded, Sequence[int]], Example]] = {
     "pointer": pointer_example,
     "transformer": transformer_example,
 }
@@ -46,13 +46,13 @@ def write_reordering_examples(
 
     Each line of `orders` lists the positions of the real sentence's words in their IL order.
     """
-    spell = Subwords.load(subwords).spell
+    encode_words = Subwords.load(subwords).encode_words
 
     def example(lines: Sequence[str]) -> Example:
         words, order = lines[0].split(), list(map(int, lines[1].split()))
         if to_il:
-            return EXAMPLES[kind](spell(words), order)
+            return EXAMPLES[kind](encode_words(words), order)
         inverse = sorted(range(len(order)), key=order.__getitem__)
-        return EXAMPLES[kind](spell(words[i] for i in order), inverse)
+        return EXAMPLES[kind](encode_words(words[i] for i in order), inverse)
 
     write_examples(folder, example, read_together(text, orders), workers)

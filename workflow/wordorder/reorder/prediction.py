@@ -1,9 +1,9 @@
 """Run a reorderer over a file."""
 
-from wordorder.files import PathLike, read_lines, read_tokens, write_lines, writing
 from wordorder.nn.device import own_device
-from wordorder.parallel import chunked
 from wordorder.reorder.reorderer import load
+from wordorder.util.files import PathLike, read_lines, read_tokens, write_lines, writing
+from wordorder.util.parallel import chunked
 
 LINES_AT_ONCE = 20_000
 

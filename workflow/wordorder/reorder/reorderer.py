@@ -9,26 +9,26 @@ from typing import Any
 
 import torch
 
-from wordorder.corpus.text import normalise
 from wordorder.errors import UserError
-from wordorder.files import PathLike
 from wordorder.nn.batches import in_batches
 from wordorder.nn.device import default_device, device_of, inference, search_budget
 from wordorder.nn.folder import TEXT, load_weights, read_description
-from wordorder.nn.generation import generate
-from wordorder.nn.parts import MOST_WORDS, in_parts
+from wordorder.nn.search.generation import generate
+from wordorder.nn.search.parts import MOST_WORDS, in_parts
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.subwords import Subwords, flatten
-from wordorder.nn.vocabulary import UNKNOWN
-from wordorder.reorder.constraint import permute
-from wordorder.reorder.examples import Spellings
-from wordorder.reorder.pointer_search import point
+from wordorder.reorder.examples import Encoded
+from wordorder.reorder.reorderers.pointer.search import point
+from wordorder.reorder.reorderers.transformer.search import permute
 from wordorder.reorder.training import build
+from wordorder.text.normalise import normalise
+from wordorder.text.subwords import Subwords, flatten
+from wordorder.text.vocabulary import UNKNOWN
+from wordorder.util.files import PathLike
 
 MOST_PIECES = 40
-"""Of a longer word (an address, a run of symbols) the network reads only the two ends."""
+"""Of a longer word (a URL, a run of symbols) the network reads only the two ends."""
 
-SEARCHES: dict[str, tuple[Callable[[Any, Sequence[Spellings], int], list[list[int]]], int]] = {
+SEARCHES: dict[str, tuple[Callable[[Any, Sequence[Encoded], int], list[list[int]]], int]] = {
     "pointer": (point, 8),
     "transformer": (permute, 5),
 }
@@ -71,9 +71,11 @@ class Reorderer:
         budget = search_budget(device_of(self.model), beam)
 
         def order(parts: list[Sequence[str]]) -> list[list[int]]:
-            spelt = [[_shorten(ids) for ids in self.subwords.spell(words)] for words in parts]
+            sentences_ids = [
+                [_shorten(ids) for ids in self.subwords.encode_words(words)] for words in parts
+            ]
             return in_batches(
-                lambda batch: search(self.model, batch, beam), spelt, _count_pieces, budget
+                lambda batch: search(self.model, batch, beam), sentences_ids, _count_pieces, budget
             )
 
         with inference(self.model):
@@ -89,11 +91,11 @@ class Reorderer:
 
     def _rewrite(self, model: Seq2Seq, beam: int, parts: list[Sequence[str]]) -> list[list[str]]:
         """Decode freely. Words that the model cannot write are set aside, and keep their places."""
-        spelt = [self.subwords.spell(words) for words in parts]
-        sources = [flatten(filter(_writable, spellings)) for spellings in spelt]
+        sentences_ids = [self.subwords.encode_words(words) for words in parts]
+        sources = [flatten(filter(_writable, encoded)) for encoded in sentences_ids]
         outputs = [self.subwords.decode(ids) for ids in generate(model, sources, beam, 1.0)]
-        for words, spellings, output in zip(parts, spelt, outputs, strict=True):
-            for position, ids in enumerate(spellings):
+        for words, encoded, output in zip(parts, sentences_ids, outputs, strict=True):
+            for position, ids in enumerate(encoded):
                 if not _writable(ids):
                     output.insert(position, words[position])
         return outputs
@@ -107,8 +109,8 @@ def _shorten(ids: list[int]) -> list[int]:
     return ids if len(ids) <= MOST_PIECES else [ids[0], ids[-1]]
 
 
-def _count_pieces(spellings: Spellings) -> int:
-    return sum(map(len, spellings))
+def _count_pieces(encoded: Encoded) -> int:
+    return sum(map(len, encoded))
 
 
 def load(folder: PathLike, device: str | torch.device | None = None) -> Reorderer:

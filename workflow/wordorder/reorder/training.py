@@ -7,13 +7,13 @@ from typing import Any
 
 from torch import nn
 
-from wordorder.files import PathLike
-from wordorder.nn.fitting import Fit, fit
 from wordorder.nn.folder import TEXT
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.settings import Architecture
-from wordorder.nn.vocabulary import Vocabulary
-from wordorder.reorder.pointer import Pointer
+from wordorder.nn.train.fitting import Fit, fit
+from wordorder.reorder.reorderers.pointer.network import Pointer
+from wordorder.text.vocabulary import Vocabulary
+from wordorder.util.files import PathLike
 
 NETWORKS: dict[str, Callable[[Architecture, int], nn.Module]] = {
     "pointer": Pointer,

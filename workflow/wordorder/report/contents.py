@@ -1,6 +1,6 @@
 """Which tables and figures a study has. The Snakefile imports this: standard library only."""
 
-from wordorder.settings import Config
+from wordorder.config.resolve import Config
 
 
 def _conditions(study: Config) -> list[str]:

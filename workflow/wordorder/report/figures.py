@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from wordorder.files import PathLike
 from wordorder.report.plot import Line, Panel, Plot, save_plot
 from wordorder.report.results import Results, Rows, Score, setting
+from wordorder.util.files import PathLike
 
 
 def _panel(rows: Rows, x: str, metric: str) -> dict[str, Line]:

@@ -8,16 +8,16 @@ from typing import Any
 
 import jinja2
 
-from wordorder.files import PathLike, write_lines
+from wordorder.config.resolve import STUDIES
 from wordorder.report import provenance
 from wordorder.report.claims import caption
 from wordorder.report.contents import figure_titles, table_titles
-from wordorder.report.examples import direction, reordering_example, wrd_example
 from wordorder.report.findings import cautions, findings
 from wordorder.report.published import departures
 from wordorder.report.results import Results
+from wordorder.report.samples import direction, reordering_example, wrd_example
 from wordorder.report.tables import TABLES
-from wordorder.settings import STUDIES
+from wordorder.util.files import PathLike, write_lines
 
 
 def _cell(text: str) -> str:

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from wordorder.files import PathLike, replacing
 from wordorder.report.results import Score
+from wordorder.util.files import PathLike, replacing
 
 Line = Mapping[str, Score]
 Panel = Mapping[str, Line]

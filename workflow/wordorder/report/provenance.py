@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from wordorder.files import PathLike, read_table
+from wordorder.util.files import PathLike, read_table
 
 
 def stages(benchmarks: PathLike) -> Iterator[dict[str, str]]:

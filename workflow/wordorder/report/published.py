@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from wordorder.corpus.languages import base
-from wordorder.settings import Config, language_settings
+from wordorder.config.resolve import Config, language_settings
+from wordorder.text.languages import base
 
 Scores = dict[str, float]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wordorder.files import PathLike, checksum, read_json, read_table, write_table
-from wordorder.metrics.columns import LABEL, Label
+from wordorder.metrics.labels import LABEL, Label
+from wordorder.util.files import PathLike, checksum, read_json, read_table, write_table
 
 REASONS = ["empty", "too_long", "duplicate", "overlap", "no_move"]
 _SPLITS = ["train", "dev", "test", "external-dev", "external-test"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from wordorder.files import PathLike, read_table
-from wordorder.settings import Config, evaluation_split
+from wordorder.config.resolve import Config, evaluation_split
+from wordorder.util.files import PathLike, read_table
 
 Row = Mapping[str, str]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wordorder.files import PathLike, write_lines, write_table
 from wordorder.report.results import Score
+from wordorder.util.files import PathLike, write_lines, write_table
 
 
 @dataclass(frozen=True)

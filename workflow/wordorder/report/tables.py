@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from wordorder.corpus.languages import base
-from wordorder.files import PathLike
 from wordorder.report import published
 from wordorder.report.results import Results, Rows, setting
 from wordorder.report.table import Cell, Table, cell, number, write_latex, write_tsv
+from wordorder.text.languages import base
+from wordorder.util.files import PathLike
 
 HEADINGS = {
     "bleu": "BLEU",

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, writing
 from wordorder.smt.arrays import Array, Vocabulary
+from wordorder.util.files import PathLike, writing
 
 MARKERS = ("<unk>", "<s>", "</s>")
 UNKNOWN, BEGIN, END = range(3)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.jit import kernel
 from wordorder.smt.arrays import Array, locate, row_hashes, windows
 from wordorder.smt.bitext import Shard
 from wordorder.smt.features import DISCONTINUOUS, MONOTONE, SWAP
+from wordorder.util.jit import kernel
 
 # A word's links inside a phrase are the bits of one byte.
 LONGEST_PHRASE = 8

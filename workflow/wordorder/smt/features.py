@@ -3,8 +3,8 @@
 import numpy as np
 
 from wordorder.errors import UserError, suggestion
-from wordorder.files import PathLike, read_tokens, write_lines
 from wordorder.smt.arrays import Array
+from wordorder.util.files import PathLike, read_tokens, write_lines
 
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
 

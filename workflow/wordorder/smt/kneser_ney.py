@@ -15,10 +15,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_lines, read_tokens, write_tokens, writing
 from wordorder.smt.arpa import BEGIN, END, MARKERS, Arpa, Ngrams, write_arpa
 from wordorder.smt.arrays import Array, Vocabulary, group
 from wordorder.smt.escaping import escape
+from wordorder.util.files import PathLike, read_lines, read_tokens, write_tokens, writing
 
 logger = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.jit import inlined, kernel
 from wordorder.smt.arpa import Arpa, Ngrams
 from wordorder.smt.arrays import Array, group, locate, row_hashes
+from wordorder.util.jit import inlined, kernel
 
 NOTHING = -1
 # What KenLM gives an unknown word where the model does not say, to base 10.

@@ -9,10 +9,10 @@ import numpy as np
 
 from wordorder.align.links import read_aligned
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_tokens, write_lines
 from wordorder.smt.arrays import Array, Vocabulary, locate
 from wordorder.smt.bitext import NO_WORD, Shard, shards
 from wordorder.smt.escaping import escape, unescape
+from wordorder.util.files import PathLike, read_tokens, write_lines
 
 _NULL = "NULL"
 

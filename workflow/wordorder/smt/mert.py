@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.jit import compiled
 from wordorder.metrics.ngrams import bleu
 from wordorder.smt.arrays import Array
 from wordorder.smt.features import UNKNOWN_WORDS, WORDS
+from wordorder.util.jit import compiled
 
 # BLEU's statistics: both lengths, then the matched and the proposed n-grams of each order.
 _ORDERS = 4

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, in_step, read_lines, read_tokens, replacing
-from wordorder.jit import kernel
 from wordorder.smt import language_model
 from wordorder.smt.arpa import UNKNOWN, read_arpa
 from wordorder.smt.arrays import Array, Vocabulary
 from wordorder.smt.escaping import escape, unescape
 from wordorder.smt.features import DISTORTION, PHRASES, TRANSLATION, UNKNOWN_WORDS, WORDS
 from wordorder.smt.language_model import NOTHING, LanguageModel, walk
+from wordorder.util.files import PathLike, in_step, read_lines, read_tokens, replacing
+from wordorder.util.jit import kernel
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.jit import compiled, kernel
 from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array, ranges
 from wordorder.smt.features import AFTER, BEFORE, DISTORTION, FEATURES, LM
@@ -13,6 +12,7 @@ from wordorder.smt.language_model import LanguageModel, advance, walk
 from wordorder.smt.model import Model
 from wordorder.smt.search import Lattice, Options, orientation
 from wordorder.smt.stack import NO_ARC, mix
+from wordorder.util.jit import compiled, kernel
 
 # As in Moses: how many paths to look at for each distinct translation that is asked for.
 _PATHS_PER_TRANSLATION = 20

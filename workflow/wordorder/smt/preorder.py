@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from wordorder.align.links import Link, format_links, parse_links_at
 from wordorder.errors import UserError
-from wordorder.files import PathLike, in_step, read_lines, read_tokens, write_lines
+from wordorder.util.files import PathLike, in_step, read_lines, read_tokens, write_lines
 
 
 def permuted(links: Iterable[Link], order: Sequence[int]) -> list[Link]:

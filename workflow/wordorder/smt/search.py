@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordorder.jit import compiled, inlined, kernel
 from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array
 from wordorder.smt.features import DISCONTINUOUS, MONOTONE, SWAP
@@ -36,6 +35,7 @@ from wordorder.smt.stack import (
     offer,
     with_room,
 )
+from wordorder.util.jit import compiled, inlined, kernel
 
 # A phrase's first word will have a context, so its estimate goes this share of the way from its
 # probability alone to its probability in the best context. Chosen by model score on dev text.

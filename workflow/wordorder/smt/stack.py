@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordorder.jit import compiled, inlined, kernel
 from wordorder.smt.arrays import Array
+from wordorder.util.jit import compiled, inlined, kernel
 
 NO_ARC = -1
 

@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from wordorder.errors import UserError
-from wordorder.files import PathLike, read_parallel, write_table
 from wordorder.metrics.ngrams import bleu
 from wordorder.smt.arrays import Array, Vocabulary, group, row_hashes
-from wordorder.smt.decoder import (
+from wordorder.smt.features import FEATURES, default_weights, write_weights
+from wordorder.smt.mert import STATISTICS, Pool, count_matches, optimise
+from wordorder.smt.model import Model, check_packed, load_model
+from wordorder.smt.stack_decoder import (
     LONGEST_SENTENCE,
     MOSES_SETTINGS,
     Decoder,
     SearchSettings,
     decode_all,
 )
-from wordorder.smt.features import FEATURES, default_weights, write_weights
-from wordorder.smt.mert import STATISTICS, Pool, count_matches, optimise
-from wordorder.smt.model import Model, check_packed, load_model
+from wordorder.util.files import PathLike, read_parallel, write_table
 
 logger = logging.getLogger(__name__)
 

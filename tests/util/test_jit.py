@@ -1,0 +1,27 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from wordorder.util import code_hash, jit
+
+
+def test_an_edit_to_a_callee_in_another_file_is_compiled(tmp_path):
+    package = tmp_path / "wordorder" / "smt"
+    package.mkdir(parents=True)
+    (package.parent / "__init__.py").touch()
+    (package.parent / "util").mkdir()
+    for module in code_hash, jit:
+        shutil.copy(module.__file__, package.parent / "util")
+    header = "from wordorder.util.jit import kernel\n"
+    (package / "outer.py").write_text(
+        f"{header}from wordorder.smt.inner import g\n@kernel\ndef f():\n    return g()\n"
+    )
+
+    def run(value):
+        (package / "inner.py").write_text(f"{header}@kernel\ndef g():\n    return {value}\n")
+        script = "from wordorder.smt.outer import f; print(f(), len(f.stats.cache_hits))"
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", script], env=environment).split()
+
+    assert [run(1), run(1), run(22)] == [[b"1", b"0"], [b"1", b"1"], [b"22", b"0"]]

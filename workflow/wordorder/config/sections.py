@@ -1,0 +1,269 @@
+"""A study's config, with a class for each section. Every default stands here, and only here.
+
+The schema says what each key means and which values it takes. A field with no default is either
+required of the user, or filled in from the size or by `resolve`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from wordorder.config.models import Model
+from wordorder.errors import UserError, suggestion
+
+STUDIES = ("reordering", "smt", "probing")
+
+
+class Source(TypedDict, total=False):
+    """Where some text is, and how to read it. It has only the keys that the user gave."""
+
+    files: list[str]
+    file: str
+    url: str
+    mtdata: str
+    generate: int
+    sha256: str
+    md5: str
+    members: list[str]
+    columns: list[str | int]
+    header: bool
+    delimiter: str
+    format: str
+    encoding: str
+    # The workflow adds these.
+    seed: int
+    listing: str
+    missing: list[str]
+
+
+@dataclass(frozen=True)
+class Holdout:
+    dev: int = 500
+    test: int = 3000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    languages: list[str]
+    train: list[Source]
+    dev: list[Source] | None = None
+    test: list[Source] | None = None
+    tests: dict[str, list[Source]] = field(default_factory=dict)
+    references: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    folder: str | None = None
+    needs_folder: str | None = None
+    links: str | None = None
+    holdout: Holdout = Holdout()
+
+    def other(self, language: str) -> str:
+        first, second = self.languages
+        return second if language == first else first
+
+    def evaluation_set(self, name: str) -> str:
+        """Name the set that `dev` or `test` stands for: the external one, or else the hold-out."""
+        external = {"dev": self.dev, "test": self.test}.get(name)
+        return f"external-{name}" if external else name
+
+    @property
+    def test_sets(self) -> list[str]:
+        """Those of translation and detection, the main one first."""
+        return [self.evaluation_set("test"), *self.tests]
+
+
+@dataclass(frozen=True)
+class Reordering:
+    corpora: list[str]
+    systems: list[str] = field(
+        default_factory=lambda: ["transformer", "transformer-constrained", "pointer"]
+    )
+
+
+@dataclass(frozen=True)
+class Phrases:
+    max_length: int = 7
+    max_translations: int | None = 100
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    order: int = 5
+    text: dict[str, list[Source]] = field(default_factory=dict)
+    arpa: dict[str, str] = field(default_factory=dict)
+    lmplz: str | None = None
+
+
+@dataclass(frozen=True)
+class Search:
+    distortion_limit: int = 6
+    stack_size: int = 200
+    table_limit: int = 20
+
+
+@dataclass(frozen=True)
+class Tuning:
+    iterations: int = 10
+    nbest: int = 100
+
+
+@dataclass(frozen=True)
+class Smt:
+    corpora: list[str]
+    systems: list[str] = field(
+        default_factory=lambda: [
+            "lexicalized",
+            "monotone",
+            "monotone+transformer",
+            "monotone+transformer-constrained",
+            "monotone+pointer",
+            "preorder+monotone",
+            "preorder+lexicalized",
+        ]
+    )
+    phrases: Phrases = Phrases()
+    language_model: LanguageModel = LanguageModel()
+    search: Search = Search()
+    tuning: Tuning = Tuning()
+
+
+@dataclass(frozen=True)
+class Instances:
+    train: int
+    dev: int
+    test: int
+
+
+@dataclass(frozen=True)
+class InstanceFiles:
+    x: str
+    y: str
+
+
+@dataclass(frozen=True)
+class Probing:
+    corpora: list[str]
+    language: str
+    conditions: list[str]
+    instances: Instances
+    unit: Literal["word", "piece"] = "word"
+    codes: str | None = None
+    encoders: list[str] = field(
+        default_factory=lambda: ["rnn", "san", "disan", "san-nopos", "disan-nopos"]
+    )
+    pretrained: list[str] = field(default_factory=list)
+    layer: Literal["best", "last"] = "best"
+    extra_tests: dict[str, InstanceFiles] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Output:
+    """Someone else's system, given by what it wrote for one test set."""
+
+    name: str
+    study: Literal["reordering", "smt", "probing"]
+    testset: str
+    language: str
+    file: str
+    tokenized: bool = False
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What the user says of a language. Where that is None, its code decides."""
+
+    tokenizer: str | None = None
+    truecase: bool | None = None
+    kytea_model: str | None = None
+
+
+@dataclass(frozen=True)
+class Language(Overrides):
+    """All that a job needs to tokenise and truecase a language."""
+
+    code: str = field(kw_only=True)
+    repair: bool = field(kw_only=True)
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    max_tokens: int | None = None
+    """None for a limit that suits each side's tokeniser."""
+    deduplicate: bool = True
+    remove_overlap: bool = True
+
+
+@dataclass(frozen=True)
+class Text(Cleaning):
+    merges: int = field(kw_only=True)
+    repair: bool = True
+    languages: dict[str, Overrides] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Alignment:
+    model: str = "fast_align"
+    stem: int | None = None
+    binary: str | None = None
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Where to put a target word that has several links, or none.
+
+    Attributes:
+        key: A linked word sorts by the `mean` of its source positions, or by the `first`.
+        attach: An unlinked word moves with the `previous` target word, and sorts first if there
+            is none; or with the `next`, and sorts last if there is none.
+    """
+
+    key: Literal["mean", "first"] = "mean"
+    attach: Literal["previous", "next"] = "previous"
+
+    def __post_init__(self) -> None:
+        for name, known in ("key", ("mean", "first")), ("attach", ("previous", "next")):
+            if (value := getattr(self, name)) not in known:
+                raise UserError(
+                    f"The IL setting '{name}' cannot be {value!r}. {suggestion(str(value), known)}"
+                )
+
+
+@dataclass(frozen=True)
+class Report:
+    papers: bool | None = None
+    """Whether to show the papers' figures. None for where the study has their languages."""
+
+
+@dataclass(frozen=True)
+class Resources:
+    threads: int
+    gpus: int
+    model_mb: int
+    training_minutes: int
+    cuda_graphs: bool = True
+    max_minutes: int = 1440
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    name: str
+    corpora: dict[str, Corpus]
+    reordering: Reordering | None = None
+    smt: Smt | None = None
+    probing: Probing | None = None
+    outputs: list[Output] = field(default_factory=list)
+    size: str = "small"
+    models: dict[str, Model]
+    text: Text
+    alignment: Alignment = Alignment()
+    il: Policy = Policy()
+    report: Report = Report()
+    resamples: int = 1000
+    data_seed: int = 1
+    seeds: list[int] = field(default_factory=lambda: [1])
+    resources: Resources | None = None
+    """None only in the report's copy, which a change of resources must not rerun."""
+    mirror: str | None = None
+
+    @property
+    def studies(self) -> dict[str, Reordering | Smt | Probing]:
+        """The sections of the studies that run."""
+        return {name: section for name in STUDIES if (section := getattr(self, name))}

@@ -1,0 +1,93 @@
+"""Batched beam search over any model that can score its next symbol.
+
+Shapes: B sentences still being searched, K hypotheses of each, V symbols.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor
+
+from wordorder.text.vocabulary import END, START
+
+
+@dataclass
+class State:
+    """What a model and a constraint carry from step to step. The search keeps the rows in line."""
+
+    sentences: dict[str, Tensor] = field(default_factory=dict)
+    """Tensors [B, ...] that a sentence's hypotheses share."""
+    hypotheses: dict[str, Tensor] = field(default_factory=dict)
+    """Tensors [B, K, ...]; K is 1 at the first step."""
+
+    def follow(self, rows: Tensor, parents: Tensor, dropped: bool) -> None:
+        """Keep these sentences [B], and of each these hypotheses [B, K]."""
+        if dropped:
+            self.sentences = {name: x.index_select(0, rows) for name, x in self.sentences.items()}
+        for name, x in self.hypotheses.items():
+            flat = (rows[:, None] * x.size(1) + parents).flatten()
+            self.hypotheses[name] = (
+                x.flatten(0, 1).index_select(0, flat).unflatten(0, parents.shape)
+            )
+
+
+Step = Callable[[Tensor, State], Tensor]
+"""Takes the newest symbols [B, K], updates the state, and gives the next ones' logits [B, K, V]."""
+
+Constraint = Callable[[Tensor, State], Tensor]
+"""Like a step, but gives what to add to each log-probability [B, K, V]: -inf forbids a symbol."""
+
+
+def beam_search(
+    step: Step,
+    state: State,
+    limits: Tensor,
+    beam: int,
+    length_penalty: float = 0.0,
+    constraint: Constraint | None = None,
+) -> list[list[int]]:
+    """Return the best sequence of each sentence, without its END and no longer than its limit [B].
+
+    Hypotheses are ranked by log-probability over ((5 + length) / 6) ** `length_penalty`. Finished
+    ones stay in the beam, and a sentence is done once its best hypothesis is finished.
+    """
+    results: list[list[int]] = [[] for _ in limits]
+    sentences = torch.arange(len(limits), device=limits.device)
+    paths = limits.new_full((len(limits), 1, 1), START)
+    scores = torch.zeros(len(limits), 1, device=limits.device)
+    lengths = torch.zeros_like(scores)
+
+    while len(sentences):
+        newest = paths[..., -1]
+        gains = step(newest, state).float().log_softmax(-1)
+        if constraint is not None:
+            # Not renormalised, or words left over could all be put at the end at no cost.
+            gains = gains + constraint(newest, state)
+        # No hypothesis can contribute more than K candidates, so the rest are never ranked.
+        gains, symbols = gains.topk(min(beam, gains.size(-1)))
+
+        finished = newest == END
+        closed = (finished | (limits[sentences, None] < paths.size(-1)))[..., None]
+        only_once = torch.full_like(gains[0, 0], -torch.inf)
+        only_once[0] = 0.0
+        gains, symbols = torch.where(closed, only_once, gains), symbols.masked_fill(closed, END)
+
+        totals, lengths = scores[..., None] + gains, lengths + ~finished
+        ranks = (totals / ((5 + lengths[..., None]) / 6) ** length_penalty).flatten(1)
+        chosen = ranks.topk(min(beam, ranks.size(1))).indices
+        parents, rows = chosen // gains.size(-1), torch.arange(len(chosen), device=chosen.device)
+        scores, lengths = totals.flatten(1).gather(1, chosen), lengths.gather(1, parents)
+        added = symbols.flatten(1).gather(1, chosen)
+        paths = torch.cat([paths[rows[:, None], parents], added[..., None]], dim=-1)
+
+        done = added[:, 0] == END
+        if dropped := bool(done.any()):
+            best = zip(sentences[done].tolist(), paths[done, 0, 1:].tolist(), strict=True)
+            for sentence, path in best:
+                results[sentence] = path[: path.index(END)]
+            rows, sentences, paths, scores, lengths, parents = (
+                x[~done] for x in (rows, sentences, paths, scores, lengths, parents)
+            )
+        state.follow(rows, parents, dropped)
+    return results

@@ -1,0 +1,167 @@
+"""One training loop for every task.
+
+A model's `forward` takes a batch and returns, for each row, sums over the symbols of its `target`:
+always `loss`, and `accuracy` where the task has one, which then decides the best checkpoint.
+"""
+
+import logging
+import math
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from wordorder.errors import UserError
+from wordorder.nn.batches import endless, group, load_batch
+from wordorder.nn.dataset import Examples
+from wordorder.nn.device import device_of, inference
+from wordorder.nn.settings import Training
+from wordorder.nn.train import distributed
+from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
+from wordorder.nn.train.checkpoints import Progress, Weights, load_progress, save_progress
+from wordorder.nn.train.updates import Updater
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_REPORTS = 30
+SECONDS_BETWEEN_CHECKPOINTS = 300
+BUCKETS = 12
+"""On a GPU, batches come in this many shapes. Each takes some seconds to compile."""
+
+
+def best_validation(history: Sequence[dict[str, float]]) -> int:
+    """Return the index of the row with the highest dev accuracy, or else the lowest dev loss."""
+    merits = [row.get("dev_accuracy", -row["dev_loss"]) for row in history]
+    return merits.index(max(merits))
+
+
+def usual_updater(
+    model: nn.Module, train: Examples, plan: Training, capture: bool = True
+) -> Updater:
+    """Take the fast path on a GPU, unless `capture` is off, and the plain one on a CPU."""
+    if device_of(model).type != "cuda":
+        return Updater(model, train, plan)
+    if capture and getattr(model, "capturable", True):
+        return CapturedUpdater(model, train, plan, BUCKETS, CudaGraphs())
+    return Updater(model, train, plan, BUCKETS)
+
+
+class Trainer:
+    """Runs an updater to the end of its plan, resuming from `checkpoint` if that exists."""
+
+    def __init__(self, updater: Updater, dev: Examples, checkpoint: Path) -> None:
+        self.updater, self.dev, self.checkpoint = updater, dev, checkpoint
+        self.model, self.plan, self.loss = updater.model, updater.plan, updater.loss
+        self.progress = load_progress(checkpoint)
+        self.loss.fill_(self.progress.loss)
+
+    def run(self) -> list[dict[str, float]]:
+        """Leave the model with its best (or averaged) weights, and return the validations."""
+        if self.progress.finished:
+            logger.info("Trained before, on the same data and settings: reusing the weights")
+        else:
+            self._loop()
+            kept = self.progress.kept
+            final = {name: torch.stack([w[name] for w in kept]).mean(0) for name in kept[0]}
+            self.progress = Progress(
+                self.progress.step, final, history=self.progress.history, finished=True
+            )
+            self._write()
+        self.model.load_state_dict(self.progress.weights, strict=False)
+        return self.progress.history
+
+    def _loop(self) -> None:
+        plan, progress = self.plan, self.progress
+        if progress.step:
+            logger.info("Resuming after step %d", progress.step)
+            self.model.load_state_dict(progress.weights, strict=False)
+            self.updater.restore(progress.optimiser)
+        seen = progress.step * plan.accumulate
+        batches = endless(self.updater.sizes, plan.batch_size, plan.batch_unit, plan.seed, seen)
+        self.model.train()
+        reported = saved = time.monotonic()
+        began = saved - progress.seconds
+        while progress.step < plan.steps and not self._stalled():
+            progress.step += 1
+            chosen = [next(batches) for _ in range(plan.accumulate)]
+            self.updater.update(progress.step, chosen)
+            progress.tokens += sum(int(self.updater.examples.sizes[b].sum()) for b in chosen)
+            now = time.monotonic()
+            progress.seconds = now - began
+            due = progress.step % plan.validate_every == 0 or progress.step == plan.steps
+            if due or now - reported > SECONDS_BETWEEN_REPORTS:
+                self._check()
+                self._report()
+                reported = now
+            if due:
+                self._validate()
+            if due or now - saved > SECONDS_BETWEEN_CHECKPOINTS:
+                self._save()
+                saved = now
+
+    def _mean_loss(self) -> float:
+        history = self.progress.history
+        return float(self.loss) / (self.progress.step - (history[-1]["step"] if history else 0))
+
+    def _stalled(self) -> bool:
+        history, patience = self.progress.history, self.plan.patience
+        return bool(patience and history) and len(history) - best_validation(history) > patience
+
+    def _check(self) -> None:
+        weights_are_finite = all(p.isfinite().all() for p in self.updater.parameters.values())
+        if not (math.isfinite(self.loss) and weights_are_finite):
+            raise UserError(
+                f"The loss became NaN or infinite by step {self.progress.step:,}. Lower this "
+                f"model's learning_rate, or raise its warmup. Any checkpoint in "
+                f"{self.checkpoint.parent} is from before that."
+            )
+
+    def _report(self) -> None:
+        progress = self.progress
+        left = progress.seconds / progress.step * (self.plan.steps - progress.step)
+        logger.info(
+            f"step {progress.step:,}/{self.plan.steps:,}: loss {self._mean_loss():.3f}, "
+            f"{progress.tokens / progress.seconds:,.0f} tokens/s, "
+            f"{timedelta(seconds=round(left))} left"
+        )
+
+    def _validate(self) -> None:
+        progress, plan = self.progress, self.plan
+        sums: dict[str, Tensor] = defaultdict(lambda: torch.zeros_like(self.loss))
+        with self.updater.paused(), inference(self.model):
+            for _, ours in distributed.share(
+                group(self.dev.sizes, plan.batch_size, plan.batch_unit)
+            ):
+                batch = load_batch(self.dev, ours, self.loss.device)
+                for name, values in self.model(batch).items():
+                    sums[name] += (values * batch["weight"]).sum()
+        symbols = int(self.dev.lengths["target"].sum())
+        dev = {
+            f"dev_{name}": float(distributed.total(value)) / symbols for name, value in sums.items()
+        }
+        logger.info(", ".join(f"{name} {value:.4f}" for name, value in dev.items()))
+        effort = {"step": progress.step, "tokens": progress.tokens, "seconds": progress.seconds}
+        progress.history.append({**effort, "loss": self._mean_loss(), **dev})
+        self.loss.zero_()
+        if plan.average > 1 or best_validation(progress.history) == len(progress.history) - 1:
+            progress.kept = [*progress.kept, self._weights()][-plan.average :]
+
+    def _weights(self) -> Weights:
+        return {
+            name: p.detach().to("cpu", copy=True) for name, p in self.updater.parameters.items()
+        }
+
+    def _save(self) -> None:
+        self._check()
+        self.progress.weights = self._weights()
+        self.progress.optimiser = self.updater.optimiser.state_dict()
+        self.progress.loss = float(self.loss)
+        self._write()
+
+    def _write(self) -> None:
+        if distributed.rank() == 0:
+            save_progress(self.checkpoint, self.progress)

@@ -1,0 +1,193 @@
+"""Read a corpus's sources, in whatever form they come, as rows with a side for each language."""
+
+import io
+import itertools
+import logging
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+from wordorder.errors import UserError, suggestion
+from wordorder.sources.archives import Document, open_documents
+from wordorder.sources.columns import Options
+from wordorder.sources.delimited import read_csv, read_tsv
+from wordorder.sources.demo.grammar import generate
+from wordorder.sources.json import read_jsonl, read_parquet
+from wordorder.sources.lines import MAX_LINE_LENGTH, decode_lines
+from wordorder.sources.suspicions import suspicions
+from wordorder.sources.xml import read_sgml, read_xml
+from wordorder.text.normalise import normalise
+from wordorder.util.files import PathLike, write_lines
+
+log = logging.getLogger(__name__)
+
+Source = Mapping[str, Any]
+Rows = Iterator[Sequence[str]]
+
+_SAMPLE_SIZE = 1000
+
+
+def _read_plain(stream: io.BufferedReader, name: str, options: Options) -> Rows:
+    if len(options.languages) > 1:
+        raise UserError(
+            f"{name} has `format: text`, which holds one language. List a file for each language "
+            "under `files:`, or set `format: tsv`."
+        )
+    return zip(decode_lines(stream, name, options.encoding))
+
+
+FORMATS: dict[str, Callable[[io.BufferedReader, str, Options], Rows]] = {
+    "text": _read_plain,
+    "tsv": read_tsv,
+    "csv": read_csv,
+    "jsonl": read_jsonl,
+    "parquet": read_parquet,
+    "sgml": read_sgml,
+    "tmx": read_xml,
+    "xml": read_xml,
+}
+_SUFFIXES = {name: name for name in FORMATS if name != "text"} | {
+    "json": "jsonl",
+    "ndjson": "jsonl",
+    "sgm": "sgml",
+}
+_BEGINNINGS = {
+    rb"PAR1\x15": "parquet",
+    rb"(?i)(<\?xml[^>]*>\s*)?<(srcset|refset|tstset)\b": "sgml",
+    rb"<\?xml|<tmx\b": "xml",
+    rb'\{\s*"[^"\n]*"\s*:': "jsonl",
+}
+
+
+def read_sources(sources: Sequence[Source], languages: Sequence[str], output: PathLike) -> None:
+    """Write the rows of all sources to one file, with a tab between the sides."""
+    rows = (row for source in sources for row in read_source(source, languages))
+    write_lines(output, map("\t".join, rows))
+
+
+def read_source(source: Source, languages: Sequence[str]) -> Iterator[list[str]]:
+    """Yield a row of normalised sides for each record of a source. A missing side is blank."""
+    if "generate" in source:
+        name = "the generated corpus"
+        raw: Rows = generate(source["generate"], source.get("seed", 1), languages)
+    else:
+        name = " and ".join(map(str, source.get("files") or [source["file"]]))
+        raw = _read_files(source, languages, name)
+    if markers := source.get("missing"):
+        raw = (["" if any(m in side for m in markers) else side for side in row] for row in raw)
+    rows = ([normalise(side) for side in row] for row in raw)
+
+    sample = list(itertools.islice(rows, _SAMPLE_SIZE))
+    for suspicion in suspicions(sample, languages):
+        log.warning("%s: %s", name, suspicion)
+    count, has_text = 0, False
+    for count, row in enumerate(itertools.chain(sample, rows), 1):
+        if max(map(len, row)) > MAX_LINE_LENGTH:
+            raise UserError(
+                f"{name}, record {count:,} is longer than the limit of {MAX_LINE_LENGTH:,} "
+                "characters. Give one sentence a record."
+            )
+        has_text = has_text or any(row)
+        yield row
+    if not has_text:
+        raise UserError(
+            f"Found no text in {name}. Check the file, and any `format:` or `columns:`."
+        )
+    log.info("Read %s rows from %s", f"{count:,}", name)
+
+
+def _read_files(source: Source, languages: Sequence[str], name: str) -> Rows:
+    _check(source, languages, name)
+    delimiter = source.get("delimiter")
+    options = Options(
+        languages,
+        source.get("columns"),
+        source.get("header"),
+        "\t" if delimiter in ("\\t", "tab") else delimiter,
+        source.get("encoding"),
+    )
+    paths, members = source.get("files") or [source["file"]], source.get("members") or [None]
+    with ExitStack() as stack:
+        groups = [
+            stack.enter_context(open_documents(path, member))
+            for path, member in itertools.product(paths, members)
+        ]
+        if len(groups[0]) != len(groups[-1]):
+            raise UserError(
+                f"In {name}, the first of `members:` matches {len(groups[0])} files but the second "
+                f"{len(groups[1])}. Each file needs its counterpart in the other language."
+            )
+        for documents in zip(*groups, strict=True):
+            if len(documents) == 1:
+                yield from _read_document(documents[0], source.get("format"), options)
+            else:
+                yield from _read_aligned(documents, source.get("format"), options)
+
+
+def _check(source: Source, languages: Sequence[str], name: str) -> None:
+    each = f"one for each language ({', '.join(languages)})"
+    for key in ("files", "columns"):
+        if source.get(key) is not None and len(source[key]) != len(languages):
+            raise UserError(f"`{key}:` for {name} lists {len(source[key])}, but needs {each}.")
+    if members := source.get("members"):
+        if len(source.get("files", ())) > 1:
+            raise UserError(f"`members:` for {name} needs one archive, given as `file:`.")
+        if len(members) not in (1, len(languages)):
+            raise UserError(
+                f"`members:` for {name} lists {len(members)}, but needs one table, or {each}. "
+                "To read more, use a glob or further sources."
+            )
+    if (kind := source.get("format")) and kind not in FORMATS:
+        raise UserError(f"`format: {kind}` for {name} is unknown. {suggestion(kind, FORMATS)}")
+    if source.get("header") is False and any(
+        isinstance(c, str) for c in source.get("columns") or ()
+    ):
+        raise UserError(f"`columns:` for {name} must be numbers, since it has `header: false`.")
+
+
+def _read_document(document: Document, kind: str | None, options: Options) -> Rows:
+    with document.open() as stream:
+        kind = kind or _detect_format(document.name, stream.peek(), options)
+        yield from FORMATS[kind](stream, document.name, options)
+
+
+def _detect_format(name: str, head: bytes, options: Options) -> str:
+    suffix = re.sub(r"\.(gz|xz|bz2)$", "", name.lower()).rpartition(".")[2]
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
+    for beginning, kind in _BEGINNINGS.items():
+        if re.match(beginning, head.removeprefix(b"\xef\xbb\xbf").lstrip()):
+            return kind
+    is_table = len(options.languages) > 1 or options.columns or options.delimiter or options.header
+    return "tsv" if is_table else "text"
+
+
+def _read_aligned(documents: Sequence[Document], kind: str | None, options: Options) -> Rows:
+    """Join a file for each language. One may outlast the other only by blank lines."""
+    first, second = (
+        _read_document(
+            document,
+            kind,
+            replace(
+                options,
+                languages=[options.languages[side]],
+                columns=options.columns and [options.columns[side]],
+            ),
+        )
+        for side, document in enumerate(documents)
+    )
+    shared, surplus, uneven = 0, [0, 0], False
+    for left, right in itertools.zip_longest(first, second):
+        if left and right:
+            shared += 1
+            yield left[0], right[0]
+        else:
+            surplus[left is None] += 1
+            uneven = uneven or bool(normalise((left or right)[0]))
+    if uneven:
+        raise UserError(
+            f"{documents[0].name} has {shared + surplus[0]:,} lines but {documents[1].name} has "
+            f"{shared + surplus[1]:,}. The two sides must match line for line."
+        )

@@ -1,0 +1,65 @@
+"""Turn words into the numbers that a network reads, and back."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from wordorder.nn.dataset import Example, write_examples
+from wordorder.text import bpe
+from wordorder.text.pipeline import Pipeline, save_pipeline
+from wordorder.text.vocabulary import END, FILE, Vocabulary
+from wordorder.util.files import PathLike, read_together, replacing
+
+
+@dataclass(frozen=True)
+class Subwords:
+    """A language's text pipeline and vocabulary, which share a folder."""
+
+    pipeline: Pipeline
+    vocabulary: Vocabulary
+
+    @classmethod
+    def load(cls, folder: PathLike) -> Self:
+        return cls(Pipeline.load(folder), Vocabulary.load(folder))
+
+    def encode_words(self, words: Iterable[str]) -> list[list[int]]:
+        """Return the ids of each word's pieces."""
+        return [self.vocabulary.encode(self.pipeline.bpe.split_word(word)) for word in words]
+
+    def encode(self, words: Iterable[str]) -> list[int]:
+        return self.vocabulary.encode(self.pipeline.bpe.encode(words))
+
+    def decode(self, ids: Iterable[int]) -> list[str]:
+        return bpe.decode(self.vocabulary.decode(ids))
+
+
+def flatten(words: Iterable[Sequence[int]]) -> list[int]:
+    return list(itertools.chain.from_iterable(words))
+
+
+def write_translation_examples(
+    texts: Sequence[PathLike], subwords: Sequence[PathLike], folder: PathLike, workers: int = 1
+) -> None:
+    """Number a parallel text, given the file and the subword folder of its source and target."""
+    sides = dict(zip(("source", "target"), map(Subwords.load, subwords), strict=True))
+
+    def example(lines: Sequence[str]) -> Example:
+        pairs = zip(sides, lines, strict=True)
+        return {side: [*sides[side].encode(line.split()), END] for side, line in pairs}
+
+    write_examples(folder, example, read_together(*texts), workers)
+
+
+def save_subwords(
+    folder: PathLike,
+    tokeniser: Mapping[str, Any],
+    truecaser: PathLike,
+    codes: PathLike,
+    texts: Sequence[PathLike],
+    workers: int = 1,
+) -> None:
+    """Write a subword folder, whose vocabulary is the pieces of `texts`."""
+    with replacing(folder) as temporary:
+        save_pipeline(temporary, tokeniser, truecaser, codes)
+        bpe.count_pieces(texts, codes, temporary / FILE, workers)

@@ -1,0 +1,195 @@
+"""Split normalised lines into tokens, each language with the tool that its field uses."""
+
+import functools
+import html
+import html.entities
+import itertools
+import os
+import re
+import shutil
+import subprocess
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from wordorder.errors import UserError, suggestion
+from wordorder.text.languages import base
+from wordorder.text.normalise import normalise
+from wordorder.util.files import PathLike, read_lines, write_lines
+from wordorder.util.parallel import ordered_map
+
+Tokeniser = Callable[[str], list[str]]
+
+_NON_JOINER, _JOINER = "\u200c", "\u200d"
+# These only steer how right-to-left text is shown, and would become invisible tokens.
+_DIRECTION_MARKS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
+_LATIN_WORD_OR_CHARACTER = regex.compile(r"(?:(?=[\p{Latin}\d])\X)+|\X")
+
+
+def unescape(line: str) -> str:
+    """Undo one round of escaping. `html.unescape` alone would also rewrite `this&not that`."""
+
+    def character(match: re.Match[str]) -> str:
+        if match[1].startswith("#"):
+            return html.unescape(match[0])
+        return html.entities.html5.get(match[1], match[0])
+
+    return normalise(_ENTITY.sub(character, line)) if "&" in line else line
+
+
+def _without_loose_joiners(tokens: list[str]) -> list[str]:
+    """Remove joiners that join nothing, which would give one word two spellings.
+
+    A joiner that ends a word stays: in Malayalam it makes another letter.
+    """
+    trimmed = (token.lstrip(_NON_JOINER + _JOINER).rstrip(_NON_JOINER) for token in tokens)
+    return [token for token in trimmed if token]
+
+
+def _moses(language: str, hyphens: bool = False) -> Tokeniser:
+    from sacremoses import MosesTokenizer
+
+    moses = MosesTokenizer(language)
+    # Moses would cut a word at a joiner.
+    symbol, padded = moses.PAD_NOT_ISALNUM
+    moses.PAD_NOT_ISALNUM = re.compile(f"(?![{_NON_JOINER}{_JOINER}]){symbol.pattern}"), padded
+    is_plain = frozenset(moses.IsAlnum).issuperset
+    # sacremoses builds these large sets anew at each full stop.
+    moses.islower = frozenset(moses.IsLower).issuperset
+    letters = frozenset(moses.IsAlpha)
+    moses.isanyalpha = lambda text: not letters.isdisjoint(text)
+
+    @functools.lru_cache(maxsize=200_000)
+    def between(before: str, stretch: str, after: str) -> list[str]:
+        tokens = moses.tokenize(f"{before} {stretch} {after}", hyphens, escape=False)
+        return tokens[len(before) : len(tokens) - len(after)]
+
+    def tokenise(line: str) -> list[str]:
+        # Moses leaves words of letters and digits alone. Of their presence it sees only that a
+        # stretch of other words is not at the line's edge, and the character after a full stop.
+        words, end = line.split(), 0
+        tokens: list[str] = []
+        for plain, group in itertools.groupby(words, is_plain):
+            stretch = list(group)
+            end += len(stretch)
+            if not plain:
+                after = ""
+                if end < len(words):
+                    after = words[end][0] if stretch[-1].endswith(".") else "a"
+                stretch = between("a" if tokens else "", " ".join(stretch), after)
+            tokens += stretch
+        return tokens
+
+    return tokenise
+
+
+def _indic(language: str) -> Tokeniser:
+    from indicnlp.tokenize.indic_tokenize import trivial_tokenize
+
+    return lambda line: trivial_tokenize(line, language) if line else []
+
+
+def _japanese() -> Tokeniser:
+    import fugashi
+    import unidic_lite
+
+    # Naming the dictionary keeps fugashi from preferring another that happens to be installed.
+    folder = unidic_lite.DICDIR
+    tagger = fugashi.GenericTagger(f'-Owakati -r "{folder}/mecabrc" -d "{folder}"')
+    return lambda line: tagger.parse(line).split()
+
+
+def _characters(line: str) -> list[str]:
+    return [token for word in line.split() for token in _LATIN_WORD_OR_CHARACTER.findall(word)]
+
+
+class _Kytea:
+    """Talks to the `kytea` program a line at a time, so that its model is loaded only once."""
+
+    def __init__(self, model: str | None) -> None:
+        if model is None or not Path(model).is_file():
+            fault = "none is set" if model is None else f"{model} is not a file"
+            raise UserError(
+                f"`tokenizer: kytea` needs a model, but {fault}. "
+                "Name one in `kytea_model:`, or use `tokenizer: japanese`."
+            )
+        if shutil.which("kytea") is None:
+            raise UserError(
+                "`tokenizer: kytea` needs the program `kytea`, which is not on the PATH. "
+                "Install KyTea, or use `tokenizer: japanese`."
+            )
+        self._model = model
+        # Forked workers must not share a pipe, so each process starts its own program.
+        self._programs: dict[int, subprocess.Popen[str]] = {}
+
+    def _program(self) -> subprocess.Popen[str]:
+        if os.getpid() not in self._programs:
+            command = ["kytea", "-model", self._model, "-notags", "-out", "tok"]
+            pipe = subprocess.PIPE
+            program = subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8")
+            weakref.finalize(self, program.communicate)
+            self._programs[os.getpid()] = program
+        return self._programs[os.getpid()]
+
+    def __call__(self, line: str) -> list[str]:
+        program = self._program()
+        assert program.stdin
+        assert program.stdout
+        try:
+            print(line, file=program.stdin, flush=True)
+            answer = program.stdout.readline()
+        except BrokenPipeError:
+            answer = ""
+        if not answer:
+            raise UserError(
+                f"`kytea` stopped with status {program.wait()}. "
+                f"Check that {self._model} is a UTF-8 model for this version of KyTea."
+            )
+        return answer.split()
+
+
+def make_tokeniser(language: str, tokenizer: str, kytea_model: str | None = None) -> Tokeniser:
+    """Return a function from a normalised line to its tokens, with entities undone once.
+
+    `moses-hyphens` also cuts `a-b` into `a @-@ b`, as Moses' option -a does.
+    `characters` keeps Latin words and numbers whole, and marks with their letters.
+    `none` is for text that is tokenised already.
+    """
+    if tokenizer == "none":
+        return lambda line: unescape(line).split()
+    builders: dict[str, Callable[[], Tokeniser]] = {
+        "moses": lambda: _moses(base(language)),
+        "moses-hyphens": lambda: _moses(base(language), hyphens=True),
+        "indic": lambda: _indic(base(language)),
+        "japanese": _japanese,
+        "kytea": lambda: _Kytea(kytea_model),
+        "characters": lambda: _characters,
+    }
+    if tokenizer not in builders:
+        hint = suggestion(tokenizer, [*builders, "none"])
+        raise UserError(f"There is no tokenizer '{tokenizer}' (set for '{language}'). {hint}")
+    split = builders[tokenizer]()
+
+    def tokenise(line: str) -> list[str]:
+        line, marks = _DIRECTION_MARKS.subn("", unescape(line))
+        tokens = split(normalise(line) if marks else line)
+        return _without_loose_joiners(tokens) if _NON_JOINER in line or _JOINER in line else tokens
+
+    return tokenise
+
+
+def tokenise_rows(
+    rows: PathLike, output: PathLike, languages: Sequence[Mapping[str, Any]], workers: int
+) -> None:
+    """Tokenise a rows file. `languages` holds `make_tokeniser`'s arguments for each side."""
+    tokenisers = [make_tokeniser(**settings) for settings in languages]
+
+    def tokenise_row(row: str) -> str:
+        sides = zip(tokenisers, row.split("\t"), strict=True)
+        return "\t".join(" ".join(tokenise(side)) for tokenise, side in sides)
+
+    write_lines(output, ordered_map(tokenise_row, read_lines(rows), workers))

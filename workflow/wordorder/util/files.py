@@ -1,0 +1,128 @@
+"""Read and write the workflow's own files: UTF-8, LF line ends, and never half-written.
+
+Users' files are less tidy, and go through `sources.lines` instead.
+"""
+
+import csv
+import gzip
+import hashlib
+import io
+import itertools
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from wordorder.errors import UserError
+
+PathLike = str | os.PathLike[str]
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary name for a file or folder, which becomes `path` if the block succeeds."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".part{os.getpid()}.{target.name}")
+    _remove(temporary)
+    try:
+        yield temporary
+        if temporary.is_dir():
+            _remove(target)
+        temporary.replace(target)
+    finally:
+        _remove(temporary)
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[TextIO]:
+    """Open a text file that appears only once it is complete; `.gz` names are compressed."""
+    with replacing(path) as temporary, temporary.open("wb") as raw:
+        # With no name and no time in the header, equal text gives equal bytes.
+        binary = gzip.GzipFile("", "wb", 3, raw, mtime=0) if temporary.suffix == ".gz" else raw
+        with io.TextIOWrapper(binary, encoding="utf-8", newline="\n") as file:
+            yield file
+
+
+def write_lines(path: PathLike, lines: Iterable[str]) -> None:
+    with writing(path) as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def write_tokens(path: PathLike, sentences: Iterable[Iterable[str]]) -> None:
+    write_lines(path, map(" ".join, sentences))
+
+
+def read_lines(path: PathLike) -> Iterator[str]:
+    """Stream a file's lines without their ends; `.gz` names are decompressed."""
+    opener = gzip.open if Path(path).suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8", newline="\n") as file:
+        for line in file:
+            yield line.removesuffix("\n")
+
+
+def read_tokens(path: PathLike) -> Iterator[list[str]]:
+    return (line.split() for line in read_lines(path))
+
+
+def in_step(streams: Sequence[Iterable[Any]], names: Sequence[PathLike]) -> Iterator[Any]:
+    """Zip line-aligned streams, and raise with the counts if one of them ends early."""
+    missing = object()
+    rows = itertools.zip_longest(*streams, fillvalue=missing)
+    for count, row in enumerate(rows):
+        if missing in row:
+            counts = [count] * len(streams)
+            for rest in itertools.chain([row], rows):
+                counts = [n + (cell is not missing) for n, cell in zip(counts, rest, strict=True)]
+            short, long = counts.index(min(counts)), counts.index(max(counts))
+            raise UserError(
+                f"{names[short]} has {counts[short]:,} lines but {names[long]} has "
+                f"{counts[long]:,}. The files must match line for line."
+            )
+        yield row
+
+
+def read_together(*paths: PathLike) -> Iterator[tuple[str, ...]]:
+    """Stream line-aligned files together."""
+    return in_step([read_lines(path) for path in paths], paths)
+
+
+def read_parallel(*paths: PathLike) -> Iterator[tuple[list[str], ...]]:
+    """Stream line-aligned files together, each line as its tokens."""
+    return in_step([read_tokens(path) for path in paths], paths)
+
+
+def write_table(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write a TSV file with a header. A missing or None value becomes an empty cell."""
+    with writing(path) as file:
+        writer = csv.DictWriter(file, columns, delimiter="\t", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def read_table(path: PathLike) -> list[dict[str, str]]:
+    with open(path, encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def write_json(path: PathLike, value: object) -> None:
+    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=2)])
+
+
+def read_json(path: PathLike) -> Any:
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def checksum(path: PathLike, algorithm: str = "sha256") -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest()
