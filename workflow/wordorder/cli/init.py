@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wordorder.errors import UserError
 from wordorder.sources.read import read_source
-from wordorder.text.languages import is_known
+from wordorder.text.languages import is_iso_639
 from wordorder.util.files import write_lines
 
 FEWEST_PAIRS = 50
@@ -45,7 +45,7 @@ def language_of(name: str) -> str:
     codes = re.findall(
         r"(?<![^._-])([A-Za-z]{2,3}(?:[-_][A-Z][A-Za-z]+)?)(?![^._-])", Path(name).name
     )
-    if known := [code for code in codes if is_known(code)]:
+    if known := [code for code in codes if is_iso_639(code)]:
         return known[-1]
     raise UserError(f"The name of {name} does not tell its language. Add, say, --languages en de.")
 

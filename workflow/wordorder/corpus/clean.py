@@ -1,6 +1,7 @@
 """Which rows are unfit for training, and when two sentences count as the same."""
 
 import hashlib
+import operator
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,12 +25,12 @@ def comparison_key(sentence: str) -> bytes:
     return fingerprint(_IGNORED.sub("", squeezed) or squeezed)
 
 
-def length_fault(row: Sequence[str], max_tokens: int) -> str | None:
-    """Return `empty` or `too_long` if a tokenised side is, and otherwise None."""
+def length_fault(row: Sequence[str], limits: Sequence[int]) -> str | None:
+    """Return `empty` or `too_long` if a tokenised side is, for its limit, and otherwise None."""
     lengths = [len(side.split()) for side in row]
     if min(lengths) == 0:
         return "empty"
-    return "too_long" if max(lengths) > max_tokens else None
+    return "too_long" if any(map(operator.gt, lengths, limits)) else None
 
 
 def without_overlap(

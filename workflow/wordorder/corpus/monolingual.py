@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from wordorder.config.sections import Language
 from wordorder.corpus.clean import without_overlap
 from wordorder.text.truecase import Truecaser
 from wordorder.util.files import PathLike, read_lines, write_json, write_tokens
@@ -16,12 +17,14 @@ def clean_monolingual(
     truecaser: PathLike,
     held_out: Sequence[PathLike],
     *,
+    language: Language,
     text: PathLike,
     stats: PathLike,
     remove_overlap: bool,
 ) -> None:
     """Truecase a text, less its blank lines and the dev and test sentences, and count them."""
-    counts, truecase = Counter({"read": 0, "empty": 0, "overlap": 0}), Truecaser.load(truecaser)
+    counts = Counter({"read": 0, "empty": 0, "overlap": 0})
+    truecase = Truecaser.load(truecaser, language)
 
     def rows() -> Iterator[list[str]]:
         for line in read_lines(tokenised):

@@ -9,11 +9,15 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from wordorder.config.sections import Cleaning, Holdout, Language
 from wordorder.corpus.clean import comparison_key, fingerprint, length_fault
 from wordorder.errors import UserError
+from wordorder.text.languages import token_limit
 from wordorder.util.files import PathLike, read_lines, write_json, writing
 
 logger = logging.getLogger(__name__)
+
+_USUAL_LOSS = 0.1
 
 Keys = NDArray[np.uint64]
 Fates = NDArray[np.uint8]
@@ -55,12 +59,12 @@ def _read_rows(path: PathLike) -> Iterator[list[str]]:
 
 
 def _survey(
-    rows: Iterable[Sequence[str]], max_tokens: int, deduplicate: bool
+    rows: Iterable[Sequence[str]], limits: Sequence[int], deduplicate: bool
 ) -> tuple[Fates, Keys]:
     """Return each row's fate after cleaning, and its sides' comparison keys, row after row."""
     verdicts, fingerprints, keys = bytearray(), bytearray(), bytearray()
     for row in rows:
-        fault = length_fault(row, max_tokens)
+        fault = length_fault(row, limits)
         verdicts.append(Fate[fault.upper()] if fault else Fate.TRAIN)
         fingerprints += fingerprint("\t".join(row))
         keys += b"".join(map(comparison_key, row))
@@ -100,7 +104,7 @@ def _hold_out(
     fates: Fates,
     keys: Keys,
     external: Keys,
-    holdout: Mapping[str, int],
+    holdout: Holdout,
     distinct: bool,
     seed: int,
 ) -> None:
@@ -109,8 +113,8 @@ def _hold_out(
     order = usable[_draw_order(keys[usable], seed)]
     candidates = _distinct(order, keys, external) if distinct else iter(order)
     # The test set is drawn first, so that it stays the same when the dev set is resized.
-    for split in (Fate.TEST, Fate.DEV):
-        for _, row in zip(range(holdout[split.label]), candidates, strict=False):
+    for split, size in ((Fate.TEST, holdout.test), (Fate.DEV, holdout.dev)):
+        for _, row in zip(range(size), candidates, strict=False):
             fates[row] = split
 
 
@@ -120,12 +124,28 @@ def _overlapping(fates: Fates, keys: Keys, external: Keys) -> NDArray[np.bool_]:
     return (fates == Fate.TRAIN) & np.isin(keys, held_out).any(axis=1)
 
 
-def _too_small(name: str, holdout: Mapping[str, int], read: int, usable: int) -> UserError:
+def _too_small(name: str, holdout: Holdout, read: int, usable: int) -> UserError:
     return UserError(
-        f"The corpus '{name}' is too small for a hold-out of {holdout['dev'] + holdout['test']:,} "
-        f"lines ({holdout['dev']:,} dev and {holdout['test']:,} test): it has {read:,} lines, "
+        f"The corpus '{name}' is too small for a hold-out of {holdout.dev + holdout.test:,} "
+        f"lines ({holdout.dev:,} dev and {holdout.test:,} test): it has {read:,} lines, "
         f"{usable:,} after cleaning, and some must be left for training. "
         "Make `holdout:` smaller, or add text."
+    )
+
+
+def _warn_of_loss(name: str, counts: Mapping[Fate, int], limits: Sequence[int]) -> None:
+    limit = " or ".join(map(str, dict.fromkeys(limits)))
+    causes = {
+        Fate.EMPTY: "with a blank side (check the files and `columns:`)",
+        Fate.TOO_LONG: f"of over {limit} tokens (raise `text.max_tokens`)",
+        Fate.DUPLICATE: "that repeat a line (see `text.deduplicate`)",
+        Fate.OVERLAP: "that share a sentence with dev or test (see `text.remove_overlap`)",
+    }
+    reasons = sorted(filter(counts.get, _REASONS), key=counts.__getitem__, reverse=True)
+    lost, read = sum(counts[reason] for reason in reasons), sum(counts.values())
+    listing = "; ".join(f"{counts[reason]:,} {causes[reason]}" for reason in reasons)
+    logger.warning(
+        "%s: cleaning dropped %s.", name, f"{lost / read:.0%} of {read:,} lines: {listing}"
     )
 
 
@@ -151,10 +171,9 @@ def split_corpus(
     stats: PathLike,
     *,
     name: str,
-    holdout: Mapping[str, int],
-    max_tokens: int,
-    deduplicate: bool,
-    remove_overlap: bool,
+    holdout: Holdout,
+    cleaning: Cleaning,
+    languages: Sequence[Language],
     seed: int,
 ) -> None:
     """Divide a tokenised rows file into `outputs` (train, dev, test), each in the corpus's order.
@@ -162,7 +181,8 @@ def split_corpus(
     `external` names the dev and test sets that the user gave, which are only read. `stats`
     accounts for every row.
     """
-    fates, keys = _survey(_read_rows(train), max_tokens, deduplicate)
+    limits = [token_limit(language, cleaning.max_tokens) for language in languages]
+    fates, keys = _survey(_read_rows(train), limits, cleaning.deduplicate)
     if not len(fates):
         raise _too_small(name, holdout, 0, 0)
     keys = keys.reshape(len(fates), -1)
@@ -176,9 +196,9 @@ def split_corpus(
             external_bytes += b"".join(map(comparison_key, row))
     external_keys = np.frombuffer(external_bytes, np.uint64)
 
-    _hold_out(fates, keys, external_keys, holdout, remove_overlap, seed)
+    _hold_out(fates, keys, external_keys, holdout, cleaning.remove_overlap, seed)
     overlapping = _overlapping(fates, keys, external_keys)
-    if remove_overlap:
+    if cleaning.remove_overlap:
         fates[overlapping] = Fate.OVERLAP
     counts = {fate: int(np.count_nonzero(fates == fate)) for fate in Fate}
     kept = sum(counts[split] for split in _SPLITS)
@@ -189,13 +209,15 @@ def split_corpus(
     _write_splits(train, fates, outputs, sizes)
     dropped = {reason.label: counts[reason] for reason in _REASONS}
     logger.info("%s: kept %d of %d lines; dropped %s", name, kept, len(fates), dropped)
+    if kept < (1 - _USUAL_LOSS) * len(fates):
+        _warn_of_loss(name, counts, limits)
     write_json(
         stats,
         {
             "read": len(fates),
             "kept": kept,
             "dropped": dropped,
-            "overlap_kept": 0 if remove_overlap else int(overlapping.sum()),
+            "overlap_kept": 0 if cleaning.remove_overlap else int(overlapping.sum()),
             "splits": {label: vars(size) for label, size in sizes.items()},
         },
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordorder.errors import UserError, suggestion
-from wordorder.text.languages import base
+from wordorder.text.codes import base
 from wordorder.text.normalise import normalise
 
 _NAMES = """

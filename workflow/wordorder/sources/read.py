@@ -4,11 +4,11 @@ import io
 import itertools
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any
 
+from wordorder.config.sections import Source
 from wordorder.errors import UserError, suggestion
 from wordorder.sources.archives import Document, open_documents
 from wordorder.sources.columns import Options
@@ -19,11 +19,11 @@ from wordorder.sources.lines import MAX_LINE_LENGTH, decode_lines
 from wordorder.sources.suspicions import suspicions
 from wordorder.sources.xml import read_sgml, read_xml
 from wordorder.text.normalise import normalise
-from wordorder.util.files import PathLike, write_lines
+from wordorder.text.pretokenised import keep_tokens
+from wordorder.util.files import PathLike, read_json, write_lines
 
 log = logging.getLogger(__name__)
 
-Source = Mapping[str, Any]
 Rows = Iterator[Sequence[str]]
 
 _SAMPLE_SIZE = 1000
@@ -61,13 +61,26 @@ _BEGINNINGS = {
 }
 
 
-def read_sources(sources: Sequence[Source], languages: Sequence[str], output: PathLike) -> None:
-    """Write the rows of all sources to one file, with a tab between the sides."""
-    rows = (row for source in sources for row in read_source(source, languages))
+def read_sources(
+    sources: Sequence[Source],
+    languages: Sequence[str],
+    output: PathLike,
+    *,
+    pretokenised: bool = False,
+) -> None:
+    """Write the rows of all sources to one file, with a tab between the sides.
+
+    Text that comes with links is `pretokenised`: it keeps all its lines, and all its tokens.
+    """
+    listed = (read_json(s["listing"]) if "listing" in s else [s] for s in sources)
+    parts = itertools.chain.from_iterable(listed)
+    rows = (row for source in parts for row in read_source(source, languages, pretokenised))
     write_lines(output, map("\t".join, rows))
 
 
-def read_source(source: Source, languages: Sequence[str]) -> Iterator[list[str]]:
+def read_source(
+    source: Source, languages: Sequence[str], pretokenised: bool = False
+) -> Iterator[list[str]]:
     """Yield a row of normalised sides for each record of a source. A missing side is blank."""
     if "generate" in source:
         name = "the generated corpus"
@@ -77,7 +90,8 @@ def read_source(source: Source, languages: Sequence[str]) -> Iterator[list[str]]
         raw = _read_files(source, languages, name)
     if markers := source.get("missing"):
         raw = (["" if any(m in side for m in markers) else side for side in row] for row in raw)
-    rows = ([normalise(side) for side in row] for row in raw)
+    tidy = keep_tokens if pretokenised else normalise
+    rows = ([tidy(side) for side in row] for row in raw)
 
     sample = list(itertools.islice(rows, _SAMPLE_SIZE))
     for suspicion in suspicions(sample, languages):

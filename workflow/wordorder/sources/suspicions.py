@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from wordorder.text.languages import base
+from wordorder.text.codes import base
 
 # The usual scripts of a language. One that is not listed is not judged.
 _LANGUAGES_BY_SCRIPT = {

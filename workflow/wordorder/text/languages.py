@@ -1,61 +1,118 @@
-"""What a language code implies for its text. The Snakefile imports this: standard library only."""
+"""What a language code implies for its text, by the registries that langcodes holds.
 
-import re
-
-# ISO 639-3 codes, and the older bibliographic ones, each with its two-letter equivalent.
-_EQUIVALENTS = """
-    afr:af amh:am ara:ar arb:ar asm:as aze:az bel:be ben:bn bod:bo bul:bg bur:my cat:ca ces:cs
-    chi:zh cmn:zh cym:cy cze:cs dan:da deu:de div:dv dut:nl dzo:dz ell:el eng:en epo:eo est:et
-    eus:eu fas:fa fin:fi fra:fr fre:fr ger:de gle:ga glg:gl gre:el guj:gu hau:ha heb:he hin:hi
-    hrv:hr hun:hu hye:hy ind:id isl:is ita:it jpn:ja kan:kn kas:ks kat:ka kaz:kk khm:km kor:ko
-    lao:lo lav:lv lit:lt mal:ml mar:mr mkd:mk mlt:mt mon:mn msa:ms mya:my nep:ne nld:nl nno:nn
-    nob:nb nor:no npi:ne ori:or ory:or pan:pa per:fa pes:fa pol:pl por:pt pus:ps ron:ro rum:ro
-    rus:ru san:sa sin:si slk:sk slv:sl snd:sd spa:es sqi:sq srp:sr swa:sw swe:sv tam:ta tel:te
-    tgl:tl tha:th tir:ti tur:tr uig:ug ukr:uk urd:ur uzb:uz vie:vi yid:yi zho:zh zul:zu
+langcodes is imported where it is used, since a job that is given a resolved language needs none.
 """
-_TWO_LETTERS = dict(re.findall(r"(\w+):(\w+)", _EQUIVALENTS))
 
-_INDIC = {
-    "as", "awa", "bho", "bn", "brx", "doi", "gom", "gu", "hi", "kn", "kok", "ks", "mag", "mai",
-    "ml", "mni", "mr", "ne", "or", "pa", "sa", "sat", "sd", "si", "ta", "tcy", "te", "ur",
-}  # fmt: skip
-_UNSPACED = {"bo", "dz", "km", "lo", "lzh", "my", "th", "wuu", "yue", "zh"}
-_UNCASED = _INDIC | _UNSPACED | {
-    "am", "ar", "ckb", "dv", "fa", "he", "ja", "ka", "ko", "ps", "ti", "ug", "yi",
-}  # fmt: skip
+import functools
+import logging
+import re
+from dataclasses import replace
 
+from wordorder.config.sections import Language
+from wordorder.text.codes import base
 
-def _subtags(code: str) -> list[str]:
-    return re.split("[-_]", code.lower())
+log = logging.getLogger(__name__)
 
+MAX_WORDS = 80
+MAX_CHARACTERS = 4 * MAX_WORDS
 
-def _romanised(code: str) -> bool:
-    return "latn" in _subtags(code)[1:]
-
-
-def base(code: str) -> str:
-    """Return the bare language, in two letters where it has them: `pt-BR` and `por` give `pt`."""
-    primary = _subtags(code)[0]
-    return _TWO_LETTERS.get(primary, primary)
-
-
-def is_known(code: str) -> bool:
-    """Tell whether a part of a file's name is likely to be a language's code."""
-    return base(code) in {*_TWO_LETTERS.values(), *_UNCASED}
+# Scripts go by their ISO 15924 codes.
+_SCRIPTS_BY_TOKENIZER = {
+    "japanese": "Jpan Hira Hrkt Kana",
+    "characters": "Bali Bopo Hanb Hani Hans Hant Java Khmr Lana Laoo Mymr Tale Talu Tavt Thai Tibt "
+    "Yiii",
+    "indic": "Beng Cakm Deva Gujr Guru Knda Lepc Limb Mlym Mtei Newa Olck Orya Saur Sinh Sylo Taml "
+    "Telu Tirh",
+}
+# Georgian and Cherokee have capitals too, but do not begin sentences with them.
+_CASED_SCRIPTS = {"Adlm", "Armn", "Copt", "Cyrl", "Grek", "Latn", "Osge"}
+_INDIC_IN_ARABIC_SCRIPT = {"ks", "pa", "sd", "ur"}
 
 
-def default_tokenizer(code: str) -> str:
-    """Name the tokeniser that suits the language's script."""
-    language = base(code)
-    if _romanised(code):
-        return "moses"
-    if language == "ja":
-        return "japanese"
-    if language in _INDIC:
-        return "indic"
-    return "characters" if language in _UNSPACED else "moses"
+def subtags(code: str) -> list[str]:
+    """Return a code's language in its shortest form, and then the rest: `yor_NG` gives yo, ng."""
+    return [_shortest(base(code)), *re.split("[-_]", code.lower())[1:]]
 
 
-def has_case(code: str) -> bool:
-    """Tell whether the language has capital letters. An unknown one is taken to have them."""
-    return _romanised(code) or base(code) not in _UNCASED
+@functools.cache
+def _shortest(language: str) -> str:
+    from langcodes.data_dicts import LANGUAGE_REPLACEMENTS
+
+    return base(LANGUAGE_REPLACEMENTS.get(language, language))
+
+
+def is_iso_639(code: str) -> bool:
+    import langcodes
+
+    return bool(re.fullmatch("[a-z]{2,3}", base(code))) and langcodes.tag_is_valid(base(code))
+
+
+def warn_if_unknown(code: str) -> None:
+    if is_iso_639(code):
+        return
+    country = _likely(f"und-{base(code).upper()}")
+    hint = f"Did you mean '{country[0]}'? If not, set" if country else "Correct it, or set"
+    log.warning(
+        "'%s' is no ISO 639 language code, so it says nothing of how to tokenise the text. "
+        "%s `tokenizer` and `truecase` for it under `text.languages`.",
+        *(code, hint),
+    )
+
+
+def _likely(tag: str) -> list[str]:
+    """Return CLDR's likeliest language, script and region for a tag, or nothing."""
+    from langcodes.data_dicts import LIKELY_SUBTAGS
+
+    return LIKELY_SUBTAGS[tag].split("-") if tag in LIKELY_SUBTAGS else []
+
+
+def _stated_script(code: str) -> str | None:
+    return next((tag.title() for tag in subtags(code)[1:2] if re.fullmatch("[a-z]{4}", tag)), None)
+
+
+def script(code: str) -> str:
+    """Return the script that a code states, or else its likeliest, or else Latin."""
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    language, *rest = subtags(code)
+    tags = [*(f"{language}-{region.upper()}" for region in rest), language]
+    found = filter(None, map(_likely, [*tags, MACROLANGUAGES.get(language, "")]))
+    return _stated_script(code) or next((tag[1] for tag in found), "Latn")
+
+
+def usual_scripts(code: str) -> list[str]:
+    """Return the script that a code states, or else all that its language has in some region."""
+    from langcodes.data_dicts import LIKELY_SUBTAGS
+
+    if stated := _stated_script(code):
+        return [stated]
+    prefix = f"{subtags(code)[0]}-"
+    tags = (tag for tag in LIKELY_SUBTAGS.values() if tag.startswith(prefix))
+    return list(dict.fromkeys(tag.split("-")[1] for tag in tags))
+
+
+def resolved(language: Language) -> Language:
+    """Fill in the tokeniser, and whether to truecase, where the user has not said."""
+    if language.tokenizer is not None and language.truecase is not None:
+        return language
+    code = language.code
+    if not language.repair and _stated_script(code) != "Latn":
+        # The original tools go by the language alone.
+        code = base(code)
+    written = script(code)
+    suited = (name for name, scripts in _SCRIPTS_BY_TOKENIZER.items() if written in scripts.split())
+    tokenizer = next(suited, "moses")
+    if written == "Arab" and base(code) in _INDIC_IN_ARABIC_SCRIPT:
+        tokenizer = "indic"
+    return replace(
+        language,
+        tokenizer=language.tokenizer or ("kytea" if language.kytea_model else tokenizer),
+        truecase=written in _CASED_SCRIPTS if language.truecase is None else language.truecase,
+    )
+
+
+def token_limit(language: Language, max_tokens: int | None) -> int:
+    """Return the most tokens that a training sentence may have, if the user has not said."""
+    if max_tokens is not None:
+        return max_tokens
+    return MAX_CHARACTERS if resolved(language).tokenizer == "characters" else MAX_WORDS

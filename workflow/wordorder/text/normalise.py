@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+INNER_SPACE = "␣"
+"""Stands for white space inside a token of text that comes with links."""
+
 _BOM = "\ufeff"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 

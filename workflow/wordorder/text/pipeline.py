@@ -2,15 +2,19 @@
 
 import functools
 import shutil
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.text.bpe import Bpe
+from wordorder.text.detokenise import make_detokeniser
+from wordorder.text.languages import resolved
 from wordorder.text.normalise import normalise
-from wordorder.text.tokenise import Tokeniser, make_tokeniser
+from wordorder.text.repairs import Tokeniser
+from wordorder.text.tokenise import make_tokeniser
 from wordorder.text.truecase import Truecaser
 from wordorder.util.files import PathLike, read_json, replacing, write_json
 
@@ -22,49 +26,66 @@ _KYTEA_MODEL = "kytea.model"
 
 @dataclass
 class Pipeline:
-    """Takes a raw line to words; `bpe` takes those on to pieces."""
+    """Takes a raw line to words and back; `bpe` takes words on to pieces."""
 
-    language: str
-    tokenizer: str
+    language: Language
     truecaser: Truecaser
     bpe: Bpe
-    kytea_model: str | None = None
+    """It has no merges if the pipeline was saved without codes."""
 
     @classmethod
     def load(cls, folder: PathLike) -> Self:
-        root = Path(folder).absolute()
-        for name in (_SETTINGS, _TRUECASER, _CODES):
-            if not (root / name).is_file():
+        def part(name: str) -> Path:
+            if not (path := Path(folder, name).absolute()).is_file():
                 raise UserError(
                     f"{folder} is not a whole text pipeline: it has no {name}. "
                     "Copy the model's folder again, with everything in it."
                 )
-        settings = read_json(root / _SETTINGS)
-        return cls(
-            settings["language"],
-            settings["tokenizer"],
-            Truecaser.load(root / _TRUECASER),
-            Bpe.load(root / _CODES),
-            str(root / _KYTEA_MODEL) if settings["tokenizer"] == "kytea" else None,
+            return path
+
+        # Folders of version 0.1 name only the language and the tokeniser.
+        settings = read_json(part(_SETTINGS))
+        model = part(_TRUECASER)
+        language = Language(
+            code=settings["language"],
+            tokenizer=settings["tokenizer"],
+            truecase=settings.get("truecase", model.stat().st_size > 0),
+            repair=settings.get("repair", False),
+            kytea_model=str(part(_KYTEA_MODEL)) if settings["tokenizer"] == "kytea" else None,
         )
+        bpe = Bpe.load(part(_CODES)) if settings.get("bpe", True) else Bpe([])
+        return cls(language, Truecaser.load(model, language), bpe)
 
     @functools.cached_property
     def _tokenise(self) -> Tokeniser:
         # Tokenisers are slow to load, and text that is tokenised already needs none.
-        return make_tokeniser(self.language, self.tokenizer, self.kytea_model)
+        return make_tokeniser(self.language)
 
     def words(self, raw_line: str) -> list[str]:
         """Normalise, tokenise and truecase a line."""
         return self.truecaser(self._tokenise(normalise(raw_line)))
 
+    def sentence(self, words: Sequence[str]) -> str:
+        """Detruecase and detokenise words."""
+        return make_detokeniser(self.language)(words)
+
 
 def save_pipeline(
-    folder: PathLike, settings: Mapping[str, Any], truecaser: PathLike, codes: PathLike
+    folder: PathLike, language: Language, truecaser: PathLike, codes: PathLike | None
 ) -> None:
-    """Write a folder that can be moved. `settings` holds `make_tokeniser`'s arguments."""
+    """Write a folder that can be moved. A model of whole words has no `codes`."""
+    language = resolved(language)
+    settings = {
+        "language": language.code,
+        "tokenizer": language.tokenizer,
+        "truecase": language.truecase,
+        "repair": language.repair,
+        "bpe": codes is not None,
+    }
     with replacing(folder) as root:
-        write_json(root / _SETTINGS, {key: settings[key] for key in ("language", "tokenizer")})
+        write_json(root / _SETTINGS, settings)
         shutil.copyfile(truecaser, root / _TRUECASER)
-        shutil.copyfile(codes, root / _CODES)
-        if settings["tokenizer"] == "kytea":
-            shutil.copyfile(settings["kytea_model"], root / _KYTEA_MODEL)
+        if codes is not None:
+            shutil.copyfile(codes, root / _CODES)
+        if language.tokenizer == "kytea" and language.kytea_model:
+            shutil.copyfile(language.kytea_model, root / _KYTEA_MODEL)

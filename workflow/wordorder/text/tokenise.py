@@ -9,24 +9,24 @@ import re
 import shutil
 import subprocess
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import regex
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError, suggestion
-from wordorder.text.languages import base
+from wordorder.text.codes import base
+from wordorder.text.languages import resolved, subtags, warn_if_unknown
 from wordorder.text.normalise import normalise
+from wordorder.text.repairs import Tokeniser, repaired
 from wordorder.util.files import PathLike, read_lines, write_lines
 from wordorder.util.parallel import ordered_map
-
-Tokeniser = Callable[[str], list[str]]
 
 _NON_JOINER, _JOINER = "\u200c", "\u200d"
 # These only steer how right-to-left text is shown, and would become invisible tokens.
 _DIRECTION_MARKS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
+ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 _LATIN_WORD_OR_CHARACTER = regex.compile(r"(?:(?=[\p{Latin}\d])\X)+|\X")
 
 
@@ -38,7 +38,7 @@ def unescape(line: str) -> str:
             return html.unescape(match[0])
         return html.entities.html5.get(match[1], match[0])
 
-    return normalise(_ENTITY.sub(character, line)) if "&" in line else line
+    return normalise(ENTITY.sub(character, line)) if "&" in line else line
 
 
 def _without_loose_joiners(tokens: list[str]) -> list[str]:
@@ -152,27 +152,31 @@ class _Kytea:
         return answer.split()
 
 
-def make_tokeniser(language: str, tokenizer: str, kytea_model: str | None = None) -> Tokeniser:
+def make_tokeniser(language: Language) -> Tokeniser:
     """Return a function from a normalised line to its tokens, with entities undone once.
 
     `moses-hyphens` also cuts `a-b` into `a @-@ b`, as Moses' option -a does.
-    `characters` keeps Latin words and numbers whole, and marks with their letters.
-    `none` is for text that is tokenised already.
+    `characters` keeps Latin words and numbers whole. `none` is for text that is tokenised already.
     """
-    if tokenizer == "none":
-        return lambda line: unescape(line).split()
+    tokenizer = str(resolved(language).tokenizer)
+    code = subtags(language.code)[0] if language.repair else base(language.code)
     builders: dict[str, Callable[[], Tokeniser]] = {
-        "moses": lambda: _moses(base(language)),
-        "moses-hyphens": lambda: _moses(base(language), hyphens=True),
-        "indic": lambda: _indic(base(language)),
+        "moses": lambda: _moses(code),
+        "moses-hyphens": lambda: _moses(code, hyphens=True),
+        "indic": lambda: _indic(code),
         "japanese": _japanese,
-        "kytea": lambda: _Kytea(kytea_model),
+        "kytea": lambda: _Kytea(language.kytea_model),
         "characters": lambda: _characters,
+        "none": lambda: str.split,
     }
     if tokenizer not in builders:
-        hint = suggestion(tokenizer, [*builders, "none"])
-        raise UserError(f"There is no tokenizer '{tokenizer}' (set for '{language}'). {hint}")
+        hint = suggestion(tokenizer, builders)
+        raise UserError(f"There is no tokenizer '{tokenizer}' (set for '{language.code}'). {hint}")
     split = builders[tokenizer]()
+    if language.repair:
+        split = repaired(split, tokenizer)
+    if tokenizer == "none":
+        return lambda line: split(unescape(line))
 
     def tokenise(line: str) -> list[str]:
         line, marks = _DIRECTION_MARKS.subn("", unescape(line))
@@ -183,10 +187,13 @@ def make_tokeniser(language: str, tokenizer: str, kytea_model: str | None = None
 
 
 def tokenise_rows(
-    rows: PathLike, output: PathLike, languages: Sequence[Mapping[str, Any]], workers: int
+    rows: PathLike, output: PathLike, languages: Sequence[Language], workers: int
 ) -> None:
-    """Tokenise a rows file. `languages` holds `make_tokeniser`'s arguments for each side."""
-    tokenisers = [make_tokeniser(**settings) for settings in languages]
+    """Tokenise a rows file, which has a side for each language."""
+    for language in languages:
+        if language.tokenizer is None:
+            warn_if_unknown(language.code)
+    tokenisers = list(map(make_tokeniser, languages))
 
     def tokenise_row(row: str) -> str:
         sides = zip(tokenisers, row.split("\t"), strict=True)

@@ -2,57 +2,43 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
+from wordorder.text.casing import is_markup, lower_case, with_starts
+from wordorder.text.languages import resolved
 from wordorder.util.files import PathLike, read_lines, write_lines
 from wordorder.util.parallel import ordered_map
 
-_SENTENCE_ENDS = frozenset(".:?!")
-_OPENERS = frozenset("([\"'")
 _COUNT = re.compile(r"\((\d+)(?:/\d+)?\)")
-
-
-def _is_markup(token: str) -> bool:
-    """Tell whether Moses would read the token as a tag or as factors."""
-    return "|" in token or (token[0] == "<" and token[-1] == ">" and len(token) > 2)
-
-
-def _with_starts(tokens: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Pair each token with whether it begins a sentence, where a capital says nothing."""
-    starts = True
-    for token in tokens:
-        yield token, starts
-        if token in _SENTENCE_ENDS:
-            starts = True
-        elif starts and token not in _OPENERS and not _is_markup(token):
-            starts = False
 
 
 class Truecaser:
     """Holds how often each form of a word was seen inside a sentence, the usual form first."""
 
-    def __init__(self, words: Iterable[Mapping[str, int]] = ()) -> None:
+    def __init__(self, words: Iterable[Mapping[str, int]], language: Language) -> None:
         self._words = list(words)
+        self._repair, self._lower = language.repair, lower_case(language)
         usual = (next(iter(forms)) for forms in self._words)
-        self._usual = {form.lower(): form for form in usual if not _is_markup(form)}
+        self._usual = {self._lower(form): form for form in usual if not is_markup(form)}
         self._known = {form for forms in self._words for form in forms}
 
     @classmethod
-    def learn(cls, sentences: Iterable[Sequence[str]]) -> Self:
-        counts = Counter(
-            token for tokens in sentences for token, starts in _with_starts(tokens) if not starts
-        )
+    def learn(cls, sentences: Iterable[Sequence[str]], language: Language) -> Self:
+        marked = (with_starts(tokens, language.repair) for tokens in sentences)
+        counts = Counter(token for tokens in marked for token, starts in tokens if not starts)
+        lower = lower_case(language)
         words: defaultdict[str, dict[str, int]] = defaultdict(dict)
         # Of two equally common forms, the lower-case one comes first.
         for form in sorted(counts, key=lambda form: (counts[form], form), reverse=True):
-            if form.lower() != form.upper() and not _is_markup(form):
-                words[form.lower()][form] = counts[form]
-        return cls(words.values())
+            if form.lower() != form.upper() and not is_markup(form):
+                words[lower(form)][form] = counts[form]
+        return cls(words.values(), language)
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
+    def load(cls, path: PathLike, language: Language) -> Self:
         """Read a model in Moses' format. An empty one changes nothing."""
         words = []
         for number, line in enumerate(read_lines(path), 1):
@@ -65,16 +51,17 @@ class Truecaser:
                 )
             if fields:
                 words.append(dict(zip(fields[::2], counts, strict=True)))
-        return cls(words)
+        return cls(words, language)
 
     def save(self, path: PathLike) -> None:
         write_lines(path, map(_entry, self._words))
 
     def __call__(self, tokens: list[str]) -> list[str]:
         """Give the usual form to first words and to forms never seen; leave the rest alone."""
+        usual, lower = self._usual, self._lower
         return [
-            self._usual.get(token.lower(), token) if starts or token not in self._known else token
-            for token, starts in _with_starts(tokens)
+            usual.get(lower(token), token) if starts or token not in self._known else token
+            for token, starts in with_starts(tokens, self._repair)
         ]
 
 
@@ -88,17 +75,17 @@ def _side(row: str, column: int) -> list[str]:
     return row.split("\t")[column].split()
 
 
-def learn_truecaser(rows: PathLike, column: int, output: PathLike, enabled: bool) -> None:
-    """Learn from one side of a rows file; if not `enabled`, write a model that changes nothing."""
-    sentences = (_side(row, column) for row in read_lines(rows)) if enabled else ()
-    Truecaser.learn(sentences).save(output)
+def learn_truecaser(rows: PathLike, column: int, output: PathLike, language: Language) -> None:
+    """Learn from one side of a rows file. A language that is not truecased gets an empty model."""
+    lines = read_lines(rows) if resolved(language).truecase else ()
+    Truecaser.learn((_side(row, column) for row in lines), language).save(output)
 
 
 def truecase_column(
-    rows: PathLike, column: int, model: PathLike, output: PathLike, workers: int
+    rows: PathLike, column: int, model: PathLike, output: PathLike, language: Language, workers: int
 ) -> None:
     """Write one side of a rows file, truecased, a sentence a line."""
-    truecaser = Truecaser.load(model)
+    truecaser = Truecaser.load(model, language)
 
     def truecase_row(row: str) -> str:
         return " ".join(truecaser(_side(row, column)))
