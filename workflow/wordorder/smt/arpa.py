@@ -5,7 +5,8 @@ import math
 import re
 import zlib
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,21 +55,19 @@ def write_arpa(path: PathLike, model: Arpa) -> None:
         file.write("\n\\end\\\n")
 
 
-class _Reader:
+class ArpaReader:
     """Reads a file as bytes, since only ASCII white space separates the fields of ARPA."""
 
-    def __init__(self, path: PathLike, file: Iterator[bytes], uses: Mapping[str, int] | None):
+    def __init__(self, path: PathLike, file: Iterator[bytes]) -> None:
         self.path = path
-        self.lines = enumerate(file, 1)
-        self.uses = uses
         self.vocabulary = Vocabulary(MARKERS)
-        self.numbers: dict[bytes, int] = {}
-        self.masks: dict[bytes, int] = {}
+        self._lines = enumerate(file, 1)
+        self._numbers: dict[bytes, int] = {}
+        self.sizes = self._read_header()
 
-    def sizes(self) -> list[int]:
-        """Read the header, up to the first n-gram."""
+    def _read_header(self) -> list[int]:
         sizes: list[int] = []
-        for _, line in self.lines:
+        for _, line in self._lines:
             if declared := _DECLARATION.match(line):
                 sizes.append(int(declared[2]))
             elif sizes and line.strip() == b"\\1-grams:":
@@ -80,68 +79,60 @@ class _Reader:
 
     def _add_word(self, spelling: bytes) -> None:
         word = spelling.decode(errors="replace")
-        word = "<unk>" if word == "<UNK>" else word
-        self.masks[spelling] = (
-            -1 if self.uses is None or word in MARKERS else self.uses.get(word, 0)
-        )
-        if self.masks[spelling]:
-            self.numbers[spelling] = self.vocabulary[word]
+        self._numbers[spelling] = self.vocabulary["<unk>" if word == "<UNK>" else word]
 
-    def section(self, order: int, size: int) -> Ngrams:
-        """Read one order's n-grams, and the heading after them."""
+    def _read_block(self, order: int) -> Ngrams:
+        """Read a full block of n-grams, or else the rest of them and the heading that follows."""
         words, probabilities, backoffs = array("i"), array("f"), array("f")
-        masks, number_of = self.masks, self.numbers.__getitem__
-        count = 0
-        for number, line in self.lines:
+        number_of = self._numbers.__getitem__
+        for number, line in self._lines:
             if line.startswith(b"\\"):
                 break
             if not (fields := line.split()):
                 continue
-            count += 1
-            ngram = fields[1 : order + 1]
             try:
                 if not order < len(fields) < order + 3:
                     raise ValueError
                 if order == 1:
-                    self._add_word(ngram[0])
-                shared = -1
-                for word in ngram:
-                    shared &= masks[word]
-                if shared:
-                    probability = float(fields[0])
-                    backoff = float(fields[-1]) if len(fields) > order + 1 else 0.0
-                    if not probability + backoff < math.inf:
-                        raise ValueError
-                    words.extend(map(number_of, ngram))
-                    probabilities.append(probability)
-                    backoffs.append(backoff)
+                    self._add_word(fields[1])
+                probability = float(fields[0])
+                backoff = float(fields[-1]) if len(fields) > order + 1 else 0.0
+                if not probability + backoff < math.inf:
+                    raise ValueError
+                words.extend(map(number_of, fields[1 : order + 1]))
             except (ValueError, KeyError):
                 raise UserError(
                     f"{self.path}, line {number}: expected a log probability, {order} word(s) "
                     "that are listed as 1-grams, and perhaps a back-off weight."
                 ) from None
+            probabilities.append(probability)
+            backoffs.append(backoff)
+            if len(backoffs) == _BLOCK:
+                break
         else:
             raise EOFError
-        if count != size:
-            raise UserError(
-                f"{self.path} promises {size:,} {order}-grams but holds {count:,}. "
-                "Make or copy the file again."
-            )
         rows = np.asarray(words).reshape(-1, order)
         return Ngrams(rows, np.asarray(probabilities), np.asarray(backoffs))
 
+    def blocks(self, order: int) -> Iterator[Ngrams]:
+        """Yield the n-grams of one order. The orders must be read in turn, from 1."""
+        count, full = 0, True
+        while full:
+            block = self._read_block(order)
+            count, full = count + len(block.words), len(block.words) == _BLOCK
+            yield block
+        if count != self.sizes[order - 1]:
+            raise UserError(
+                f"{self.path} promises {self.sizes[order - 1]:,} {order}-grams but holds "
+                f"{count:,}. Make or copy the file again."
+            )
 
-def read_arpa(path: PathLike, uses: Mapping[str, int] | None = None) -> Arpa:
-    """Stream a model of any order, pruned or not.
 
-    `uses` gives each word a set of sentences, as bits. If it is given, an n-gram is kept only if
-    its words have a sentence in common, which changes the score of no text from one such sentence.
-    """
+@contextmanager
+def open_arpa(path: PathLike) -> Iterator[ArpaReader]:
     opener = gzip.open if Path(path).suffix == ".gz" else open
     try:
         with opener(path, "rb") as file:
-            reader = _Reader(path, iter(file), uses)
-            orders = [reader.section(n, size) for n, size in enumerate(reader.sizes(), 1)]
+            yield ArpaReader(path, iter(file))
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise UserError(f"{path} is cut short or damaged. Make or copy it again.") from None
-    return Arpa(list(reader.vocabulary), orders)

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+# Stored tables depend on these. NumPy promises that a seed's raw stream never changes.
+_FACTORS = np.asarray(np.random.PCG64(0).random_raw(32)) | np.uint64(1)
+
 
 class Vocabulary(dict[str, int]):
     """Numbers words in the order in which they are first looked up."""
@@ -27,12 +30,8 @@ def windows(words: Array, starts: Array, lengths: Array, width: int) -> Array:
 
 
 def row_hashes(rows: Array) -> Array:
-    """Hash rows of integers of up to 32 bits. Two different rows agree about once in 2**64."""
-    factors = np.asarray(np.random.PCG64(0).random_raw(rows.shape[1])) | np.uint64(1)
-    hashes = np.zeros(len(rows), np.uint64)
-    for column, factor in zip(rows.T, factors, strict=True):
-        hashes += column.astype(np.uint64) * factor
-    return hashes
+    """Hash rows of up to 32 integers of 32 bits. Two different rows agree about once in 2**64."""
+    return np.einsum("ij,j->i", rows, _FACTORS[: rows.shape[1]], dtype=np.uint64, casting="unsafe")
 
 
 def locate(sorted_keys: Array, keys: Array) -> Array:

@@ -36,7 +36,7 @@ def shards(pairs: Iterable[Aligned], sources: Vocabulary, targets: Vocabulary) -
             links += [origin + (i << 32) + j for i, j in pair_links]
             source += map(sources.__getitem__, [*source_words, NO_WORD])
             target += map(targets.__getitem__, [*target_words, NO_WORD])
-            links.append((len(source) - 1 << 32) + len(target) - 1)
+            links.append(((len(source) - 1) << 32) + len(target) - 1)
             if len(source) + len(target) >= 2 * SHARD_WORDS:
                 break
         if len(source) == 1:

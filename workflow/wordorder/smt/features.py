@@ -32,8 +32,12 @@ def default_weights() -> Array:
 
 
 def read_weights(path: PathLike) -> Array:
+    try:
+        lines = list(read_tokens(path))
+    except (OSError, UnicodeDecodeError) as error:
+        raise UserError(f"Cannot read the weights in {path}: {error}") from None
     found = {}
-    for number, fields in enumerate(read_tokens(path), 1):
+    for number, fields in enumerate(lines, 1):
         if not fields or fields[0].startswith("#") or fields == ["[weight]"]:
             continue
         name, place = fields[0], f"{path}, line {number}"

@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 _FALLBACK = (0.0, 0.5, 1.0, 1.5)
 _BYTES_PER_WORD_AND_ORDER = 25
+# Left to itself, lmplz would take 80% of the machine's memory, whatever a cluster granted.
+_LMPLZ_MEMORY = "12G"
 
 
 class _Counts(NamedTuple):
@@ -61,7 +63,7 @@ def discounts(counts: Array) -> Array | None:
     return np.append(0, amounts) if (amounts > 0).all() else None
 
 
-def kneser_ney(sentences: Iterable[Sequence[str]], order: int = 5) -> Arpa:
+def kneser_ney(sentences: Iterable[Sequence[str]], order: int) -> Arpa:
     """Estimate a model from at least one sentence of escaped words."""
     vocabulary, text = Vocabulary(MARKERS), array("i")
     for sentence in sentences:
@@ -92,6 +94,24 @@ def kneser_ney(sentences: Iterable[Sequence[str]], order: int = 5) -> Arpa:
     return Arpa(list(vocabulary), orders)
 
 
+def _lmplz_options(given: Sequence[str], order: int, scratch: str) -> list[str]:
+    """Return our options, less those that the user gave, since lmplz refuses any given twice."""
+
+    def has(*names: str) -> bool:
+        return any(option.startswith(names) for option in given)
+
+    if has("-o", "--order"):
+        raise UserError("Give lmplz no order. Set it in `smt.language_model.order`.")
+    options = ["-o", str(order)]
+    if not has("--discount_fallback"):
+        options.append("--discount_fallback")
+    if not has("-S", "--memory"):
+        options += ["-S", _LMPLZ_MEMORY]
+    if not has("-T", "--temp_prefix"):
+        options += ["-T", f"{scratch}/"]
+    return options
+
+
 def _run_lmplz(lmplz: str, sentences: Iterable[list[str]], order: int, output: PathLike) -> None:
     command = [lmplz] if shutil.which(lmplz) else shlex.split(lmplz)
     if not command or not shutil.which(command[0]):
@@ -102,7 +122,7 @@ def _run_lmplz(lmplz: str, sentences: Iterable[list[str]], order: int, output: P
     ):
         text, log = Path(folder, "text"), Path(folder, "log")
         write_tokens(text, sentences)
-        command += ["-o", str(order), "--discount_fallback", "-T", f"{folder}/"]
+        command += _lmplz_options(command[1:], order, folder)
         with (
             text.open("rb") as stdin,
             log.open("wb") as stderr,
@@ -126,9 +146,7 @@ def _check_memory(texts: Sequence[PathLike], order: int) -> None:
         )
 
 
-def estimate(
-    texts: Sequence[PathLike], output: PathLike, order: int = 5, lmplz: str | None = None
-) -> None:
+def estimate(texts: Sequence[PathLike], output: PathLike, *, order: int, lmplz: str | None) -> None:
     """Write an ARPA model of the texts. `lmplz` is KenLM's program, with any options of its own."""
     if order < 1:
         raise UserError(f"The language model's order is {order}. Choose 1 or more.")
@@ -138,8 +156,7 @@ def estimate(
     lines = (line for path in texts for line in read_tokens(path))
     sentences = (escape(" ".join(line)).split() for line in lines)
     if lmplz == "auto":
-        # Left to itself, it would take 80% of the machine's memory, whatever a cluster granted.
-        lmplz = shutil.which("lmplz") and "lmplz -S 12G"
+        lmplz = "lmplz" if shutil.which("lmplz") else None
     if lmplz:
         _run_lmplz(lmplz, sentences, order, output)
     else:

@@ -4,19 +4,26 @@ Each n-gram has a number, and a word's number is that of its 1-gram. A state is 
 at the end of the text so far that can still make a difference, or NOTHING.
 """
 
-import itertools
+import logging
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordorder.smt.arpa import Arpa, Ngrams
-from wordorder.smt.arrays import Array, group, locate, row_hashes
-from wordorder.util.jit import inlined, kernel
+from wordorder.errors import UserError
+from wordorder.smt.arpa import Ngrams, open_arpa
+from wordorder.smt.arrays import Array
+from wordorder.smt.store import Store, append, creating
+from wordorder.smt.word_index import WordIndex, write_word_index
+from wordorder.util.files import PathLike
+
+logger = logging.getLogger(__name__)
 
 NOTHING = -1
 # What KenLM gives an unknown word where the model does not say, to base 10.
 _IMPOSSIBLE = -100.0
+_KIND = "language model"
+_MOST_NGRAMS = 2_000_000_000
 
 _NGRAM = np.dtype(
     [
@@ -39,141 +46,130 @@ class LanguageModel(NamedTuple):
     slots: Array
 
 
-@inlined
-def _slot(slots: Array, context: int, word: int) -> int:
-    """Return the place that holds this key, or else the empty place where it belongs."""
+def home_slot(context: Any, word: Any, slots: int) -> Any:
+    """Return where the search for a key starts. It serves arrays of int64, and compiled code."""
     mixed = ((context << 32) + word) * 0x5851F42D4C957F2D
-    mixed = (mixed ^ mixed >> 32) * 0x2545F4914F6CDD1D
-    place = (mixed >> 32 & 0x7FFFFFFF) * len(slots) >> 31
-    while slots[place].ngram != NOTHING:
-        if slots[place].context == context and slots[place].word == word:
-            break
-        place = place + 1 if place + 1 < len(slots) else 0
-    return place
-
-
-@kernel
-def _index(lm: LanguageModel, first: int, contexts: Array, words: Array) -> None:
-    for i in range(len(words)):
-        slot = lm.slots[_slot(lm.slots, contexts[i], words[i])]
-        slot.context, slot.word, slot.ngram = contexts[i], words[i], first + i
-        lm.ngrams[contexts[i]].followers |= 1 << (words[i] & 31)
-
-
-@inlined
-def extension(lm: LanguageModel, context: int, word: int) -> int:
-    """Return the n-gram made of another and one more word, or NOTHING."""
-    if lm.ngrams[context].followers >> (word & 31) & 1:
-        return lm.slots[_slot(lm.slots, context, word)].ngram
-    return NOTHING
-
-
-@inlined
-def advance(lm: LanguageModel, state: int, word: int) -> tuple[float, int]:
-    """Return a word's log probability, and the state after it."""
-    score, found = 0.0, word
-    while state != NOTHING:
-        longer = extension(lm, state, word)
-        if longer != NOTHING:
-            found = longer
-            break
-        score += lm.ngrams[state].backoff
-        state = lm.ngrams[state].suffix
-    return score + lm.ngrams[found].probability, lm.ngrams[found].state
-
-
-@inlined
-def walk(lm: LanguageModel, state: int, words: Array, start: int, end: int) -> tuple[float, int]:
-    """Return the log probability of `words[start:end]`, and the state after them."""
-    total = 0.0
-    for i in range(start, end):
-        score, state = advance(lm, state, words[i])
-        total += score
-    return total, state
-
-
-@inlined
-def forgetting(lm: LanguageModel, state: int) -> float:
-    """Return the cost of backing off from a state all the way."""
-    total = 0.0
-    while state != NOTHING:
-        total += lm.ngrams[state].backoff
-        state = lm.ngrams[state].suffix
-    return total
-
-
-@inlined
-def ceiling(lm: LanguageModel, context: int, words: Array, start: int, end: int) -> float:
-    """Bound the log probability of `words[start:end]` after any text that ends in an n-gram.
-
-    The bound holds if no back-off weight is above 1, as in every interpolated model.
-    """
-    total = 0.0
-    for i in range(start, end):
-        longer = extension(lm, context, words[i])
-        if longer == NOTHING:
-            return total + walk(lm, context, words, i, end)[0]
-        total += lm.ngrams[longer].ceiling
-        context = longer
-    return total
-
-
-def _with_parts(ngrams: Ngrams, parts: Array) -> tuple[Ngrams, Array]:
-    """Add the `parts` that are missing, with no probability yet; return each part's place too."""
-    known, wanted = row_hashes(ngrams.words), row_hashes(parts)
-    order = np.argsort(known)
-    members, groups = group(wanted)
-    places = locate(known[order], wanted[members])
-    missing = places < 0
-    places[~missing] = order[places[~missing]]
-    if added := np.count_nonzero(missing):
-        places[missing] = len(known) + np.arange(added)
-        ngrams = Ngrams(
-            np.concatenate([ngrams.words, parts[members[missing]]]),
-            np.append(ngrams.probabilities, np.full(added, np.nan, np.float32)),
-            np.append(ngrams.backoffs, np.zeros(added, np.float32)),
-        )
-    return ngrams, places.astype(np.int32)[groups]
+    mixed = (mixed ^ (mixed >> 32)) * 0x2545F4914F6CDD1D
+    return (((mixed >> 32) & 0x7FFFFFFF) * slots) >> 31
 
 
 def _natural(logs: Array) -> Array:
     return logs.clip(min=_IMPOSSIBLE) * np.float64(math.log(10))
 
 
-def build(model: Arpa) -> LanguageModel:
-    """Index a model, whose words keep their numbers."""
-    size, listed = len(model.vocabulary), model.orders[0]
-    unigrams = Ngrams(np.arange(size)[:, None], np.full(size, _IMPOSSIBLE), np.zeros(size))
-    unigrams.probabilities[listed.words[:, 0]] = listed.probabilities
-    unigrams.backoffs[listed.words[:, 0]] = listed.backoffs
-    orders = [unigrams, *model.orders[1:]]
+class _Builder:
+    """Takes n-grams a block at a time, lower orders first, and holds little but the result."""
 
-    # Pruning may leave an n-gram without its prefix or suffix, and the automaton needs both.
-    prefixes, suffixes = {}, {}
-    for n in range(len(orders) - 1, 0, -1):
-        orders[n - 1], prefixes[n] = _with_parts(orders[n - 1], orders[n].words[:, :-1])
-        orders[n - 1], suffixes[n] = _with_parts(orders[n - 1], orders[n].words[:, 1:])
+    def __init__(self, words: int, longer: int) -> None:
+        self.ngrams = np.zeros(words + longer, _NGRAM)
+        self.ngrams["probability"][:words] = _IMPOSSIBLE * math.log(10)
+        self.ngrams["suffix"][:words] = NOTHING
+        self.slots = np.full(2 * longer + 1, NOTHING, _SLOT)
+        self.count = words
+        self.blocks = [(1, 0, words)]  # each one's order, start and end
 
-    starts = [0, *itertools.accumulate(len(ngrams.words) for ngrams in orders)]
-    ngrams = np.zeros(starts[-1], _NGRAM)
-    lm = LanguageModel(ngrams, np.full(2 * (starts[-1] - size) + 1, NOTHING, _SLOT))
-    levels = np.split(ngrams, starts[1:-1])
-    for level, order in zip(levels, orders, strict=True):
-        level["probability"] = _natural(order.probabilities)
-        level["backoff"] = _natural(order.backoffs)
-    levels[0]["suffix"], levels[-1]["backoff"] = NOTHING, 0
-    for n, level in enumerate(levels[1:], 1):
-        contexts = prefixes.pop(n) + starts[n - 1]
-        level["suffix"] = suffixes.pop(n) + starts[n - 1]
-        backed_off = ngrams["backoff"][contexts] + ngrams["probability"][level["suffix"]]
-        np.copyto(level["probability"], backed_off, where=np.isnan(level["probability"]))
-        _index(lm, starts[n], contexts, orders[n].words[:, -1])
+    def _probe(self, contexts: Array, words: Array) -> Array:
+        """Return the slot that holds each key, or else the empty slot where it belongs."""
+        places = home_slot(contexts.astype(np.int64), words, len(self.slots))
+        waiting = np.arange(len(places))
+        while len(waiting):
+            slots = self.slots.take(places[waiting])
+            other = (slots["context"] != contexts[waiting]) | (slots["word"] != words[waiting])
+            waiting = waiting[other & (slots["ngram"] != NOTHING)]
+            places[waiting] = (places[waiting] + 1) % len(self.slots)
+        return places
 
-    for start, level in zip(starts, levels, strict=False):
-        matters = (level["followers"] != 0) | (level["backoff"] != 0)
-        level["state"] = ngrams["state"][level["suffix"]] if start else NOTHING
-        level["state"][matters] = start + np.flatnonzero(matters)
-    ngrams["ceiling"] = ngrams["probability"]
-    for level in reversed(levels[1:]):
-        np.maximum.at(ngrams["ceiling"], level["suffix"], level["ceiling"].copy())
-    return lm
+    def _insert(self, keys: Array) -> None:
+        while len(keys):
+            # Where several keys want one slot, the first gets it and the others look again.
+            wanted = self._probe(keys["context"], keys["word"])
+            places, winners = np.unique(wanted, return_index=True)
+            self.slots[places] = keys[winners]
+            keys = np.delete(keys, winners)
+
+    def _make_room(self, end: int) -> None:
+        """Grow to hold n-grams up to number `end`, which only a pruned model can need."""
+        if end > len(self.ngrams):
+            self.ngrams.resize(end, refcheck=False)
+        if (longer := end - self.blocks[0][2]) > 0.7 * len(self.slots):
+            keys = self.slots[self.slots["ngram"] != NOTHING]
+            self.slots = np.full(2 * longer + 1, NOTHING, _SLOT)
+            self._insert(keys)
+
+    def _numbers(self, rows: Array) -> Array:
+        """Find n-grams. Pruning may have left some out, and the automaton needs them added."""
+        if rows.shape[1] == 1:
+            return rows[:, 0]
+        contexts = self._numbers(rows[:, :-1])
+        numbers = self.slots["ngram"][self._probe(contexts, rows[:, -1])]
+        if (numbers == NOTHING).any():
+            missing = np.unique(rows[numbers == NOTHING], axis=0)
+            self.add(Ngrams(missing, np.full(len(missing), np.nan), np.zeros(len(missing))))
+            return self._numbers(rows)
+        return numbers
+
+    def add(self, block: Ngrams) -> None:
+        """Add n-grams. One whose probability is NaN gets what backing off would give it."""
+        rows, probabilities, backoffs = block.words, *map(_natural, block[1:])
+        if rows.shape[1] == 1:
+            self.ngrams["probability"][rows[:, 0]] = probabilities
+            self.ngrams["backoff"][rows[:, 0]] = backoffs
+            return
+        contexts, suffixes = self._numbers(rows[:, :-1]), self._numbers(rows[:, 1:])
+        start, self.count = self.count, self.count + len(rows)
+        self._make_room(self.count)
+        self.blocks.append((rows.shape[1], start, self.count))
+
+        ngrams, new, words = self.ngrams, self.ngrams[start : self.count], rows[:, -1]
+        backed_off = ngrams["backoff"][contexts] + ngrams["probability"][suffixes]
+        new["probability"] = np.where(np.isnan(probabilities), backed_off, probabilities)
+        new["backoff"], new["suffix"] = backoffs, suffixes
+        np.bitwise_or.at(ngrams["followers"], contexts, 1 << (words & 31).astype(np.uint32))
+        keys = np.empty(len(rows), _SLOT)
+        keys["context"], keys["word"], keys["ngram"] = contexts, words, np.arange(start, self.count)
+        self._insert(keys)
+
+    def finish(self, top_order: int) -> LanguageModel:
+        """Work out the states from the shortest n-grams up, and the ceilings from the longest."""
+        ngrams, blocks = self.ngrams, sorted(self.blocks)
+        for order, start, end in blocks:
+            block = ngrams[start:end]
+            if order == top_order:
+                block["backoff"] = 0
+            matters = (block["followers"] != 0) | (block["backoff"] != 0)
+            block["state"] = ngrams["state"][block["suffix"]] if order > 1 else NOTHING
+            block["state"][matters] = start + np.flatnonzero(matters)
+            block["ceiling"] = block["probability"]
+        for _, start, end in reversed(blocks[1:]):
+            block = ngrams[start:end]
+            np.maximum.at(ngrams["ceiling"], block["suffix"].copy(), block["ceiling"].copy())
+        return LanguageModel(ngrams, self.slots)
+
+
+def pack_language_model(arpa: PathLike, folder: PathLike) -> None:
+    """Turn an ARPA file of any order, pruned or not, into a folder that opens at once."""
+    with open_arpa(arpa) as reader:
+        if sum(reader.sizes) > _MOST_NGRAMS:
+            raise UserError(
+                f"{arpa} has {sum(reader.sizes):,} n-grams, and the limit is {_MOST_NGRAMS:,}. "
+                "Prune the model, as with lmplz's option `--prune 0 0 1`."
+            )
+        # The 1-grams must all be read before the vocabulary's size is known.
+        unigrams = list(reader.blocks(1))
+        builder = _Builder(len(reader.vocabulary), sum(reader.sizes[1:]))
+        for order in range(1, len(reader.sizes) + 1):
+            for block in unigrams if order == 1 else reader.blocks(order):
+                builder.add(block)
+    lm = builder.finish(len(reader.sizes))
+    with creating(folder, _KIND) as output:
+        write_word_index(output, "words", list(reader.vocabulary))
+        append(output, "ngrams", lm.ngrams)
+        append(output, "slots", lm.slots)
+    logger.info("Packed %d n-grams.", len(lm.ngrams))
+
+
+def open_language_model(folder: PathLike) -> tuple[LanguageModel, WordIndex]:
+    """Map a packed model and its escaped words, among which 0 stands for any unknown one."""
+    store = Store(folder, _KIND)
+    lm = LanguageModel(store.array("ngrams", _NGRAM), store.array("slots", _SLOT))
+    return lm, WordIndex(store, "words")

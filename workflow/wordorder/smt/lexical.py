@@ -18,7 +18,7 @@ _NULL = "NULL"
 
 
 def _keys(words: Array, given: Array) -> Array:
-    return words.astype(np.int64) << 32 | given
+    return (words.astype(np.int64) << 32) | given
 
 
 class LexicalTable(NamedTuple):
@@ -104,7 +104,7 @@ def read_lexical_table(path: PathLike, words: Vocabulary, given: Vocabulary) -> 
             probability = math.nan
         if not 0 <= probability <= 1:
             raise UserError(f"{path}, line {number}: expected two words and a probability.")
-        keys.append(words[plain(word)] << 32 | given[plain(condition)])
+        keys.append((words[plain(word)] << 32) | given[plain(condition)])
         probabilities.append(probability)
     order = np.argsort(keys)
     return LexicalTable(np.asarray(keys)[order], np.asarray(probabilities)[order], path)

@@ -8,8 +8,9 @@ import numpy as np
 from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array, ranges
 from wordorder.smt.features import AFTER, BEFORE, DISTORTION, FEATURES, LM
-from wordorder.smt.language_model import LanguageModel, advance, walk
-from wordorder.smt.model import Model
+from wordorder.smt.language_model import LanguageModel
+from wordorder.smt.lm_scores import advance, walk
+from wordorder.smt.model import Entries
 from wordorder.smt.search import Lattice, Options, orientation
 from wordorder.smt.stack import NO_ARC, mix
 from wordorder.util.jit import compiled, kernel
@@ -102,24 +103,19 @@ def _describe(
 
 
 def read_out(
-    model: Model, entries: Array, options: Options, lattice: Lattice, n: int
+    lm: LanguageModel, entries: Entries, options: Options, lattice: Lattice, n: int
 ) -> Candidates:
-    """Return up to `n` translations. `entries` are the options' rows in the model."""
-    (size, width), targets = options.first.shape, options.targets
+    """Return up to `n` translations. `entries` has a row for each option."""
+    size, targets = len(options.first), options.targets
     paths, chosen = (
         np.empty((n * _PATHS_PER_TRANSLATION, size + 1), np.int32),
         np.empty(n, np.int64),
     )
-    paths = paths[chosen[: _best_paths(lattice, targets, model.words, paths, chosen)]]
+    paths = paths[chosen[: _best_paths(lattice, targets, entries.words, paths, chosen)]]
 
-    cells = np.searchsorted(options.first.ravel(), np.arange(len(targets)), side="right")
-    starts, lengths = np.divmod(cells, width)
-    spans = np.column_stack([starts, starts + lengths])
     features, steps = np.zeros((len(paths), FEATURES)), np.full((len(paths), size), -1)
-    _describe(
-        model.lm, options, model.features[entries], spans, lattice.arcs, paths, features, steps
-    )
+    _describe(lm, options, entries.features, entries.spans, lattice.arcs, paths, features, steps)
 
     widths = np.where(steps >= 0, (targets["end"] - targets["start"])[steps], 0)
-    words = model.words[ranges(targets["start"][steps].ravel(), widths.ravel())]
+    words = entries.words[ranges(targets["start"][steps].ravel(), widths.ravel())]
     return Candidates(words, widths.sum(axis=1), features)

@@ -2,24 +2,27 @@
 
 import numpy as np
 
-from wordorder.smt.arrays import Array, group, row_hashes
-from wordorder.smt.extraction import LONGEST_PHRASE
+from wordorder.smt.arrays import Array, best_of_groups, group, row_hashes
+from wordorder.smt.decimals import to_decimals
 from wordorder.smt.lexical import LexicalTable
+from wordorder.smt.phrase_index import ENTRY, LONGEST_PHRASE
 
-ENTRY = np.dtype(
+_SMOOTHING = 0.5
+
+PAIR = np.dtype(
     [
-        ("source", np.int32),
+        ("source", np.uint64),  # a hash of its words
         ("target", np.int32, LONGEST_PHRASE),
         ("links", np.uint8, LONGEST_PHRASE),
-        ("count", np.int64),
-        ("target_count", np.int64),
+        ("count", np.uint32),
+        ("target_count", np.uint32),
         ("source_weight", np.float64),  # lex(f|e)
         ("target_weight", np.float64),  # lex(e|f)
         ("orientations", np.int32, (2, 3)),
     ]
 )
 
-POSITIONS = [[bit for bit in range(LONGEST_PHRASE) if byte >> bit & 1] for byte in range(256)]
+POSITIONS = [[bit for bit in range(LONGEST_PHRASE) if (byte >> bit) & 1] for byte in range(256)]
 _RANKS = np.argsort(sorted(range(256), key=POSITIONS.__getitem__)).astype(np.uint8)
 
 
@@ -49,31 +52,52 @@ def lexical_weights(words: Array, given: Array, links: Array, table: LexicalTabl
     return means.prod(axis=1)
 
 
-def score(
-    occurrences: Array,
-    target_hashes: Array,
-    source_phrases: Array,
-    source_given_target: LexicalTable,
-    target_given_source: LexicalTable,
-) -> Array:
-    """Merge occurrences into entries, given all occurrences of their target phrases as hashes."""
-    members, pairs = group(
-        row_hashes(np.column_stack([occurrences["source"], occurrences["target"]]))
-    )
-    entries = np.zeros(len(members), ENTRY)
-    entries["source"] = occurrences["source"][members]
-    entries["target"] = target = occurrences["target"][members]
-    entries["count"] = np.bincount(pairs)
-    turns = (pairs[:, None], np.arange(2), occurrences["orientations"])
-    np.add.at(entries["orientations"], turns, 1)
-    distinct, counts = np.unique(target_hashes, return_counts=True)
-    entries["target_count"] = counts[np.searchsorted(distinct, row_hashes(target))]
+def _totals(phrases: Array, counts: Array) -> Array:
+    """Return, for each pair, the sum of the counts of all that share its phrase."""
+    groups = group(phrases)[1]
+    return np.bincount(groups, counts)[groups]
 
-    members, variants = group(row_hashes(np.column_stack([pairs, occurrences["links"]])))
-    pairs, links, counts = pairs[members], occurrences["links"][members], np.bincount(variants)
-    source = source_phrases[entries["source"]]
-    entries["links"] = forward = _commonest(pairs, links, counts)
-    backward = _commonest(pairs, _transpose(links), counts)
-    entries["target_weight"] = lexical_weights(target, source, forward, target_given_source)
-    entries["source_weight"] = lexical_weights(source, target, backward, source_given_target)
-    return entries
+
+def count_pairs(
+    occurrences: Array, source_given_target: LexicalTable, target_given_source: LexicalTable
+) -> Array:
+    """Merge occurrences into pairs, given all the occurrences of their target phrases."""
+    members, groups = group(row_hashes(np.hstack([occurrences["source"], occurrences["target"]])))
+    source, target = occurrences["source"][members], occurrences["target"][members]
+    pairs = np.empty(len(members), PAIR)
+    pairs["source"], pairs["target"] = row_hashes(source), target
+    pairs["count"] = np.bincount(groups)
+    pairs["target_count"] = _totals(row_hashes(target), pairs["count"])
+    for side, turns in enumerate(occurrences["orientations"].T):
+        tally = np.bincount(3 * groups + turns, minlength=3 * len(pairs))
+        pairs["orientations"][:, side] = tally.reshape(-1, 3)
+
+    links = np.ascontiguousarray(occurrences["links"])
+    members, variants = group(row_hashes(np.column_stack([groups, links.view(np.uint32)])))
+    groups, links, counts = groups[members], links[members], np.bincount(variants)
+    pairs["links"] = forward = _commonest(groups, links, counts)
+    backward = _commonest(groups, _transpose(links), counts)
+    pairs["target_weight"] = lexical_weights(target, source, forward, target_given_source)
+    pairs["source_weight"] = lexical_weights(source, target, backward, source_given_target)
+    return pairs
+
+
+def rank(pairs: Array, limit: int | None) -> tuple[Array, Array]:
+    """Return each source phrase's best entries, with its hash for each, given all its pairs."""
+    # Equally good entries stay in this order, which no number of bins or workers can change.
+    pairs = pairs.take(np.argsort(row_hashes(pairs["target"]), kind="stable"))
+    source_counts = _totals(pairs["source"], pairs["count"])
+    # The product of the four scores, less the source phrase's count, which rivals share.
+    merit = pairs["source_weight"] * pairs["target_weight"] * pairs["count"].astype(np.int64) ** 2
+    kept = best_of_groups(pairs["source"], merit / pairs["target_count"], limit)
+    pairs, source_counts = pairs.take(kept), source_counts[kept]
+
+    counts, target_counts = pairs["count"], pairs["target_count"]
+    backward = counts / target_counts, pairs["source_weight"]
+    forward = counts / source_counts, pairs["target_weight"]
+    turns = (pairs["orientations"].reshape(-1, 6) + _SMOOTHING) / (counts[:, None] + 3 * _SMOOTHING)
+    entries = np.empty(len(pairs), ENTRY)
+    entries["target"], entries["links"] = pairs["target"], pairs["links"]
+    entries["probabilities"] = to_decimals(np.column_stack([*backward, *forward, turns]))
+    entries["counts"] = np.column_stack([target_counts, source_counts, counts])
+    return pairs["source"].copy(), entries

@@ -14,14 +14,8 @@ import numpy as np
 from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array
 from wordorder.smt.features import DISCONTINUOUS, MONOTONE, SWAP
-from wordorder.smt.language_model import (
-    LanguageModel,
-    advance,
-    ceiling,
-    extension,
-    forgetting,
-    walk,
-)
+from wordorder.smt.language_model import LanguageModel
+from wordorder.smt.lm_scores import advance, ceiling, extension, forgetting, walk
 from wordorder.smt.stack import (
     HYPOTHESIS,
     NO_ARC,
@@ -177,7 +171,7 @@ def _extend(
 ) -> None:
     """Offer the stack what hypothesis `last`, stored as `number`, becomes with the given words."""
     end, gap = start + length, last.gap
-    ahead = last.ahead | (1 << length) - 1 << start - gap
+    ahead = last.ahead | (((1 << length) - 1) << (start - gap))
     while ahead & 1:
         ahead >>= 1
         gap += 1
@@ -193,8 +187,8 @@ def _extend(
     if not final and base + outlook + bounds.spans[ending, start, length - 1, turn] <= tally.floor:
         return
 
-    can_go_on = end == gap or (gap < end < len(options.first) and not ahead >> end - gap & 1)
-    can_swap = start > gap and not ahead >> start - 1 - gap & 1
+    can_go_on = end == gap or (gap < end < len(options.first) and not (ahead >> (end - gap)) & 1)
+    can_swap = start > gap and not (ahead >> (start - 1 - gap)) & 1
     coverage = mix(mix(1, ahead), gap)
     place = mix(mix(coverage, end), start if can_swap else -1)
     backoff = forgetting(lm, last.state)
@@ -247,7 +241,7 @@ def _fill(
             for start in range(last.gap, min(last.gap + max(limit - length, 0), size - length) + 1):
                 if (
                     options.first[start, length - 1] < options.first[start, length]
-                    and not last.ahead >> start - last.gap & (1 << length) - 1
+                    and not (last.ahead >> (start - last.gap)) & ((1 << length) - 1)
                     and abs(start - last.end) <= limit
                 ):
                     _extend(lm, options, rules, bounds, future, stack, last, number, start, length)

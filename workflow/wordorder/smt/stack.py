@@ -83,7 +83,7 @@ def with_room(stack: Stack) -> Stack:
 @inlined
 def mix(signature: int, value: int) -> int:
     mixed = (signature + value) * 0x5851F42D4C957F2D
-    return mixed ^ mixed >> 29
+    return mixed ^ (mixed >> 29)
 
 
 @kernel
@@ -111,7 +111,7 @@ def _replace_lowest(heap: Array, value: float) -> None:
 @inlined
 def handicapped(stack: Stack, coverage: int, total: float) -> float:
     """Lower a total that trails another for the same source words, to keep the stack varied."""
-    front = stack.front_runners[coverage & _COVERAGES - 1]
+    front = stack.front_runners[coverage & (_COVERAGES - 1)]
     if front.coverage != coverage or total > front.total:
         front.coverage, front.total = coverage, total
     return total - _HANDICAP * (front.total - total)
@@ -132,7 +132,7 @@ def offer(stack: Stack, previous: int) -> None:
     arc = arcs[number]
     arc.score, arc.previous, arc.option, arc.worse = new.score, previous, new.option, NO_ARC
 
-    bucket = new.signature & len(stack.buckets) - 1
+    bucket = new.signature & (len(stack.buckets) - 1)
     like = stack.buckets[bucket]
     while like >= 0 and stack.hypotheses[like].signature != new.signature:
         like = stack.hypotheses[like].chain

@@ -6,19 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordorder.config.sections import Search, Tuning
 from wordorder.errors import UserError
 from wordorder.metrics.ngrams import bleu
-from wordorder.smt.arrays import Array, Vocabulary, group, row_hashes
+from wordorder.smt.arrays import Array, group, row_hashes
 from wordorder.smt.features import FEATURES, default_weights, write_weights
 from wordorder.smt.mert import STATISTICS, Pool, count_matches, optimise
-from wordorder.smt.model import Model, check_packed, load_model
-from wordorder.smt.stack_decoder import (
-    LONGEST_SENTENCE,
-    MOSES_SETTINGS,
-    Decoder,
-    SearchSettings,
-    decode_all,
-)
+from wordorder.smt.model import Model
+from wordorder.smt.stack_decoder import LONGEST_SENTENCE, Decoder, decode_all
 from wordorder.util.files import PathLike, read_parallel, write_table
 
 logger = logging.getLogger(__name__)
@@ -36,11 +31,10 @@ class Iteration(NamedTuple):
 
 def _decode(decoder: Decoder, dev: Sequence[Pair], nbest: int, workers: int) -> list[Array]:
     """Return each sentence's translations as rows of features and BLEU statistics, best first."""
-    numbers = Vocabulary(decoder.model.vocabulary)
 
     def rows(pair: Pair) -> Array:
         words, lengths, features = decoder.candidates(pair[0], nbest)
-        reference = np.array([numbers.get(word, -1) for word in pair[1]], np.int32)
+        reference = decoder.model.number(pair[1], pair[0])
         statistics = np.empty((len(lengths), STATISTICS))
         count_matches(words, lengths, reference, statistics)
         return np.hstack([features, statistics], dtype=np.float32)
@@ -53,18 +47,13 @@ def _distinct(rows: Array) -> Array:
 
 
 def iterate(
-    model: Model,
-    dev: Sequence[Pair],
-    settings: SearchSettings = MOSES_SETTINGS,
-    nbest: int = 100,
-    seed: int = 1,
-    workers: int = 1,
+    model: Model, dev: Sequence[Pair], search: Search, nbest: int, seed: int, workers: int
 ) -> Iterator[Iteration]:
     """Yield the default weights, then tuned ones, until decoding finds no new translation."""
     random, weights = np.random.default_rng(seed), default_weights()
     lists = [np.empty((0, FEATURES + STATISTICS), np.float32)] * len(dev)
     while True:
-        decoded = _decode(Decoder(model, weights, settings), dev, nbest, workers)
+        decoded = _decode(Decoder(model, weights, search), dev, nbest, workers)
         sums = np.sum([rows[0, FEATURES:] for rows in decoded], axis=0, dtype=float)
         yield Iteration(weights, float(bleu(sums)), sums[0] / sums[1])
 
@@ -78,26 +67,30 @@ def iterate(
 
 
 def tune(
-    model: PathLike,
+    table: PathLike,
+    language_model: PathLike,
     source: PathLike,
     reference: PathLike,
     output: PathLike,
     history: PathLike,
     *,
-    settings: SearchSettings = MOSES_SETTINGS,
-    iterations: int = 8,
-    nbest: int = 100,
-    seed: int = 1,
-    workers: int = 1,
+    search: Search,
+    tuning: Tuning,
+    seed: int,
+    workers: int,
 ) -> None:
     """Write the weights with the best dev BLEU, and a table of every iteration's.
 
     An iteration is one decoding of the dev set; the first has the default weights.
     """
+    iterations, nbest = tuning.iterations, tuning.nbest
     if iterations < 1 or nbest < 1:
         raise UserError(f"iterations is {iterations} and nbest is {nbest}. Both must be 1 or more.")
-    packed = load_model(model)
-    check_packed(packed, source)
+    model = Model(table, language_model)
+    if model.unknown_share() > 0.5:
+        logger.warning(
+            "%s lacks most words of %s. Is it the right language?", language_model, table
+        )
     pairs = list(read_parallel(source, reference))
     dev = [
         (words, wanted) for words, wanted in pairs if 0 < len(words) <= LONGEST_SENTENCE and wanted
@@ -116,7 +109,7 @@ def tune(
         )
 
     done, rows = [], []
-    steps = iterate(packed, dev, settings, nbest, seed, workers)
+    steps = iterate(model, dev, search, nbest, seed, workers)
     for number, step in zip(range(1, iterations + 1), steps, strict=False):
         logger.info("Iteration %d: dev BLEU %.2f, length ratio %.3f.", number, *step[1:])
         done.append(step)
