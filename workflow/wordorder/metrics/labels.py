@@ -1,7 +1,11 @@
-"""The columns of scores.tsv, which outside scripts rely on, and of the tables beside it."""
+"""What is scored, and the columns of scores.tsv, which outside scripts rely on.
+
+The Snakefile imports this: standard library only.
+"""
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 Label = Mapping[str, Any]
@@ -11,6 +15,31 @@ LABEL = ["study", "corpus", "source", "target", "system", "condition", "testset"
 ESTIMATE = ["metric", "value", "low", "high", "n"]
 SCORES = [*LABEL, *ESTIMATE]
 TESTS = [*LABEL, "baseline", "metric", "delta", "low", "high", "p", "n"]
+
+
+@dataclass(frozen=True)
+class Hypotheses:
+    """One system's output on one test set. The form that has no file is derived from the other."""
+
+    label: dict[str, Any]
+    tokenised: str | None
+    raw: str | None
+    encoding: str | None = None
+    outside: bool = False
+    """Whether the file is the user's own, and not the workflow's."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A test set's references in one language, and all that is scored against them."""
+
+    testset: str
+    reference: str
+    """The workflow's tokenised, truecased file."""
+    raw_reference: str
+    more_references: list[str]
+    """The user's own raw files."""
+    outputs: list[Hypotheses]
 
 
 def comparisons(

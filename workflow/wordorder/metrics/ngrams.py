@@ -1,28 +1,13 @@
-"""BLEU and chrF: sacrebleu counts each sentence, and the formulas here take whole arrays of sums.
+"""The formulas of BLEU and chrF, for whole arrays of summed statistics.
 
 sacrebleu's own formulas take one corpus at a time, which is slow for thousands of resamples.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
-from sacrebleu.metrics.base import Metric
-from sacrebleu.metrics.bleu import BLEU
-from sacrebleu.metrics.chrf import CHRF
 
 from wordorder.metrics.bootstrap import Array
 
-# A signature states the number of references, which a scorer knows only once it has seen some.
-_BLEU = BLEU(tokenize="none", force=True, references=[[""]])
-_CHRF = CHRF(references=[[""]])
-
-BLEU_SIGNATURE = str(_BLEU.get_signature())
-CHRF_SIGNATURE = str(_CHRF.get_signature())
-
-
-def _count(scorer: Metric, hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]:
-    # No public method gives chrF's counts. The version is pinned, and tests compare the scores.
-    return scorer._extract_corpus_statistics([" ".join(hypothesis)], [[" ".join(reference)]])[0]
+CHRF_BETA = 2  # how much more recall counts than precision
 
 
 def _ratio(numerator: Array, denominator: Array) -> Array:
@@ -30,13 +15,11 @@ def _ratio(numerator: Array, denominator: Array) -> Array:
     return numerator / np.where(denominator > 0, denominator, 1)
 
 
-def bleu_statistics(hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]:
-    """Return both lengths, the matched 1- to 4-grams, and the hypothesis's 1- to 4-grams."""
-    return _count(_BLEU, hypothesis, reference)
-
-
 def bleu(sums: Array) -> Array:
-    """Map summed statistics [..., 10] to scores [...] from 0 to 100."""
+    """Map summed statistics [..., 10] to scores [...] from 0 to 100.
+
+    They are both lengths, the matched 1- to 4-grams, and the hypothesis's 1- to 4-grams.
+    """
     length, reference_length = sums[..., 0], sums[..., 1]
     matched, total = sums[..., 2:6], sums[..., 6:10]
     # Exponential smoothing: the k-th order that has no match is credited with 1/2^k of one.
@@ -46,16 +29,14 @@ def bleu(sums: Array) -> Array:
     return np.where(matched.any(axis=-1) & total.all(axis=-1), 100 * brevity * precision, 0.0)
 
 
-def chrf_statistics(hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]:
-    """Return the hypothesis's, the reference's and the matched character n-grams of each order."""
-    return _count(_CHRF, hypothesis, reference)
-
-
 def chrf(sums: Array) -> Array:
-    """Map summed statistics [..., 18] to scores [...] from 0 to 100."""
+    """Map summed statistics [..., 18] to scores [...] from 0 to 100.
+
+    They are the hypothesis's, the reference's and the matched character n-grams of each order.
+    """
     proposed, wanted, matched = sums[..., 0::3], sums[..., 1::3], sums[..., 2::3]
     orders = ((proposed > 0) & (wanted > 0)).sum(axis=-1)
     precision = _ratio(_ratio(matched, proposed).sum(axis=-1), orders)
     recall = _ratio(_ratio(matched, wanted).sum(axis=-1), orders)
-    weight = _CHRF.beta**2
+    weight = CHRF_BETA**2
     return 100 * _ratio((1 + weight) * precision * recall, weight * precision + recall)

@@ -4,11 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from wordorder.errors import UserError, suggestion
+from wordorder.metrics.aggregates import METRICS, Metric, Statistics
 from wordorder.metrics.bootstrap import interval, paired_test
-from wordorder.metrics.scoring import METRICS, Metric, Statistics
 
 Row = dict[str, Any]
 
@@ -27,7 +24,7 @@ def estimates(statistics: Statistics, metrics: Sequence[str], resamples: int) ->
     """Return a row for each metric: `metric value low high n`, with a 95% interval."""
     rows = []
     for name in metrics:
-        metric = _metric(name)
+        metric = METRICS[name]
         estimate = interval(statistics[name], metric.aggregate, resamples)
         scores = _rounded(metric, estimate._asdict())
         rows.append({"metric": name, **scores, "n": len(statistics[name])})
@@ -45,30 +42,19 @@ def by_length(statistics: Statistics, metrics: Sequence[str], resamples: int) ->
     return rows
 
 
-def compare(
+def differences(
     statistics: Statistics, baseline: Statistics, metrics: Sequence[str], resamples: int
 ) -> list[Row]:
     """Return a paired test for each metric: `metric delta low high p n`, system less baseline."""
-    if not np.array_equal(statistics["length"], baseline["length"]):
-        raise UserError(
-            "The system and its baseline were scored against different references. "
-            "A paired test needs the same test set for both."
-        )
     rows = []
     for name in metrics:
-        metric = _metric(name)
+        metric = METRICS[name]
         delta, low, high, p = paired_test(
             statistics[name], baseline[name], metric.aggregate, resamples
         )
         scores = _rounded(metric, {"delta": delta, "low": low, "high": high})
         rows.append({"metric": name, **scores, "p": float(f"{p:.3g}"), "n": len(statistics[name])})
     return rows
-
-
-def _metric(name: str) -> Metric:
-    if name not in METRICS:
-        raise UserError(f"There is no metric '{name}'. {suggestion(name, METRICS)}")
-    return METRICS[name]
 
 
 def _rounded(metric: Metric, scores: dict[str, float]) -> dict[str, float]:

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from wordorder.util.jit import kernel
 
 MAX_BLOCK = 10  # words in one shift
 MAX_JUMP = 50  # words between a block and its match in the reference
@@ -82,7 +83,7 @@ def _empty_table(n: int, m: int) -> _Table:
     return _Table(low, high, np.empty((n + 1, 2 * band), np.int8), np.empty(m + 1, np.int64))
 
 
-@njit(cache=True)
+@kernel
 def _distance(words: Integers, goal: Integers, table: _Table) -> int:
     """Fill the table, and return the edit distance without shifts."""
     low, high, steps, costs = table
@@ -103,7 +104,7 @@ def _distance(words: Integers, goal: Integers, table: _Table) -> int:
     return costs[len(goal)]
 
 
-@njit(cache=True)
+@kernel
 def _trace(words: Integers, goal: Integers, table: _Table, alignment: _Alignment) -> int:
     """Fill the alignment from the table's best path, and return its number of insertions."""
     wrong, missed, reached = alignment
@@ -124,7 +125,7 @@ def _trace(words: Integers, goal: Integers, table: _Table, alignment: _Alignment
     return insertions
 
 
-@njit(cache=True)
+@kernel
 def _shift(words: Integers, start: int, size: int, gap: int, result: Integers) -> None:
     """Move the block of `size` words at `start` to the gap before word `gap`."""
     # A gap that touches the block moves it right by as far as the gap is from its start.
@@ -137,7 +138,7 @@ def _shift(words: Integers, start: int, size: int, gap: int, result: Integers) -
             result[i] = words[other if other < start else other + size]
 
 
-@njit(cache=True)
+@kernel
 def _best_shift(
     words: Integers,
     goal: Integers,

@@ -1,0 +1,35 @@
+"""What the commands share: how they are declared, and how they print scores."""
+
+import argparse
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
+    return int(text)
+
+
+def add_command(
+    commands: Commands,
+    name: str,
+    action: Callable[[argparse.Namespace], None],
+    summary: str,
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.add_argument("--encoding", help="of the input, if it is not UTF-8")
+    parser.set_defaults(action=action)
+    return parser
+
+
+def print_scores(scores: Mapping[str, Any], as_json: bool, notes: Mapping[str, str]) -> None:
+    if as_json:
+        print(json.dumps(scores))
+        return
+    for name, value in scores.items():
+        decimals = 0 if isinstance(value, int) else 4 if name == "ribes" else 2
+        print(f"{name:<14}{value:>9.{decimals}f}  {notes.get(name, '')}".rstrip())
