@@ -1,21 +1,60 @@
 """RIBES (Isozaki et al., 2010): how well the words that two sentences share agree in order."""
 
 import bisect
-import itertools
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 ALPHA = 0.25  # the weight of the precision
 BETA = 0.10  # the weight of the brevity penalty
 
 
-def _lengthen(
-    grams: Sequence[Hashable], words: Sequence[str], numbers: dict[Hashable, int]
-) -> list[int]:
-    """Number the n-grams that are one word longer, so that long ones stay cheap to compare."""
-    following = words[len(words) - len(grams) + 1 :]
-    return [numbers.setdefault(pair, len(numbers)) for pair in zip(grams, following, strict=False)]
+def _suffix_automaton(text: Sequence[Hashable]) -> tuple[list[int], list[int], list[int]]:
+    """Return each prefix's state, and each state's suffix link and greatest length.
+
+    A state stands for the n-grams that end at the same places. Its link is the state of their
+    longest suffix that ends elsewhere too. State 0 is the empty n-gram's.
+    """
+    prefixes, links, lengths = [0], [-1], [0]
+    arcs: list[dict[Hashable, int]] = [{}]
+    for word in text:
+        state, new = prefixes[-1], len(arcs)
+        prefixes.append(new)
+        arcs.append({})
+        links.append(0)
+        lengths.append(lengths[state] + 1)
+        while state >= 0 and word not in arcs[state]:
+            arcs[state][word] = new
+            state = links[state]
+        if state < 0:
+            continue
+        old = links[new] = arcs[state][word]
+        if lengths[old] > lengths[state] + 1:
+            clone = len(arcs)
+            arcs.append(arcs[old].copy())
+            links.append(links[old])
+            lengths.append(lengths[state] + 1)
+            links[old] = links[new] = clone
+            while state >= 0 and arcs[state][word] == old:
+                arcs[state][word] = clone
+                state = links[state]
+    return prefixes[1:], links, lengths
+
+
+def _unique_endings(
+    hypothesis: Sequence[str], reference: Sequence[str]
+) -> Iterator[tuple[int, int, int]]:
+    """Yield (i, j, n) for the shortest n-gram that ends at word i and at word j, and nowhere else.
+
+    Trying each n in turn would take minutes on a long line that repeats itself.
+    """
+    # The numbers equal no word. So no prefix occurs twice, and no match spans both sentences.
+    prefixes, links, lengths = _suffix_automaton([0, *hypothesis, 1, *reference])
+    children = Counter(links)
+    ours = {links[state]: i for i, state in enumerate(prefixes[1 : len(hypothesis) + 1])}
+    for j, state in enumerate(prefixes[len(hypothesis) + 2 :]):
+        if (shared := links[state]) in ours and children[shared] == 2:
+            yield ours[shared], j, lengths[links[shared]] + 1
 
 
 def word_ranks(hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]:
@@ -24,26 +63,12 @@ def word_ranks(hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]
     A word is matched through the shortest n-gram that ends with it, or else starts with it, and
     occurs exactly once in each sentence.
     """
-    ranks: dict[int, int] = {}
-    pending: Sequence[int] = range(len(hypothesis))
-    # Element i stands for the n-gram from word i to word i + reach.
-    ours: Sequence[Hashable] = hypothesis
-    theirs: Sequence[Hashable] = reference
-    for reach in itertools.count():
-        our_counts, their_counts = Counter(ours), Counter(theirs)
-        ambiguous = set()
-        for i in pending:
-            for start in i - reach, i:
-                if 0 <= start < len(ours) and (gram := ours[start]) in their_counts:
-                    if our_counts[gram] == their_counts[gram] == 1:
-                        ranks[i] = theirs.index(gram) + i - start
-                        break
-                    ambiguous.add(i)
-        if not (pending := list(ambiguous.difference(ranks))):
-            break
-        numbers: dict[Hashable, int] = {}
-        ours, theirs = _lengthen(ours, hypothesis, numbers), _lengthen(theirs, reference, numbers)
-    return [ranks[i] for i in sorted(ranks)]
+    matches = {i: (n, j) for i, j, n in _unique_endings(hypothesis, reference)}
+    for i, j, n in _unique_endings(hypothesis[::-1], reference[::-1]):
+        i, j = len(hypothesis) - 1 - i, len(reference) - 1 - j
+        if i not in matches or n < matches[i][0]:
+            matches[i] = n, j
+    return [matches[i][1] for i in sorted(matches)]
 
 
 def _ascending_share(ranks: Sequence[int]) -> float:
