@@ -1,21 +1,21 @@
 """Render the report: one page that needs no other file and no network."""
 
 import base64
+import dataclasses
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
-from wordorder.config.resolve import STUDIES
 from wordorder.report import provenance
 from wordorder.report.claims import caption
 from wordorder.report.contents import figure_titles, table_titles
+from wordorder.report.examples import direction, reordering_example, wrd_example
 from wordorder.report.findings import cautions, findings
 from wordorder.report.published import departures
 from wordorder.report.results import Results
-from wordorder.report.samples import direction, reordering_example, wrd_example
+from wordorder.report.samples import Samples
 from wordorder.report.tables import TABLES
 from wordorder.util.files import PathLike, write_lines
 
@@ -29,7 +29,8 @@ def write_page(
     figures: Sequence[PathLike],
     template: PathLike,
     output: PathLike,
-    examples: Mapping[str, Sequence[Mapping[str, Any]]],
+    samples: Samples,
+    tokenizers: Mapping[str, str],
 ) -> None:
     study, folder = results.study, Path(output).parent
     sizes = {row["corpus"]: row["train"] for row in results["corpus"].where(text="corpus")}
@@ -58,12 +59,12 @@ def write_page(
             for name, title in figure_titles(study).items()
         },
         departures={
-            name: list(departures(study, name, sizes)) for name in STUDIES if name in study
+            name: list(departures(study, name, sizes, tokenizers)) for name in study.studies
         },
-        reordered=[reordering_example(**files) for files in examples["reordering"]],
-        detected=[wrd_example(**files) for files in examples["wrd"]],
+        reordered=list(map(reordering_example, samples.reordering)),
+        detected=list(map(wrd_example, samples.wrd[:1])),
         stages=list(provenance.stages(folder / "benchmarks")),
         versions=provenance.versions(folder / "logs"),
-        config=json.dumps(study, ensure_ascii=False, indent=2),
+        config=json.dumps(dataclasses.asdict(study), ensure_ascii=False, indent=2),
     )
     write_lines(output, [page])

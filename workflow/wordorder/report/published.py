@@ -1,8 +1,8 @@
 """The papers' own figures, and where a study departs from the way they were obtained."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from wordorder.config.resolve import Config, language_settings
+from wordorder.config.sections import Study
 from wordorder.text.languages import base
 
 Scores = dict[str, float]
@@ -59,27 +59,29 @@ _DATA = {
 }
 
 
-def departures(study: Config, section: str, pairs: dict[str, str]) -> Iterator[str]:
+def departures(
+    study: Study, section: str, pairs: Mapping[str, str], used: Mapping[str, str]
+) -> Iterator[str]:
     """Say how a study differs from its paper. `pairs` has each corpus's training size."""
-    corpora = study[section]["corpora"]
+    corpora = study.studies[section].corpora
     ours = ", ".join(f"{name} ({int(pairs[name]):,} training lines)" for name in corpora)
     yield f"Data: the paper has {_DATA[section]}. Here: {ours}."
-    if study["text"]["deduplicate"] or study["text"]["remove_overlap"]:
+    if study.text.deduplicate or study.text.remove_overlap:
         yield "Cleaning: duplicates or overlap with dev and test are removed; the paper keeps both."
-    if study["size"] != "base":
-        yield f"Models: of size {study['size']}, while the paper's are of size base."
-    codes = dict.fromkeys(code for name in corpora for code in study["corpora"][name]["languages"])
-    tokenizers = {code: language_settings(study, code)["tokenizer"] for code in codes}
+    if study.size != "base":
+        yield f"Models: of size {study.size}, while the paper's are of size base."
+    codes = dict.fromkeys(code for name in corpora for code in study.corpora[name].languages)
+    tokenizers = {code: used[code] for code in codes}
     if section != "probing":
-        supplied = all("links" in study["corpora"][name] for name in corpora)
-        model, stem = study["alignment"]["model"], study["alignment"]["stem"]
+        supplied = all(study.corpora[name].links for name in corpora)
+        model, stem = study.alignment.model, study.alignment.stem
         aligner = f"{model}, on stems of {stem} characters" if stem else model
         aligner += ", which favours the diagonal" if model == "fast_align" else ""
         aligner = "the user's links" if supplied else aligner
         yield f"Aligner: the paper has Moses' IBM models. Here: {aligner}."
-    elif study["probing"]["unit"] == "word":
+    elif study.probing.unit == "word":
         yield "Unit: whole words are moved, while the paper's released data moves BPE pieces."
-    if section == "probing" and study["probing"]["layer"] == "best":
+    if section == "probing" and study.probing.layer == "best":
         yield "Layer: a frozen encoder's is chosen on dev, while the paper takes the last."
     if section == "smt":
         yield "Decoder: wordorder's own, with Moses' model and features."

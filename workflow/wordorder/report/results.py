@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from wordorder.config.resolve import Config, evaluation_split
+from wordorder.config.sections import Study
 from wordorder.util.files import PathLike, read_table
 
 Row = Mapping[str, str]
@@ -63,12 +63,12 @@ class Rows:
 
 @dataclass(frozen=True)
 class Results:
-    study: Config
+    study: Study
     tables: Mapping[str, Rows]
 
     @classmethod
-    def load(cls, study: Config, paths: Iterable[PathLike]) -> "Results":
-        return cls(study, {Path(path).stem: Rows(read_table(path)) for path in paths})
+    def load(cls, study: Study, table_paths: Iterable[PathLike]) -> "Results":
+        return cls(study, {Path(path).stem: Rows(read_table(path)) for path in table_paths})
 
     def __getitem__(self, name: str) -> Rows:
         return self.tables.get(name, Rows([]))
@@ -78,7 +78,7 @@ class Results:
 
         def reported(row: Row) -> bool:
             corpus, _, part = row["testset"].partition("/")
-            chosen = evaluation_split(self.study["corpora"][corpus], split)
+            chosen = self.study.corpora[corpus].evaluation_set(split)
             return part == (split if row["study"] == "reordering" else chosen)
 
         return Rows(filter(reported, self[name]))

@@ -1,56 +1,59 @@
-"""Pick examples for the page. They are chosen by length and place, never by a system's success."""
+"""The files that the page's examples come from. The Snakefile imports this: standard library."""
 
-import itertools
-import unicodedata
-from collections import Counter, defaultdict, deque
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
-from wordorder.align.links import Link, read_aligned
-from wordorder.util.files import PathLike, read_json, read_tokens
+
+@dataclass(frozen=True)
+class ReorderingSample:
+    """The hold-out's test set, tokenised, with `language` as the one to put in order."""
+
+    corpus: str
+    language: str
+    source: str
+    target: str
+    links: str
+    il: str
+    flip: bool
+    """Whether the links run from the target to the source."""
+    outputs: dict[str, str]
+    """Each system's output, of the first seed."""
 
 
-def _line(path: PathLike, index: int) -> list[str]:
-    return next(itertools.islice(read_tokens(path), index, None))
+@dataclass(frozen=True)
+class TranslationSample:
+    """A phrase-based study's main test set, untokenised, with `language` as the target."""
+
+    corpus: str
+    language: str
+    source: str
+    reference: str
+    outputs: dict[str, str]
+    """Each system's detokenised output, of the first seed."""
 
 
-def direction(words: Sequence[str]) -> str:
-    """Say which way most of the letters are read, as a value for HTML's `dir`."""
-    kinds = Counter(map(unicodedata.bidirectional, "".join(words)))
-    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+@dataclass(frozen=True)
+class WrdSample:
+    """The main test set's instances, and one detector's folder of predictions."""
+
+    label: dict[str, Any]
+    x: str
+    y: str
+    predictions: str
 
 
-def matches(upper: Sequence[str], lower: Sequence[str]) -> list[Link]:
-    """Link each word above to an equal word below, and repeated words in their order."""
-    places: dict[str, deque[int]] = defaultdict(deque)
-    for position, word in enumerate(lower):
-        places[word].append(position)
-    return [(i, places[word].popleft()) for i, word in enumerate(upper) if places[word]]
+@dataclass(frozen=True)
+class Samples:
+    reordering: list[ReorderingSample] = field(default_factory=list)
+    translation: list[TranslationSample] = field(default_factory=list)
+    wrd: list[WrdSample] = field(default_factory=list)
 
-
-def reordering_example(
-    title: str, files: Mapping[str, str], outputs: Mapping[str, str], flip: bool
-) -> dict[str, Any]:
-    """Take the first test sentence nearest to 8 words whose IL differs from it.
-
-    Returns pairs of rows of words, each pair with the lines to draw between them.
-    """
-    pairs = list(read_aligned(files["source"], files["target"], files["links"], flip))
-    ils = list(read_tokens(files["il"]))
-    index = min(range(len(ils)), key=lambda i: (ils[i] == pairs[i][1], abs(len(ils[i]) - 8)))
-    source, target, links = pairs[index]
-    orders = {"IL": ils[index]} | {name: _line(path, index) for name, path in outputs.items()}
-    drawings = [{"name": "source", "upper": source, "lower": target, "lines": links}]
-    drawings += [
-        {"name": name, "upper": words, "lower": target, "lines": matches(words, target)}
-        for name, words in orders.items()
-    ]
-    return {"title": title, "line": index + 1, "drawings": drawings}
-
-
-def wrd_example(title: str, x: str, y: str, predictions: str) -> dict[str, Any]:
-    shown = read_json(Path(predictions, f"{Path(x).stem}.json"))
-    insert, original = map(int, _line(y, shown["line"] - 1))
-    gold = {"insert": insert, "original": original}
-    return {"title": title, "tokens": _line(x, shown["line"] - 1), "gold": gold, **shown}
+    @property
+    def paths(self) -> list[str]:
+        """Every file and folder that is named, once."""
+        groups = [
+            *([s.source, s.target, s.links, s.il, *s.outputs.values()] for s in self.reordering),
+            *([s.source, s.reference, *s.outputs.values()] for s in self.translation),
+            *([s.x, s.y, s.predictions] for s in self.wrd),
+        ]
+        return list(dict.fromkeys(path for group in groups for path in group))

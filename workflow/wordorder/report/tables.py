@@ -60,7 +60,7 @@ def _systems(
     """Tabulate a study whose systems write text, with a group for each corpus and direction."""
     table, matched = Table(), False
     for (corpus, target), group in results.on(f"{name}-scores").by("corpus", "target").items():
-        (source,) = set(results.study["corpora"][corpus]["languages"]) - {target}
+        source = results.study.corpora[corpus].other(target)
         direction = (
             f"{target} from {source} order" if name == "reordering" else f"{source}→{target}"
         )

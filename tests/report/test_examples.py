@@ -1,4 +1,4 @@
-from wordorder.report.samples import direction, matches
+from wordorder.report.examples import direction, matches
 
 
 def test_equal_words_are_joined_in_their_order():
