@@ -1,86 +1,45 @@
-"""Align the words of a corpus's files in one direction, with any of the aligners."""
+"""Make an aligner of a model that links each word of one side to at most one of the other."""
 
-import logging
-from array import array
-from collections.abc import Callable, Iterator, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
-import numpy as np
+from wordorder.align.links import Link, Pair, format_links
+from wordorder.align.numbered import Numbered, number_sides
+from wordorder.align.symmetrise import symmetrise_files
+from wordorder.util.files import write_lines
+from wordorder.util.parallel import ordered_map
 
-from wordorder.align.aligners.eflomal import eflomal
-from wordorder.align.aligners.fast_align.em import fast_align
-from wordorder.align.aligners.fast_align.program import run_program
-from wordorder.align.links import format_links
-from wordorder.align.numbered import Numbered
-from wordorder.util.files import PathLike, read_parallel, write_lines
+Direction = Callable[[Numbered, Numbered, bool], Iterable[str]]
+"""Takes the source, the target and whether to go in reverse. Gives `source-target` links."""
 
-logger = logging.getLogger(__name__)
+Model = Callable[[Numbered, Numbered], Iterable[Sequence[int]]]
+"""Takes the given and the generated side. Gives each generated word's origin: from 1, 0 is none."""
 
-MODELS: dict[str, Callable[[Numbered, Numbered], Iterator[list[int]]]] = {
-    "fast_align": fast_align,
-    "eflomal": eflomal,
-}
-"""Each takes the given and the generated side, and yields where each generated word comes from."""
-
-# sil-thot skips longer sentences without a word.
-MAX_LENGTH = 1024
+_WORTH_FORKING = 20_000
 
 
-def align(
-    sources: Sequence[PathLike],
-    targets: Sequence[PathLike],
-    outputs: Sequence[PathLike],
-    *,
-    reverse: bool,
-    model: str = "fast_align",
-    stem: int | None = None,
-    binary: str | None = None,
-) -> None:
-    """Train on all the parts of a tokenised corpus together, and write each part's links.
-
-    Each target word gets at most one link or, with `reverse`, each source word. Either way the
-    links are written `source-target`. `binary` names an original fast_align program to run.
-    With `stem`, words count as equal if that many first characters are, whatever their case.
-    """
-    source, target, alignable = _number(sources, targets, stem)
-    lines: Iterator[str]
-    if not source.sentences:
-        lines = iter([])
-    elif binary:
-        lines = run_program(binary, source, target, reverse)
-    else:
-        found = MODELS[model](*((target, source) if reverse else (source, target)))
-        lines = (_links(origins, reverse) for origins in found)
-    for output, flags in zip(outputs, alignable, strict=True):
-        write_lines(output, (next(lines) if flag else "" for flag in flags))
+def as_direction(model: Model) -> Direction:
+    return partial(_direction, model)
 
 
-def _number(
-    sources: Sequence[PathLike], targets: Sequence[PathLike], stem: int | None
-) -> tuple[Numbered, Numbered, list[bytearray]]:
-    """Return the two sides of the pairs that can be aligned, and flag these in each part."""
-    vocabularies: list[dict[str, int]] = [{}, {}]
-    sides = [(known, array("i"), array("q", [0])) for known in vocabularies]
-    alignable = []
-    for source, target in zip(sources, targets, strict=True):
-        flags = bytearray()
-        for pair in read_parallel(source, target):
-            flags.append(all(0 < len(words) <= MAX_LENGTH for words in pair))
-            if flags[-1]:
-                for (known, numbers, starts), words in zip(sides, pair, strict=True):
-                    forms = [word.lower()[:stem] for word in words] if stem else words
-                    numbers.extend([known.setdefault(form, len(known)) for form in forms])
-                    starts.append(len(numbers))
-        if skipped := flags.count(0):
-            logger.warning(
-                f"{source} and {target}: {skipped:,} of {len(flags):,} pairs get no links, as "
-                f"a side is empty or has over {MAX_LENGTH:,} words. The first is on line "
-                f"{flags.index(0) + 1}."
-            )
-        alignable.append(flags)
-    first, second = (Numbered(np.asarray(words), np.asarray(starts)) for _, words, starts in sides)
-    return first, second, alignable
+def _direction(model: Model, source: Numbered, target: Numbered, reverse: bool) -> Iterator[str]:
+    for origins in model(target, source) if reverse else model(source, target):
+        links = ((i - 1, j) for j, i in enumerate(origins) if i)
+        yield format_links((j, i) if reverse else (i, j) for i, j in links)
 
 
-def _links(origins: Sequence[int], flip: bool) -> str:
-    """Take, for each generated word, the given word that it comes from: from 1, as 0 is none."""
-    return format_links((j, i - 1) if flip else (i - 1, j) for j, i in enumerate(origins) if i)
+def both_ways(direction: Direction, pairs: Iterable[Pair], workers: int) -> Iterator[list[Link]]:
+    """Align in each direction, on one thread each so that links reproduce, and symmetrise."""
+    source, target = number_sides(pairs)
+    workers = workers if source.sentences >= _WORTH_FORKING else 1
+    with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch:
+
+        def run(reverse: bool) -> Path:
+            path = Path(scratch, "reverse" if reverse else "forward")
+            write_lines(path, direction(source, target, reverse))
+            return path
+
+        forward, reverse = ordered_map(run, [False, True], min(workers, 2), chunk_size=1)
+        yield from symmetrise_files(forward, reverse, workers)

@@ -8,6 +8,7 @@ from wordorder.errors import UserError
 from wordorder.util.files import PathLike, in_step, read_lines, read_tokens
 
 Link = tuple[int, int]
+Pair = tuple[list[str], list[str]]
 Aligned = tuple[list[str], list[str], list[Link]]
 
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")

@@ -1,10 +1,14 @@
-"""Text as the aligners see it: numbers, so that no word has a meaning of its own to them."""
+"""Text as the statistical aligners see it: numbers, so that no word is special."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
+
+from wordorder.align.links import Pair
 
 Array = NDArray[Any]
 
@@ -25,3 +29,14 @@ class Numbered(NamedTuple):
 
     def lines(self) -> Iterator[str]:
         return (" ".join(map(str, row)) for row in self.rows())
+
+
+def number_sides(pairs: Iterable[Pair]) -> tuple[Numbered, Numbered]:
+    vocabularies: list[dict[str, int]] = [{}, {}]
+    sides = [(known, array("i"), array("q", [0])) for known in vocabularies]
+    for pair in pairs:
+        for (known, numbers, starts), words in zip(sides, pair, strict=True):
+            numbers.extend([known.setdefault(word, len(known)) for word in words])
+            starts.append(len(numbers))
+    source, target = (Numbered(np.asarray(words), np.asarray(starts)) for _, words, starts in sides)
+    return source, target

@@ -1,9 +1,9 @@
 """Join the links of two alignment directions into one set (Koehn, Och and Marcu, 2003)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from wordorder.align.links import Link, format_links, parse_links_at
-from wordorder.util.files import PathLike, in_step, read_lines, write_lines
+from wordorder.align.links import Link, parse_links_at
+from wordorder.util.files import PathLike, in_step, read_lines
 from wordorder.util.parallel import ordered_map
 
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
@@ -41,16 +41,15 @@ def grow_diag_final_and(forward: Iterable[Link], reverse: Iterable[Link]) -> lis
     return sorted(links)
 
 
-def symmetrise_files(forward: PathLike, reverse: PathLike, output: PathLike, workers: int) -> None:
+def symmetrise_files(forward: PathLike, reverse: PathLike, workers: int) -> Iterator[list[Link]]:
     """Symmetrise two Pharaoh files, both written `source-target`, line by line."""
 
-    def symmetrise(row: tuple[int, tuple[str, str]]) -> str:
+    def symmetrise(row: tuple[int, tuple[str, str]]) -> list[Link]:
         number, (forward_line, reverse_line) = row
-        links = grow_diag_final_and(
+        return grow_diag_final_and(
             parse_links_at(forward_line, forward, number),
             parse_links_at(reverse_line, reverse, number),
         )
-        return format_links(links)
 
     rows = in_step([read_lines(forward), read_lines(reverse)], [forward, reverse])
-    write_lines(output, ordered_map(symmetrise, enumerate(rows, 1), workers))
+    return ordered_map(symmetrise, enumerate(rows, 1), workers)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordorder.nn.settings import Architecture
+from wordorder.config.models import Architecture
 
 _LOG_PERIOD = math.log(10_000)
 
@@ -29,6 +29,19 @@ def with_positions(states: Tensor, start: int = 0) -> Tensor:
     frequencies = (torch.arange(0, width, 2, device=states.device) * -_LOG_PERIOD / width).exp()
     angles = positions[:, None] * frequencies
     return states + torch.cat([angles.sin(), angles.cos()], dim=-1)
+
+
+class LearnedPositions(nn.Module):
+    """Adds a learnt vector for each position. Those beyond the table share its last."""
+
+    def __init__(self, width: int, length: int = 1024) -> None:
+        super().__init__()
+        # As large as a sinusoid, so that the two schemes start alike.
+        self.table = nn.Parameter(torch.randn(length, width) * 0.5**0.5)
+
+    def forward(self, states: Tensor) -> Tensor:
+        positions = torch.arange(states.size(-2), device=states.device)
+        return states + self.table[positions.clamp(max=len(self.table) - 1)]
 
 
 class Embedding(nn.Embedding):
@@ -90,3 +103,9 @@ class FeedForward(nn.Sequential):
             linear(shape.feed_forward, shape.width),
             nn.Dropout(shape.dropout),
         )
+
+    def forward(self, input: Tensor) -> Tensor:
+        # The compiler skips torch's own files, and with them `Sequential.forward`.
+        for module in self:
+            input = module(input)
+        return input

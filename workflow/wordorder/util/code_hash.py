@@ -1,48 +1,87 @@
-"""Hash the code that a rule runs, so that its jobs rerun when that changes, and only then."""
+"""Hash the code that a job runs, so that it reruns when that changes, and only then.
+
+Comments, docstrings, layout and the wording of errors and logs do not count. The hash is the same
+under every version of Python.
+"""
 
 import ast
 import functools
 import hashlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 LIBRARY = Path(__file__).parent.parent
 
+# These shape no result. A job's settings count by their values, and not by their classes.
+_IGNORED = {"errors", "config", "components"}
+_LOGGERS = {"log", "logger"}
 
-@functools.cache
-def _analyse(path: Path) -> tuple[str, list[str]]:
-    """Return a file's code less its comments and docstrings, and the dotted names it imports."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    names = []
+
+class _Module(NamedTuple):
+    code: str
+    imports: list[tuple[int, str]]
+    """Dotted names that may be modules, each with the number of dots before it."""
+
+
+def _is_silent(node: object) -> bool:
+    match node:
+        case ast.Expr(ast.Constant(str())) | ast.Constant(""):
+            return True
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            return name in _LOGGERS
+    return False
+
+
+def _describe(node: object) -> str:
+    """Spell a tree out. `ast.dump` and `ast.unparse` both differ between versions of Python."""
+    if isinstance(node, list):
+        return f"[{','.join(_describe(item) for item in node if not _is_silent(item))}]"
+    if not isinstance(node, ast.AST):
+        return ascii(node)
+    if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+        return f"Raise({_describe(node.exc.func)})"
+    # A later Python adds fields, which are empty in code that an earlier one can read.
+    fields = (f"{k}={_describe(v)}" for k, v in ast.iter_fields(node) if v is not None and v != [])
+    return f"{type(node).__name__}({','.join(fields)})"
+
+
+@functools.lru_cache(maxsize=1000)
+def _analyse(source: bytes) -> _Module:
+    tree, imports = ast.parse(source), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
+            imports += [(0, alias.name) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = [statement for statement in node.body if not _is_docstring(statement)]
-    return ast.unparse(tree), names
+            module = node.module or ""
+            names = [module, *(f"{module}.{alias.name}".lstrip(".") for alias in node.names)]
+            imports += [(node.level, name) for name in names if name]
+    return _Module(_describe(tree), imports)
 
 
-def _is_docstring(statement: ast.stmt) -> bool:
-    value = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(value, ast.Constant) and isinstance(value.value, str)
+def _imported(path: Path, library: Path) -> Iterator[Path]:
+    for dots, name in _analyse(path.read_bytes()).imports:
+        package, *parts = name.split(".")
+        if dots:
+            yield path.parents[dots - 1].joinpath(package, *parts).with_suffix(".py")
+        elif package == library.name and parts and parts[0] not in _IGNORED:
+            yield library.joinpath(*parts).with_suffix(".py")
 
 
-def modules_used(script: Path, library: Path = LIBRARY) -> list[Path]:
-    """List the library's modules that a script imports, directly or through others."""
-    found: set[Path] = set()
-    waiting = [script]
-    while waiting:
-        for name in _analyse(waiting.pop())[1]:
-            package, *parts = name.split(".")
-            if package == library.name and parts:
-                module = library.joinpath(*parts).with_suffix(".py")
-                if module not in found and module.is_file():
-                    found.add(module)
-                    waiting.append(module)
-    return sorted(found)
+def modules_used(file: Path, library: Path = LIBRARY) -> list[Path]:
+    """List a file, and the library's modules and its own neighbours that it imports in the end."""
+    found = [file]
+    for path in found:
+        imported = dict.fromkeys(_imported(path, library))
+        found += [module for module in imported if module not in found and module.is_file()]
+    return found
 
 
-def code_hash(script: Path, library: Path = LIBRARY) -> str:
-    sources = [_analyse(path)[0] for path in [script, *modules_used(script, library)]]
-    return hashlib.sha256("\0".join(sources).encode()).hexdigest()[:16]
+def hash_files(files: Iterable[Path]) -> str:
+    codes = sorted({_analyse(path.read_bytes()).code for path in files})
+    return hashlib.sha256("\0".join(codes).encode()).hexdigest()[:16]
+
+
+@functools.cache
+def code_hash(file: Path) -> str:
+    return hash_files(modules_used(file))

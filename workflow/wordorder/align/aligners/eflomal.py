@@ -1,41 +1,40 @@
 """eflomal's model (Östling and Tiedemann, 2016) as sil-thot ships it. It has no diagonal prior."""
 
-import ctypes
 import logging
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import thot
-from thot.alignment import EflomalAlignmentModel
+from threadpoolctl import threadpool_limits
 
+from wordorder.align.directional import as_direction, both_ways
+from wordorder.align.links import Link, Pair
 from wordorder.align.numbered import Numbered
+from wordorder.config.sections import Alignment
+from wordorder.errors import UserError
 from wordorder.util.files import write_lines
 
 logger = logging.getLogger(__name__)
 
 
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Keep sil-thot to one thread: with more, its sums and so its links vary from run to run.
-
-    OMP_NUM_THREADS is read only when a runtime loads, which may be long past. sil-thot uses
-    the runtime that it bundles, unless another library has put one in the global namespace.
-    """
-    with ExitStack() as stack:
-        for runtime in ctypes.CDLL(thot.__file__), ctypes.CDLL(None):
-            if hasattr(runtime, "omp_set_num_threads"):
-                stack.callback(runtime.omp_set_num_threads, runtime.omp_get_max_threads())
-                runtime.omp_set_num_threads(1)
-        yield
+def align(pairs: Iterable[Pair], settings: Alignment, workers: int) -> Iterator[list[Link]]:
+    return both_ways(as_direction(eflomal), pairs, workers)
 
 
 def eflomal(given: Numbered, generated: Numbered) -> Iterator[list[int]]:
+    try:
+        from thot.alignment import EflomalAlignmentModel
+    except ImportError:
+        raise UserError(
+            "`alignment.model: eflomal` needs sil-thot, which has no wheel for Linux on Arm. "
+            "Build it from its source, or choose `fast_align`."
+        ) from None
+
     model, pairs = EflomalAlignmentModel(), given.sentences
     model.num_samplers = 1
     model.deterministic = model.emit_training_alignments = True
-    with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch, _one_thread():
+    # On more threads, the sums and so the links vary from run to run.
+    with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch, threadpool_limits(1):
         files = [str(Path(scratch, name)) for name in ("given", "generated")]
         for file, text in zip(files, (given, generated), strict=True):
             write_lines(file, text.lines())

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
 from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding, Gru, linear
-from wordorder.nn.settings import Architecture
 from wordorder.text.vocabulary import PAD, UNKNOWN
 
 REACH = 12
@@ -38,7 +38,7 @@ def situations(previous: Tensor, free: Tensor) -> list[Tensor]:
     ]
 
 
-class Pointer(nn.Module):
+class Network(nn.Module):
     def __init__(self, shape: Architecture, vocabulary: int) -> None:
         super().__init__()
         self.word_dropout = shape.word_dropout

@@ -10,12 +10,15 @@ from torch.nn import functional
 from wordorder.nn.batches import pad
 from wordorder.nn.device import device_of
 from wordorder.nn.search.beam import State, beam_search
-from wordorder.reorder.examples import Encoded, word_ends
-from wordorder.reorder.reorderers.pointer.network import Pointer
+from wordorder.reorder.reorderers.pointer.example import word_ends
+from wordorder.reorder.reorderers.pointer.network import Network
+from wordorder.text.subwords import Encoded
 from wordorder.text.vocabulary import END, PAD, RESERVED
 
+BEAM = 8
 
-def step(model: Pointer, symbols: Tensor, state: State) -> Tensor:
+
+def step(model: Network, symbols: Tensor, state: State) -> Tensor:
     """Place a word. The search's symbols are positions, counted from the first unreserved id."""
     words, beams = state.sentences["words"], state.hypotheses
     previous = (symbols - RESERVED).clamp(-1)
@@ -30,7 +33,7 @@ def step(model: Pointer, symbols: Tensor, state: State) -> Tensor:
     return logits
 
 
-def point(model: Pointer, sentences: Sequence[Encoded], beam: int) -> list[list[int]]:
+def search(model: Network, sentences: Sequence[Encoded], beam: int) -> list[list[int]]:
     """Return the positions of each sentence's words in their new order."""
     ends = [word_ends(encoded) for encoded in sentences]
     first, last = (pad([e[field] for e in ends], device_of(model)) for field in ("source", "last"))

@@ -15,9 +15,10 @@ from wordorder.nn.device import device_of
 from wordorder.nn.search import generation
 from wordorder.nn.search.beam import State, beam_search
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.reorder.examples import Encoded
-from wordorder.text.subwords import flatten
+from wordorder.text.subwords import Encoded, flatten
 from wordorder.text.vocabulary import END, PAD, START
+
+BEAM = 5
 
 _TOLL = 0.25
 """Every permutation pays the same in all, so this changes no ranking of whole sentences. It stops
@@ -74,7 +75,7 @@ def _positions(path: Sequence[int], encoded: Encoded) -> list[int]:
     return order
 
 
-def permute(model: Seq2Seq, sentences: Sequence[Encoded], beam: int) -> list[list[int]]:
+def search(model: Seq2Seq, sentences: Sequence[Encoded], beam: int) -> list[list[int]]:
     """Return the positions of each sentence's words in their new order."""
     device, width = device_of(model), max(map(len, sentences))
     words = [[*ids, PAD] for s in sentences for ids in [*s, *[[]] * (width - len(s))]]

@@ -1,0 +1,124 @@
+"""Align the words of a corpus's files with any aligner, and check what it gives."""
+
+import itertools
+import logging
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wordorder.align.links import Link, Pair, format_links
+from wordorder.components import ALIGNERS, Component
+from wordorder.config.sections import Alignment
+from wordorder.errors import UserError
+from wordorder.util.files import PathLike, read_parallel, write_lines
+
+logger = logging.getLogger(__name__)
+
+# sil-thot skips longer sentences without a word.
+MAX_LENGTH = 1024
+
+APART = "train"
+_APART_NOTE = "While this folder exists, the training split is aligned without the hold-out."
+
+
+def _can_align(pair: Sequence[Sequence[str]]) -> bool:
+    return all(0 < len(words) <= MAX_LENGTH for words in pair)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The sentence pairs that an aligner gets. They are streamed, as often as it likes."""
+
+    sources: Sequence[PathLike]
+    targets: Sequence[PathLike]
+    stem: int | None
+
+    def __iter__(self) -> Iterator[Pair]:
+        pairs = itertools.chain.from_iterable(map(read_parallel, self.sources, self.targets))
+        for source, target in filter(_can_align, pairs):
+            yield self._forms(source), self._forms(target)
+
+    def _forms(self, words: list[str]) -> list[str]:
+        return [word.lower()[: self.stem] for word in words] if self.stem else words
+
+
+def align_splits(
+    sources: Sequence[PathLike],
+    targets: Sequence[PathLike],
+    outputs: Sequence[PathLike],
+    settings: Alignment,
+    *,
+    apart: bool,
+    workers: int,
+) -> None:
+    """Align the training split, which comes first, with the hold-out.
+
+    If `apart`, its own links come from a second aligner, which never sees the hold-out.
+    """
+    if apart:
+        write_lines(Path(outputs[0]).parent / APART / "README", [_APART_NOTE])
+        align_files(sources[:1], targets[:1], outputs[:1], settings, workers)
+    align_files(sources, targets, [None if apart else outputs[0], *outputs[1:]], settings, workers)
+
+
+def align_files(
+    sources: Sequence[PathLike],
+    targets: Sequence[PathLike],
+    outputs: Sequence[PathLike | None],
+    settings: Alignment,
+    workers: int = 1,
+) -> None:
+    """Align all the parts of a tokenised corpus together, and write the links of those wanted."""
+    aligner, pairs = ALIGNERS.find(settings.model), Pairs(sources, targets, settings.stem)
+    found = iter(aligner.get("align")(pairs, settings, workers) if any(pairs) else ())
+    for source, target, output in zip(sources, targets, outputs, strict=True):
+        lines = _lines(aligner, found, source, target)
+        if output:
+            write_lines(output, lines)
+        else:
+            for _ in lines:
+                pass
+    if next(found, None) is not None:
+        raise _miscounted(aligner, "more")
+
+
+def _miscounted(aligner: Component, amount: str) -> UserError:
+    return UserError(
+        f"`align` in {aligner.path} gave {amount} lists of links than there are pairs. "
+        "Give one for each pair, even if it is empty."
+    )
+
+
+def _lines(
+    aligner: Component, found: Iterator[Iterable[Link]], source: PathLike, target: PathLike
+) -> Iterator[str]:
+    number, skipped = 0, []
+    for number, pair in enumerate(read_parallel(source, target), 1):
+        if not _can_align(pair):
+            skipped.append(number)
+            yield ""
+            continue
+        if (links := next(found, None)) is None:
+            raise _miscounted(aligner, "fewer")
+        try:
+            yield format_links(_checked(links, *map(len, pair)))
+        except (TypeError, ValueError) as error:
+            raise UserError(
+                f"`align` in {aligner.path} gave bad links for {source}, line {number}: {error}. "
+                "Give pairs of (source, target) positions, counted from 0."
+            ) from None
+    if skipped:
+        logger.warning(
+            f"{source} and {target}: {len(skipped):,} of {number:,} pairs get no links, as a side "
+            f"is empty or has over {MAX_LENGTH:,} words. The first is on line {skipped[0]}."
+        )
+
+
+def _checked(links: Iterable[Any], sources: int, targets: int) -> list[Link]:
+    checked = sorted({(operator.index(i), operator.index(j)) for i, j in links})
+    for i, j in checked:
+        if not (0 <= i < sources and 0 <= j < targets):
+            raise ValueError(f"({i}, {j}) lies outside sentences of {sources} and {targets} words")
+    return checked

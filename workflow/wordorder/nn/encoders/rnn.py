@@ -1,0 +1,24 @@
+"""Two GRUs of the full width, one each way, joined by a projection."""
+
+import torch
+from torch import Tensor, nn
+
+from wordorder.config.models import Architecture
+from wordorder.nn.layers import Gru, linear
+
+
+class Sublayer(nn.Module):
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.rightwards = Gru(shape.width)
+        self.leftwards = Gru(shape.width)
+        self.output = linear(2 * shape.width, shape.width)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        # Each row is reversed within its own length, so padding comes last in both directions.
+        positions = torch.arange(mask.size(1), device=mask.device)
+        mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
+        index = mirror[..., None].expand_as(states)
+        forward = self.rightwards(states)
+        backward = self.leftwards(states.gather(1, index))
+        return self.output(torch.cat([forward, backward.gather(1, index)], dim=-1))

@@ -1,0 +1,3 @@
+"""`san` with no position signal."""
+
+from wordorder.nn.encoders.san import Sublayer as Sublayer
