@@ -1,3 +1,4 @@
+# Defaults stand in workflow/wordorder/config/, and the sizes in sizes.yaml.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: A study needs at least `name` and `corpora`; config.yaml is a template.
 type: object
@@ -23,8 +24,7 @@ properties:
       systems:
         description: The reorderers to train and score.
         $ref: "#/$defs/names"
-        items: {enum: [transformer, transformer-constrained, pointer]}
-        default: [transformer, transformer-constrained, pointer]
+        items: {$ref: "#/$defs/reorderer"}
   smt:
     description: The study of phrase-based translation, in both directions.
     type: object
@@ -32,100 +32,76 @@ properties:
     properties:
       corpora: {$ref: "#/$defs/study_corpora"}
       systems:
-        description: The systems to tune and score; by default, all.
+        description: The systems to tune and score. They are `lexicalized`, `monotone`, either after `preorder+`, and `monotone+` before any reorderer.
         $ref: "#/$defs/names"
-        items:
-          enum: &smt_systems
-            - lexicalized
-            - monotone
-            - monotone+transformer
-            - monotone+transformer-constrained
-            - monotone+pointer
-            - preorder+monotone
-            - preorder+lexicalized
-        default: *smt_systems
+        items: {type: string}
       phrases:
         description: The phrase table.
         type: object
         additionalProperties: false
-        default: {}
         properties:
           max_length:
             description: The most words on either side of a phrase pair.
             type: integer
             minimum: 1
             maximum: 7
-            default: 7
           max_translations:
             description: A source phrase keeps this many entries; `null` keeps all.
             type: [integer, "null"]
             minimum: 1
-            default: 100
       language_model:
         description: The target language's n-gram model.
         type: object
         additionalProperties: false
-        default: {}
         properties:
           order:
             description: The longest n-gram.
             type: integer
             minimum: 1
-            default: 5
           text:
             description: Under a language's code, sources of monolingual text to add to the corpus's.
             type: object
-            default: {}
             additionalProperties: {$ref: "#/$defs/sources"}
           arpa:
             description: Under a language's code, an ARPA file to use instead of estimating one.
             type: object
-            default: {}
             additionalProperties: {$ref: "#/$defs/path"}
           lmplz:
             description: >-
               KenLM's `lmplz` program, with any options, for text that memory cannot hold.
               `auto` takes it if it is on the PATH, with 12 GB for its sorting.
             type: [string, "null"]
-            default: null
       search:
         description: The decoder's limits.
         type: object
         additionalProperties: false
-        default: {}
         properties:
           distortion_limit:
             description: The longest jump of the `lexicalized` systems.
             type: integer
             minimum: 0
             maximum: 60
-            default: 6
           stack_size:
             description: Hypotheses kept for each number of translated words.
             type: integer
             minimum: 1
-            default: 200
           table_limit:
             description: Translations tried for each source phrase.
             type: integer
             minimum: 1
-            default: 20
       tuning:
         description: MERT on dev, for each system and seed.
         type: object
         additionalProperties: false
-        default: {}
         properties:
           iterations:
             description: The most decodings of dev. The first has Moses' default weights.
             type: integer
             minimum: 1
-            default: 10
           nbest:
             description: Translations kept of each sentence in each iteration.
             type: integer
             minimum: 1
-            default: 100
   probing:
     description: The probing study. Its first corpus supplies the WRD instances.
     type: object
@@ -138,17 +114,14 @@ properties:
       unit:
         description: What is moved. With `piece`, every pair's source has the first corpus's subwords.
         enum: [word, piece]
-        default: word
       codes:
         description: BPE codes for the first corpus, to use instead of learning them.
         $ref: "#/$defs/path"
         type: [string, "null"]
-        default: null
       encoders:
         description: The encoders to compare.
         $ref: "#/$defs/names"
         items: {$ref: "#/$defs/encoder"}
-        default: [rnn, san, disan, san-nopos, disan-nopos]
       conditions:
         description: >-
           By default `wrd`, `nmt` and `untrained`, with `pretrained` if there are checkpoints.
@@ -160,11 +133,9 @@ properties:
         type: array
         uniqueItems: true
         items: {$ref: "#/$defs/path"}
-        default: []
       layer:
         description: Which layer of a frozen encoder gives its score. `best` is chosen on dev.
         enum: [best, last]
-        default: best
       instances:
         description: How many WRD instances are drawn from each split.
         type: object
@@ -176,7 +147,6 @@ properties:
       extra_tests:
         description: More test sets, each under a name. Their tokens must be of the same `unit`.
         type: object
-        default: {}
         propertyNames: {$ref: "#/$defs/identifier"}
         additionalProperties:
           type: object
@@ -188,11 +158,12 @@ properties:
   size:
     description: A table of settings for the models and subwords (`workflow/schemas/sizes.yaml`).
     enum: [demo, small, medium, base]
-    default: small
   models:
     description: Settings of each kind of network, over those of the size.
     type: object
-    additionalProperties: false
+    additionalProperties:
+      description: Any other reorderer, under its name. Its settings lie over the pointer's.
+      $ref: "#/$defs/model"
     properties:
       transformer:
         description: The network of both `transformer` and `transformer-constrained`.
@@ -213,32 +184,32 @@ properties:
     description: How text is cleaned and cut up.
     type: object
     additionalProperties: false
-    default: {}
     properties:
       max_tokens:
-        description: Training pairs with a longer side are dropped and counted.
-        type: integer
+        description: >-
+          Training pairs with a longer side are dropped and counted. By default 80, and more for
+          a side that is cut into characters.
+        type: [integer, "null"]
         minimum: 1
-        maximum: 200
-        default: 80
+        maximum: 1000
       deduplicate:
         description: Drop training pairs that repeat an earlier one.
         type: boolean
-        default: true
       remove_overlap:
         description: >-
           Drop training pairs of which a side equals a dev or test sentence, ignoring case, spacing
           and punctuation. When off, they are only counted.
         type: boolean
-        default: true
       merges:
         description: The number of BPE merges.
         type: integer
         minimum: 0
+      repair:
+        description: Mend what the original tokenisers and truecaser do to marks, numbers and quotes. The papers' presets turn it off.
+        type: boolean
       languages:
         description: Overrides for a language, under its code.
         type: object
-        default: {}
         additionalProperties:
           type: object
           additionalProperties: false
@@ -256,59 +227,65 @@ properties:
     description: How words are aligned.
     type: object
     additionalProperties: false
-    default: {}
     properties:
       model:
         description: fast_align's model favours the diagonal. eflomal's suits orders that are far apart.
-        enum: [fast_align, eflomal]
-        default: fast_align
+        $ref: "#/$defs/aligner"
       stem:
         description: Align on this many first characters of each word, in lower case. It helps where words have many forms.
         type: [integer, "null"]
         minimum: 1
-        default: null
       binary:
         description: The original `fast_align` program, to use instead of the built-in one.
         type: [string, "null"]
-        default: null
   il:
     description: How links become the intermediate language.
     type: object
     additionalProperties: false
-    default: {}
     properties:
       key:
         description: A word sorts by the mean, or the first, of its linked source positions.
         enum: [mean, first]
-        default: mean
       attach:
         description: An unlinked word goes with the linked word before it, or after it.
         enum: [previous, next]
-        default: previous
+  outputs:
+    description: Other people's systems, to be scored in the tables beside ours.
+    type: array
+    items: {$ref: "#/$defs/output"}
+  report:
+    description: What the report shows.
+    type: object
+    additionalProperties: false
+    properties:
+      papers:
+        description: Show the papers' own figures. By default, only for their languages and on real text.
+        type: [boolean, "null"]
   resamples:
     description: Bootstrap resamples for each interval and paired test.
     type: integer
     minimum: 1
-    default: 1000
   data_seed:
     description: Seeds the hold-out, generated text and WRD instances.
     type: integer
     minimum: 0
-    default: 1
   seeds:
     description: Every model is trained once for each. Seeds initialisation, batches, dropout and tuning.
     type: array
     items: {type: integer, minimum: 0}
     minItems: 1
     uniqueItems: true
-    default: [1]
   resources:
-    description: What the networks' jobs get. Changing it reruns nothing.
+    description: What the jobs get. Changing it reruns nothing.
     type: object
     additionalProperties: false
     properties:
       threads:
         description: CPU threads for each job that runs a network.
+        type: integer
+        minimum: 1
+      workers:
+        description: Processes for each job that streams text, or decodes with a phrase-based system.
         type: integer
         minimum: 1
       gpus:
@@ -320,7 +297,6 @@ properties:
       cuda_graphs:
         description: On a GPU, compile the layers and replay each step as CUDA graphs.
         type: boolean
-        default: true
       model_mb:
         description: Main memory for each process that runs a network, apart from its data.
         type: integer
@@ -333,13 +309,11 @@ properties:
         description: No job asks for more time than this, the partition's limit.
         type: integer
         minimum: 1
-        default: 1440
   mirror:
     description: >-
       A folder that is searched, by file name and checksum, before any download. The environment
       variable `WORDORDER_MIRROR` does the same.
     type: [string, "null"]
-    default: null
 
 $defs:
   identifier:
@@ -381,6 +355,19 @@ $defs:
       test:
         description: Sources of an external test set, which never loses a line.
         $ref: "#/$defs/sources"
+      tests:
+        description: More test sets, each under a name, and scored apart. They never change the training data.
+        type: object
+        propertyNames: {$ref: "#/$defs/identifier"}
+        additionalProperties: {$ref: "#/$defs/sources"}
+      references:
+        description: Under a test set's name (or `dev`, `test`) and a language's code, raw files of further references.
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties:
+            type: array
+            items: {$ref: "#/$defs/path"}
       folder:
         description: Where this corpus's relative paths start, if not at the working directory.
         $ref: "#/$defs/path"
@@ -398,10 +385,9 @@ $defs:
         description: How many pairs are drawn from `train` and held out.
         type: object
         additionalProperties: false
-        default: {}
         properties:
-          dev: {description: For choosing checkpoints., type: integer, minimum: 1, default: 500}
-          test: {description: For the reported scores., type: integer, minimum: 1, default: 3000}
+          dev: {description: For choosing checkpoints., type: integer, minimum: 1}
+          test: {description: For the reported scores., type: integer, minimum: 1}
 
   sources:
     type: array
@@ -464,6 +450,20 @@ $defs:
         description: The text's encoding, if not UTF-8.
         type: string
 
+  output:
+    description: "An output looks like `{name: mine, study: smt, testset: en-de/test, language: de, file: mine.de}`."
+    type: object
+    additionalProperties: false
+    required: [name, study, testset, language, file]
+    properties:
+      name: {description: The system's name in the tables., type: string, pattern: '^[^\x00-\x1f]+$'}
+      study: {description: Whose tables it joins. Those of `probing` are its translators'., enum: [reordering, smt, probing]}
+      testset: {description: "A corpus and one of its sets, as in `en-de/test`.", type: string}
+      language: {description: The language that it wrote., type: string}
+      file: {description: A line for each line of the test set., $ref: "#/$defs/path"}
+      tokenized: {description: Whether the file is tokenised as the study's text is., type: boolean}
+      encoding: {description: "The file's encoding, if not UTF-8.", type: string}
+
   model:
     type: object
     additionalProperties: false
@@ -510,12 +510,10 @@ $defs:
       batch_unit:
         description: Tokens are counted on the longer side, with padding.
         enum: [tokens, sentences]
-        default: tokens
       accumulate:
         description: Batches in each update.
         type: integer
         minimum: 1
-        default: 1
       learning_rate:
         description: AdamW's rate at the end of the warm-up.
         type: number
@@ -524,21 +522,17 @@ $defs:
         description: The number of warm-up steps or, if below 1, their share of `steps`.
         type: number
         minimum: 0
-        default: 0.1
       schedule:
         description: How the rate falls after the warm-up.
         enum: [linear, inverse-sqrt, constant]
-        default: linear
       weight_decay:
         description: AdamW's decay, on matrices only.
         type: number
         minimum: 0
-        default: 0
       clip:
         description: The greatest norm of a gradient; 0 for no limit.
         type: number
         minimum: 0
-        default: 0
       validate_every:
         description: Steps between validations on dev.
         type: integer
@@ -547,12 +541,10 @@ $defs:
         description: Stop after this many validations without a gain; 0 for never.
         type: integer
         minimum: 0
-        default: 0
       average:
         description: Average the weights of this many last validations; 1 keeps the best instead.
         type: integer
         minimum: 1
-        default: 1
       beam:
         description: The beam of the search. Changing it retrains nothing.
         type: integer
@@ -565,6 +557,12 @@ $defs:
     type: number
     minimum: 0
     exclusiveMaximum: 1
-    default: 0
   encoder:
-    enum: [rnn, san, disan, san-nopos, disan-nopos]
+    type: string
+    format: encoder
+  reorderer:
+    type: string
+    format: reorderer
+  aligner:
+    type: string
+    format: aligner

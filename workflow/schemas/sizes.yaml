@@ -1,10 +1,10 @@
-# What `size:` stands for. These values lie over the schema's defaults and under the user's.
+# What `size:` stands for. These values lie over the defaults and under the user's.
 
 demo:
   text: {merges: 500}
   smt: {search: {stack_size: 50}, tuning: {iterations: 4}}
   probing: {instances: {train: 20000, dev: 300, test: 1000}}
-  resources: {threads: 1, gpus: 0, model_mb: 2000, training_minutes: 60}
+  resources: {threads: 1, workers: 1, gpus: 0, model_mb: 2000, training_minutes: 60}
   models:
     transformer:
       <<: &demo

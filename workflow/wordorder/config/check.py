@@ -1,83 +1,95 @@
-"""Check a study's config before any job runs. Snakemake brings the two packages that this needs."""
+"""What can be wrong with a config that the schema has passed. Each fault names its key."""
 
-import logging
+import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-import yaml
-from jsonschema import Draft202012Validator, ValidationError
-
-from wordorder.config.resolve import (
-    SHAPE_KEYS,
-    STUDIES,
-    Config,
-    as_meant,
-    folder_name,
-    language_settings,
-    resolve,
+from wordorder.components import ALIGNERS, ENCODERS
+from wordorder.config.models import SHAPE_KEYS
+from wordorder.config.sections import Corpus, Output, Probing, Smt, Source, Study
+from wordorder.config.systems import (
+    all_reorderers,
+    probed_encoders,
+    reordering_systems,
+    smt_systems,
 )
+from wordorder.config.typed import Config
 from wordorder.errors import UserError, suggestion
-from wordorder.text.languages import base
-
-logger = logging.getLogger(__name__)
+from wordorder.text.codes import base
 
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
+_FIXED_MODELS = ("transformer", "pointer", "wrd", "translation", "probe")
+_BASELINES = ("il", "chance")
+_TAKEN_SET_NAME = re.compile(
+    r"train|dev|test|raw|stats|choice|source|target|imported|(external|extra|moved|monolingual)(-.*)?"
+)
+_UNREAD = {
+    "transformer": ["word_dropout"],
+    "pointer": ["label_smoothing"],
+    "wrd": ["encoder", "word_dropout", "label_smoothing", "beam", "length_penalty"],
+    "translation": ["encoder", "word_dropout"],
+    "probe": [
+        *("encoder", "attention_dropout", "word_dropout", "label_smoothing"),
+        *("beam", "length_penalty"),
+    ],
+}
 
-def load_study(
-    config: Mapping[str, Any], schemas: Path, warn: Callable[[str], None] = logger.warning
-) -> Config:
-    """Return the config with every setting filled in, or raise with all that is wrong with it."""
-    schema, sizes = (
-        yaml.safe_load((schemas / name).read_text(encoding="utf-8"))
-        for name in ("config.schema.yaml", "sizes.yaml")
-    )
-    config = as_meant(config, schema, schema)
-    faults = [f for e in Draft202012Validator(schema).iter_errors(config) for f in _describe(e)]
-    if not faults:
-        study = resolve(_obtainable(config, warn), schema, sizes)
-        faults = [*_corpus_faults(study), *_model_faults(study)] or [*_study_faults(study)]
-        faults = faults or [*_smt_faults(study), *_probing_faults(study)]
-    if faults:
-        raise UserError("\n".join(["The config needs mending:", *(f"  {f}" for f in faults)]))
-    if "smt" in study and (lmplz := study["smt"]["language_model"]["lmplz"]):
+
+def misplaced_settings(models: Mapping[str, Config]) -> Iterator[str]:
+    for key in sorted(models.get("probe", {}).keys() & SHAPE_KEYS):
+        yield f"models.probe.{key}: a frozen encoder's shape is that of 'models.translation'."
+    for name, model in models.items():
+        if "length_penalty" in model and name not in ("translation", "wrd", "probe"):
+            yield f"models.{name}.length_penalty: only 'models.translation' has one. Remove it."
+
+
+def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
+    """Yield what deserves a warning. `models` is that section as the user gave it."""
+    for name, model in models.items():
+        for key in filter(model.get, _UNREAD.get(name, [])):
+            yield f"models.{name}.{key} has no effect on this kind of model. Remove it."
+    if study.smt and (lmplz := study.smt.language_model.lmplz):
         program = "lmplz" if lmplz == "auto" else lmplz
         if not (shutil.which(program) or shutil.which(program.partition(" ")[0])):
-            warn(f"'{program}' is not on the PATH here. A large language model will need it.")
-    return study
+            yield f"'{program}' is not on the PATH here. A large language model will need it."
 
 
-def _obtainable(config: Mapping[str, Any], warn: Callable[[str], None]) -> Config:
-    """Leave out each corpus that waits for its folder, and say so if a study wants it."""
-    corpora = config["corpora"]
-    absent = [name for name, c in corpora.items() if "needs_folder" in c and "folder" not in c]
-    kept = {**config, "corpora": {name: c for name, c in corpora.items() if name not in absent}}
-    for section in config.keys() & STUDIES:
-        wanted = config[section].get("corpora", list(corpora))
-        kept[section] = config[section] | {"corpora": [c for c in wanted if c not in absent]}
-        for name in (name for name in wanted if name in absent):
-            if not kept[section]["corpora"]:
-                raise UserError(f"corpora.{name}: {corpora[name]['needs_folder']}")
-            warn(f"The {section} study runs without {name}. {corpora[name]['needs_folder']}")
-    return kept
+def component_faults(study: Study) -> Iterator[str]:
+    searches: dict[str, Callable[[], object]] = {
+        "alignment.model": partial(ALIGNERS.find, study.alignment.model),
+        "reordering.systems": partial(reordering_systems, study),
+        "smt.systems": partial(smt_systems, study),
+        "probing.encoders": partial(probed_encoders, study),
+    }
+    for name, model in study.models.items():
+        searches[f"models.{name}.encoder"] = partial(ENCODERS.find, model.encoder)
+    for place, search in searches.items():
+        try:
+            search()
+        except UserError as error:
+            yield f"{place}: {error}"
 
 
-def _describe(error: ValidationError) -> Iterator[str]:
-    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error.path)
-    place = "".join(parts).lstrip(".") or "top level"
-    node: Any = error.schema
-    value: Any = error.instance
-    if error.validator == "additionalProperties":
-        for key in sorted(value.keys() - node["properties"].keys()):
-            yield f"{place}: there is no key '{key}'. {suggestion(key, node['properties'])}"
-    elif error.validator == "enum":
-        yield f"{place}: '{value}' is not allowed. {suggestion(str(value), node['enum'])}"
-    elif error.validator == "type" and node["type"] == "array":
-        yield f"{place}: this must be a list. Put it in [brackets], or start each item with '- '."
-    else:
-        yield f"{place}: {error.message}. {node.get('description', '')}".rstrip()
+def faults(study: Study) -> list[str]:
+    """Check in rounds, each of which relies on those before."""
+    corpora = (_corpus_faults(f"corpora.{name}", c, study) for name, c in study.corpora.items())
+    return (
+        [
+            *(fault for some in corpora for fault in some),
+            *_text_faults(study),
+            *_model_faults(study),
+        ]
+        or [*_study_faults(study)]
+        or [
+            *(_smt_faults(study.smt, study) if study.smt else ()),
+            *(_probing_faults(study.probing, study) if study.probing else ()),
+        ]
+        or [*_name_faults(study), *_output_faults(study)]
+    )
 
 
 def _missing(place: str, *paths: str | None) -> Iterator[str]:
@@ -86,107 +98,180 @@ def _missing(place: str, *paths: str | None) -> Iterator[str]:
             yield f"{place}: {path} does not exist. Relative paths start at {Path.cwd()}."
 
 
-def _source_faults(place: str, source: Config, sides: int) -> Iterator[str]:
-    if sum(kind in source for kind in SOURCE_KINDS) != 1:
-        yield f"{place}: a source needs exactly one of: {', '.join(SOURCE_KINDS)}."
-    if "files" in source and len(source["files"]) != sides:
-        yield f"{place}: 'files' needs a file for each language ({sides}). A table goes in 'file'."
-    yield from _missing(place, *source.get("files", []), source.get("file"))
-
-
-def _corpus_faults(study: Config) -> Iterator[str]:
-    for name, corpus in study["corpora"].items():
-        place, languages = f"corpora.{name}", corpus.get("languages")
-        if not languages:
-            yield f"{place}: the name is not two codes and a hyphen, so add 'languages: [en, de]'."
-            continue
-        for part in ("train", "dev", "test"):
-            for number, source in enumerate(corpus.get(part, []), 1):
-                yield from _source_faults(f"{place}.{part}[{number}]", source, len(languages))
-        yield from _missing(f"{place}.links", corpus.get("links"))
-        tokenizers = [language_settings(study, code)["tokenizer"] for code in languages]
-        if "links" in corpus and tokenizers != ["none", "none"]:
+def _source_faults(part: str, sources: Iterable[Source], sides: int) -> Iterator[str]:
+    for number, source in enumerate(sources, 1):
+        place = f"{part}[{number}]"
+        if sum(kind in source for kind in SOURCE_KINDS) != 1:
+            yield f"{place}: a source needs exactly one of: {', '.join(SOURCE_KINDS)}."
+        if "files" in source and len(source["files"]) != sides:
             yield (
-                f"{place}.links: links count the tokens of your own text, so set 'tokenizer: none' "
-                "for both languages under 'text.languages'."
+                f"{place}: 'files' needs a file for each language ({sides}). "
+                "A table goes in 'file'."
             )
-    if study["alignment"]["binary"] and study["alignment"]["model"] != "fast_align":
+        yield from _missing(place, *source.get("files", []), source.get("file"))
+
+
+def _corpus_faults(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
+    languages = corpus.languages
+    if not languages:
+        yield f"{place}: the name is not two codes and a hyphen, so add 'languages: [en, de]'."
+        return
+    if len({code.lower() for code in languages}) < len(languages):
+        yield (
+            f"{place}: both sides are '{languages[0]}', but each needs a code of its own. Add, "
+            f"say, 'languages: [{languages[0]}-src, {languages[0]}-tgt]'."
+        )
+    parts = {"train": corpus.train, "dev": corpus.dev or [], "test": corpus.test or []}
+    for part, sources in (parts | {f"tests.{n}": s for n, s in corpus.tests.items()}).items():
+        yield from _source_faults(f"{place}.{part}", sources, len(languages))
+    for name in filter(_TAKEN_SET_NAME.fullmatch, corpus.tests):
+        yield f"{place}.tests.{name}: the workflow has files of that name. Choose another."
+    yield from _reference_faults(f"{place}.references", corpus)
+    yield from _missing(f"{place}.links", corpus.links)
+    if corpus.links and [study.language(code).tokenizer for code in languages] != ["none", "none"]:
+        yield (
+            f"{place}.links: links count the tokens of your own text, so set 'tokenizer: none' "
+            "for both languages under 'text.languages'."
+        )
+
+
+def _reference_faults(place: str, corpus: Corpus) -> Iterator[str]:
+    for name, references in corpus.references.items():
+        if corpus.evaluation_set(name) not in corpus.evaluation_sets:
+            hint = suggestion(name, ["dev", "test", *corpus.tests])
+            yield f"{place}: there is no test set '{name}'. {hint}"
+        for code, files in references.items():
+            if code not in corpus.languages:
+                hint = suggestion(code, corpus.languages)
+                yield f"{place}.{name}: the corpus has no language '{code}'. {hint}"
+            yield from _missing(f"{place}.{name}.{code}", *files)
+
+
+def _text_faults(study: Study) -> Iterator[str]:
+    if study.alignment.binary and study.alignment.model != "fast_align":
         yield "alignment: 'binary' names a fast_align program, so it goes with no other 'model'."
-    used = {code for corpus in study["corpora"].values() for code in corpus.get("languages", [])}
-    for code, language in study["text"]["languages"].items():
+    used = {code for corpus in study.corpora.values() for code in corpus.languages}
+    for code, language in study.text.languages.items():
         place = f"text.languages.{code}"
         if code not in used | set(map(base, used)):
             yield f"{place}: no corpus has this language. {suggestion(code, used)}"
-        yield from _missing(place, language.get("kytea_model"))
+        yield from _missing(place, language.kytea_model)
 
 
-def _model_faults(study: Config) -> Iterator[str]:
-    for name, model in study["models"].items():
-        if name != "probe" and (model["width"] % model["heads"] or model["heads"] % 2):
+def _model_faults(study: Study) -> Iterator[str]:
+    known = {*_FIXED_MODELS, *(system.network.name for system in all_reorderers(study))}
+    for name, model in study.models.items():
+        if name not in known:
+            yield f"models: there is no key '{name}'. {suggestion(name, known)}"
+        elif name != "probe" and (model.width % model.heads or model.heads % 2):
             yield (
-                f"models.{name}: 'heads' ({model['heads']}) must be even, "
-                f"and divide 'width' ({model['width']})."
+                f"models.{name}: 'heads' ({model.heads}) must be even, "
+                f"and divide 'width' ({model.width})."
             )
-    for key in sorted(study["models"]["probe"].keys() & SHAPE_KEYS):
-        yield f"models.probe.{key}: a frozen encoder's shape is that of 'models.translation'."
-    for name in ("transformer", "pointer"):
-        if "length_penalty" in study["models"][name]:
-            yield f"models.{name}.length_penalty: only 'models.translation' has one. Remove it."
 
 
-def _study_faults(study: Config) -> Iterator[str]:
-    for section in STUDIES:
-        for name in study.get(section, {}).get("corpora", []):
+def _study_faults(study: Study) -> Iterator[str]:
+    for section, settings in study.studies.items():
+        for name in settings.corpora:
             place = f"{section}.corpora"
-            if name not in study["corpora"]:
-                yield f"{place}: there is no corpus '{name}'. {suggestion(name, study['corpora'])}"
-            elif section != "probing" and len(study["corpora"][name]["languages"]) < 2:
+            if name not in study.corpora:
+                yield f"{place}: there is no corpus '{name}'. {suggestion(name, study.corpora)}"
+            elif section != "probing" and len(study.corpora[name].languages) < 2:
                 yield f"{place}: '{name}' has one language, but this study needs parallel text."
 
 
-def _smt_faults(study: Config) -> Iterator[str]:
-    if "smt" not in study:
-        return
-    used = {
-        code for name in study["smt"]["corpora"] for code in study["corpora"][name]["languages"]
-    }
-    place, model = "smt.language_model", study["smt"]["language_model"]
-    for code in sorted({*model["text"], *model["arpa"]} - used):
+def _smt_faults(smt: Smt, study: Study) -> Iterator[str]:
+    used = {code for name in smt.corpora for code in study.corpora[name].languages}
+    place, model = "smt.language_model", smt.language_model
+    for code in sorted({*model.text, *model.arpa} - used):
         yield f"{place}: this study has no corpus with '{code}'. {suggestion(code, used)}"
-    for code in sorted(model["text"].keys() & model["arpa"]):
+    for code in sorted(model.text.keys() & model.arpa):
         yield f"{place}: '{code}' has both 'text' and 'arpa'. An ARPA file is used as it is."
-    for code, sources in model["text"].items():
-        for number, source in enumerate(sources, 1):
-            yield from _source_faults(f"{place}.text.{code}[{number}]", source, 1)
-    yield from _missing(f"{place}.arpa", *model["arpa"].values())
+    for code, sources in model.text.items():
+        yield from _source_faults(f"{place}.text.{code}", sources, 1)
+    yield from _missing(f"{place}.arpa", *model.arpa.values())
 
 
-def _probing_faults(study: Config) -> Iterator[str]:
-    if "probing" not in study:
-        return
-    probing = study["probing"]
-    language, conditions = probing["language"], probing["conditions"]
-    languages = {name: study["corpora"][name]["languages"] for name in probing["corpora"]}
+def _probing_faults(probing: Probing, study: Study) -> Iterator[str]:
+    languages = {name: study.corpora[name].languages for name in probing.corpora}
     for name, codes in languages.items():
-        if language not in codes:
+        if probing.language not in codes:
             yield (
-                f"probing.language: the corpus '{name}' has no '{language}'. Name a language that "
-                "all of 'probing.corpora' have, or leave that corpus out."
+                f"probing.language: the corpus '{name}' has no '{probing.language}'. Name a "
+                "language that all of 'probing.corpora' have, or leave that corpus out."
             )
-    for name in probing["corpora"][1:]:
+    for name in probing.corpora[1:]:
         if len(languages[name]) < 2:
             yield f"probing.corpora: only the first may be monolingual. Move or remove '{name}'."
-    if "nmt" in conditions and all(len(codes) < 2 for codes in languages.values()):
+    if "nmt" in probing.conditions and all(len(codes) < 2 for codes in languages.values()):
         yield "probing.conditions: 'nmt' needs a corpus with two languages."
-    if ("pretrained" in conditions) != bool(probing["pretrained"]):
+    if ("pretrained" in probing.conditions) != bool(probing.pretrained):
         yield "probing: the condition 'pretrained' and checkpoints under 'pretrained' go together."
-    if probing["pretrained"] and probing["unit"] != "word":
+    if probing.pretrained and probing.unit != "word":
         yield "probing.unit: checkpoints have their own subwords, so they need 'unit: word'."
-    folders = [*map(folder_name, probing["pretrained"]), *probing["encoders"], ""]
-    if len(set(folders)) < len(folders):
+    taken = {"", *(encoder.name for encoder in probed_encoders(study))}
+    if len(probing.checkpoints.keys() - taken) < len(probing.pretrained):
         yield "probing.pretrained: a checkpoint's name is too like another's, or an encoder's."
-    paths = (name for name in probing["pretrained"] if name.startswith(("/", ".")))
+    paths = (name for name in probing.pretrained if name.startswith(("/", ".")))
     yield from _missing("probing.pretrained", *paths)
-    yield from _missing("probing.codes", probing["codes"])
-    for name, files in probing["extra_tests"].items():
-        yield from _missing(f"probing.extra_tests.{name}", *files.values())
+    yield from _missing("probing.codes", probing.codes)
+    for name, files in probing.extra_tests.items():
+        yield from _missing(f"probing.extra_tests.{name}", files.x, files.y)
+
+
+def _system_names(study: Study) -> dict[str, list[str]]:
+    return {
+        "reordering": [system.name for system in reordering_systems(study)],
+        "smt": [system.name for system in smt_systems(study)],
+        "probing": [encoder.name for encoder in probed_encoders(study)],
+    }
+
+
+def _name_faults(study: Study) -> Iterator[str]:
+    """Systems share folders and tables, where only their names tell them apart."""
+    networks = {system.network for system in all_reorderers(study)}
+    groups = [[*names, *_BASELINES] for names in _system_names(study).values()]
+    groups.append(
+        [*(network.name for network in networks), "wrd", "translation", "probe", "preorder"]
+    )
+    for name in sorted({n for names in groups for n, count in Counter(names).items() if count > 1}):
+        yield f"'{name}' would name two things. Rename your file, or list it once."
+
+
+def _output_faults(study: Study) -> Iterator[str]:
+    seen = set()
+    for number, output in enumerate(study.outputs, 1):
+        place = f"outputs[{number}]"
+        yield from _missing(place, output.file)
+        if fault := _output_fault(output, study):
+            yield f"{place}: {fault}"
+            continue
+        key = (output.study, output.name, output.language, *study.test_set_of(output))
+        if key in seen:
+            yield f"{place}: '{output.name}' has this test set and language already. Rename it."
+        seen.add(key)
+
+
+def _output_fault(output: Output, study: Study) -> str | None:
+    section = study.studies.get(output.study)
+    if section is None:
+        return f"the config has no '{output.study}' study. Add '{output.study}: {{}}' to it."
+    if isinstance(section, Probing) and "nmt" not in section.conditions:
+        return "the probing study scores translations only under the condition 'nmt'."
+    known = [
+        f"{name}/{part}"
+        for name in section.corpora
+        for part in study.scored_sets(output.study, name)
+    ]
+    if output.corpus not in section.corpora or "/".join(study.test_set_of(output)) not in known:
+        hint = suggestion(output.testset, known)
+        return f"the {output.study} study has no test set '{output.testset}'. {hint}"
+    targets = set(study.corpora[output.corpus].languages)
+    if isinstance(section, Probing):
+        targets.remove(section.language)
+    if output.language not in targets:
+        hint = suggestion(output.language, targets)
+        return f"this study writes no '{output.language}' for {output.corpus}. {hint}"
+    if output.name in (*_system_names(study)[output.study], *_BASELINES):
+        return f"'{output.name}' is one of this study's own systems. Choose another name."
+    return None

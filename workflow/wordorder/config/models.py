@@ -13,10 +13,10 @@ class Architecture:
     feed_forward: int
     heads: int
     encoder: str = "san"
-    dropout: float = 0.0
-    attention_dropout: float = 0.0
-    word_dropout: float = 0.0
-    label_smoothing: float = 0.0
+    dropout: float = 0
+    attention_dropout: float = 0
+    word_dropout: float = 0
+    label_smoothing: float = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +29,8 @@ class Optimisation:
     accumulate: int = 1
     warmup: float = 0.1
     schedule: Literal["linear", "inverse-sqrt", "constant"] = "linear"
-    weight_decay: float = 0.0
-    clip: float = 0.0
+    weight_decay: float = 0
+    clip: float = 0
     patience: int = 0
     average: int = 1
 

@@ -4,11 +4,13 @@ The schema says what each key means and which values it takes. A field with no d
 required of the user, or filled in from the size or by `resolve`.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from wordorder.config.models import Model
 from wordorder.errors import UserError, suggestion
+from wordorder.text.codes import base
 
 STUDIES = ("reordering", "smt", "probing")
 
@@ -67,6 +69,16 @@ class Corpus:
     def test_sets(self) -> list[str]:
         """Those of translation and detection, the main one first."""
         return [self.evaluation_set("test"), *self.tests]
+
+    @property
+    def evaluation_sets(self) -> list[str]:
+        return [self.evaluation_set("dev"), *self.test_sets]
+
+    def more_references(self, name: str, language: str) -> list[str]:
+        given = (
+            files for key, files in self.references.items() if self.evaluation_set(key) == name
+        )
+        return [path for files in given for path in files.get(language, [])]
 
 
 @dataclass(frozen=True)
@@ -152,6 +164,11 @@ class Probing:
     layer: Literal["best", "last"] = "best"
     extra_tests: dict[str, InstanceFiles] = field(default_factory=dict)
 
+    @property
+    def checkpoints(self) -> dict[str, str]:
+        """Each of `pretrained`, which are names or paths, under the name of its folders."""
+        return {re.sub(r"[^\w.-]+", "--", name).strip(".-"): name for name in self.pretrained}
+
 
 @dataclass(frozen=True)
 class Output:
@@ -164,6 +181,10 @@ class Output:
     file: str
     tokenized: bool = False
     encoding: str | None = None
+
+    @property
+    def corpus(self) -> str:
+        return self.testset.partition("/")[0]
 
 
 @dataclass(frozen=True)
@@ -238,6 +259,7 @@ class Resources:
     gpus: int
     model_mb: int
     training_minutes: int
+    workers: int = 8
     cuda_graphs: bool = True
     max_minutes: int = 1440
 
@@ -267,3 +289,21 @@ class Study:
     def studies(self) -> dict[str, Reordering | Smt | Probing]:
         """The sections of the studies that run."""
         return {name: section for name in STUDIES if (section := getattr(self, name))}
+
+    def language(self, code: str) -> Language:
+        chosen = self.text.languages
+        own = chosen.get(code) or chosen.get(base(code)) or Overrides()
+        return Language(
+            own.tokenizer, own.truecase, own.kytea_model, code=code, repair=self.text.repair
+        )
+
+    def scored_sets(self, study: str, corpus: str) -> list[str]:
+        """Name a study's dev set, then its test sets. Only the hold-out has links, and so an IL."""
+        return ["dev", "test"] if study == "reordering" else self.corpora[corpus].evaluation_sets
+
+    def test_set_of(self, output: Output) -> tuple[str, str]:
+        """Name the corpus and the set that an outside system's output is for."""
+        name = output.testset.partition("/")[2]
+        if output.study != "reordering":
+            name = self.corpora[output.corpus].evaluation_set(name)
+        return output.corpus, name

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
+Config = dict[str, Any]
+"""A config, or a part of one, before it has its class."""
+
 Section = TypeVar("Section")
 
 

@@ -1,0 +1,87 @@
+"""The systems that a study compares, as values. Only this module takes their names apart."""
+
+from dataclasses import dataclass, replace
+
+from wordorder.components import ENCODERS, REORDERERS, Component, is_path
+from wordorder.config.sections import Study
+from wordorder.errors import UserError, suggestion
+
+_CONSTRAINED = "-constrained"
+_DECODERS = ("lexicalized", "monotone")
+
+
+@dataclass(frozen=True)
+class Reorderer:
+    """A network, and the way in which it is searched."""
+
+    network: Component
+    constrained: bool
+    """Whether every output is a permutation of the input."""
+
+    @property
+    def name(self) -> str:
+        has_free_twin = self.constrained and self.network.defines("rewrite")
+        return self.network.name + (_CONSTRAINED if has_free_twin else "")
+
+
+@dataclass(frozen=True)
+class PhraseBased:
+    decoder: str
+    preorder: bool = False
+    """Whether a pointer reorders the source first."""
+    reorderer: Reorderer | None = None
+    """What reorders the decoder's output."""
+
+    @property
+    def name(self) -> str:
+        before = "preorder+" if self.preorder else ""
+        return before + self.decoder + (f"+{self.reorderer.name}" if self.reorderer else "")
+
+    @property
+    def tuned(self) -> "PhraseBased":
+        """The system whose weights this one has."""
+        return replace(self, reorderer=None)
+
+
+def reorderer(reference: str, others: list[str]) -> Reorderer:
+    """Read a reorderer's name or path. One that is among `others` by path may go by its name."""
+    paths = {REORDERERS.find(path).name: path for path in others if is_path(path)}
+    whole = reference in paths or reference in REORDERERS.built_in
+    stem = reference if whole else reference.removesuffix(_CONSTRAINED)
+    network = REORDERERS.find(paths.get(stem, stem))
+    if stem != reference and not network.defines("rewrite"):
+        raise UserError(f"'{stem}' only ever permutes, so write it without '{_CONSTRAINED}'.")
+    return Reorderer(network, stem != reference or not network.defines("rewrite"))
+
+
+def phrase_based(reference: str, reorderers: list[str]) -> PhraseBased:
+    first, _, second = reference.partition("+")
+    if reference in _DECODERS:
+        return PhraseBased(reference)
+    if first == "preorder" and second in _DECODERS:
+        return PhraseBased(second, preorder=True)
+    if first == "monotone" and second:
+        return PhraseBased(first, reorderer=reorderer(second, reorderers))
+    known = [*_DECODERS, *(f"preorder+{name}" for name in _DECODERS)]
+    known += [f"monotone+{name}" for name in REORDERERS.built_in]
+    raise UserError(f"There is no system '{reference}'. {suggestion(reference, known)}")
+
+
+def reordering_systems(study: Study) -> list[Reorderer]:
+    references = study.reordering.systems if study.reordering else []
+    return [reorderer(reference, references) for reference in references]
+
+
+def smt_systems(study: Study) -> list[PhraseBased]:
+    reorderers = study.reordering.systems if study.reordering else []
+    return [phrase_based(name, reorderers) for name in (study.smt.systems if study.smt else [])]
+
+
+def all_reorderers(study: Study) -> list[Reorderer]:
+    """List the reorderers of both studies, each once."""
+    after_decoding = [system.reorderer for system in smt_systems(study) if system.reorderer]
+    return list(dict.fromkeys([*reordering_systems(study), *after_decoding]))
+
+
+def probed_encoders(study: Study) -> list[Component]:
+    return [ENCODERS.find(name) for name in (study.probing.encoders if study.probing else [])]
