@@ -1,6 +1,6 @@
 """Research on word order in machine translation.
 
-`load`, `score` and `source_order` are the public interface; all else is internal.
+The names in `__all__` are the public interface; all else is internal.
 """
 
 import importlib
@@ -9,7 +9,11 @@ __version__ = "0.1.0"
 
 # Loaded on first use: the Snakefile imports this package where torch is not installed.
 _HOMES = {
-    "load": "wordorder.reorder.reorderer",
+    "load": "wordorder.api.models",
+    "translate": "wordorder.api.models",
+    "detect": "wordorder.api.models",
+    "reorder_lines": "wordorder.api.models",
+    "compare": "wordorder.cli.comparison",
     "score": "wordorder.metrics.scoring",
     "source_order": "wordorder.align.il",
 }

@@ -6,8 +6,8 @@ Shapes: B sentences, K hypotheses of each, S source and T target positions, D th
 import torch
 from torch import Tensor, nn
 
+from wordorder.config.models import Architecture
 from wordorder.nn.layers import Attention, FeedForward, with_positions
-from wordorder.nn.settings import Architecture
 
 
 class DecoderLayer(nn.Module):

@@ -1,49 +1,72 @@
-"""The model folder: self-contained, movable, and marked with its format's version.
+"""The model folder: it stands alone, can be moved, says what it is, and shows any damage.
 
-model.json           the format, the kind of model, its architecture and how it was trained
-weights.safetensors
-training.tsv         a row for each validation
-text/                the input's tokeniser settings, truecaser, BPE codes and vocabulary
+docs/outputs.md lists its files. Format 1 has no checksums, languages or search settings.
 """
 
+import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
-from torch import nn
-
 from wordorder.errors import UserError
-from wordorder.util.files import PathLike, read_json, replacing, write_json, write_table
+from wordorder.util.files import PathLike, checksum, read_json, replacing, write_json
 
-FORMAT = 1
-DESCRIPTION, WEIGHTS, HISTORY, TEXT = "model.json", "weights.safetensors", "training.tsv", "text"
+FORMAT = 2
+DESCRIPTION, WEIGHTS, HISTORY = "model.json", "weights.safetensors", "training.tsv"
+TEXT, TARGET_TEXT, RAW_TEXT = "text", "target-text", "raw-text"
+PHRASE_BASED, TRANSLATION, DETECTOR = "phrase-based", "translation", "detector"
+"""Kinds of model. Any other kind is a reorderer's name."""
+
+_LARGEST_HASHED = 1 << 28
+"""Of a larger file only the size is checked, so that a phrase table of any size opens at once."""
+_CURE = "Copy the model folder again."
 
 
-def save_model(
-    folder: PathLike,
-    model: nn.Module,
-    description: Mapping[str, Any],
-    history: Sequence[Mapping[str, float]],
-    texts: Mapping[str, PathLike],
-) -> None:
-    """Write a model folder; `texts` names the subword folders to copy into it."""
+def _link(source: PathLike, target: PathLike) -> None:
+    """Several systems share large tables, so a file is copied only where it cannot be linked."""
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)
+
+
+def _fingerprint(path: Path) -> dict[str, int | str]:
+    size = path.stat().st_size
+    return {"bytes": size, "sha256": checksum(path)} if size <= _LARGEST_HASHED else {"bytes": size}
+
+
+@contextmanager
+def writing_folder(
+    folder: PathLike, description: Mapping[str, Any], contents: Mapping[str, PathLike]
+) -> Iterator[Path]:
+    """Start a model folder with `contents`, files or folders, and yield it for more to be added."""
     with replacing(folder) as temporary:
-        write_json(temporary / DESCRIPTION, {"format": FORMAT, **description})
-        # Copies, since safetensors refuses views of one buffer, which a GRU's weights can be.
-        weights = {name: x.to("cpu", copy=True) for name, x in model.state_dict().items()}
-        (temporary / WEIGHTS).write_bytes(save(weights))
-        rows = [{name: round(value, 5) for name, value in row.items()} for row in history]
-        write_table(temporary / HISTORY, list(rows[0]), rows)
-        for name, text in texts.items():
-            shutil.copytree(text, temporary / name, ignore=shutil.ignore_patterns(".*"))
+        temporary.mkdir()
+        for name, path in contents.items():
+            if Path(path).is_dir():
+                unwanted = shutil.ignore_patterns(".*", "__pycache__")
+                shutil.copytree(path, temporary / name, False, unwanted, _link, dirs_exist_ok=True)
+            else:
+                _link(path, temporary / name)
+        yield temporary
+        paths = (p for p in sorted(temporary.rglob("*")) if p.is_file())
+        files = {p.relative_to(temporary).as_posix(): _fingerprint(p) for p in paths}
+        files.pop(DESCRIPTION, None)
+        write_json(temporary / DESCRIPTION, {**description, "format": FORMAT, "files": files})
 
 
-def read_description(folder: PathLike) -> dict[str, Any]:
+def read_description(folder: PathLike, verify: bool = True) -> dict[str, Any]:
+    """Read what a folder says of itself, and `verify` its files against that."""
     path = Path(folder, DESCRIPTION)
     if not path.is_file():
+        if Path(folder, "weights.txt").is_file():
+            raise UserError(
+                f"{folder} is a phrase-based system of an earlier wordorder, whose tables served "
+                "only its study's dev and test sets. Run that study again (`wordorder run smt "
+                "--configfile ...`): the folder will then translate any text."
+            )
         raise UserError(
             f"{folder} is not a model folder: it has no {DESCRIPTION}. "
             "Name a folder such as results/demo/models/reordering/en-kn/kn/pointer/seed1."
@@ -52,17 +75,23 @@ def read_description(folder: PathLike) -> dict[str, Any]:
         description = read_json(path)
         version = description["format"]
     except (ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{path} is damaged ({error}). Copy the model folder again.") from error
+        raise UserError(f"{path} is damaged ({error}). {_CURE}") from error
     if version > FORMAT:
         raise UserError(
             f"{path} has format {version}, but this wordorder reads up to {FORMAT}. Upgrade it."
         )
+    if verify:
+        _verify(folder, description.get("files", {}))
     return description
 
 
-def load_weights(model: nn.Module, folder: PathLike) -> None:
-    path = Path(folder, WEIGHTS)
-    try:
-        model.load_state_dict(load_file(path))
-    except (OSError, SafetensorError) as error:
-        raise UserError(f"Cannot read {path} ({error}). Copy the model folder again.") from error
+def _verify(folder: PathLike, files: Mapping[str, Mapping[str, int | str]]) -> None:
+    for name, expected in files.items():
+        file = Path(folder, name)
+        if not file.is_file():
+            raise UserError(f"{file} is missing. {_CURE}")
+        if _fingerprint(file) != expected:
+            raise UserError(
+                f"{file} is cut short or changed: it is not the file of {expected['bytes']:,} "
+                f"bytes that {DESCRIPTION} records. {_CURE}"
+            )

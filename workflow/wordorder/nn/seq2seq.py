@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 from torch.nn import functional
 
+from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
 from wordorder.nn.decoder import Decoder
 from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding
 from wordorder.nn.loss import Loss
-from wordorder.nn.settings import Architecture
 from wordorder.text.vocabulary import PAD, START
 
 

@@ -1,62 +1,150 @@
-"""Run a trained detector over test sets."""
+"""A trained detector, ready to use on any text and on a study's test sets."""
 
-from collections.abc import Sequence
+import itertools
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
+from torch import Tensor
 
-from wordorder.nn.batches import group, load_batch
-from wordorder.nn.dataset import Examples, Indices
-from wordorder.nn.device import device_of, inference, own_device, search_budget
-from wordorder.probe.detector import Probe
-from wordorder.probe.training import load_probe
-from wordorder.util.files import PathLike, replacing, write_json, write_tokens
+from wordorder.config.sections import Language
+from wordorder.nn.batches import in_batches, pad
+from wordorder.nn.card import Card, Model, as_lines, stored_card
+from wordorder.nn.dataset import Example, Indices
+from wordorder.nn.device import default_device, device_of, inference, search_budget
+from wordorder.nn.folder import RAW_TEXT, TEXT, read_description
+from wordorder.nn.weights import load_weights, stored_shape
+from wordorder.probe.detector import OwnReader, Probe, Reader
+from wordorder.probe.examples import Tokenizer, encode, own_tokenizer, warn_of_unknown_pieces
+from wordorder.probe.moves import Move
+from wordorder.text.bpe import Bpe, continues
+from wordorder.text.normalise import normalise
+from wordorder.text.pipeline import Pipeline
+from wordorder.text.truecase import Truecaser
+from wordorder.util.files import PathLike, read_tokens, replacing, write_json, write_tokens
 
+logger = logging.getLogger(__name__)
 
-def predict(probe: Probe, examples: Examples) -> Indices:
-    """Return each layer's likeliest I and O for each example: [layers, examples, 2]."""
-    device = device_of(probe)
-    moves = np.empty((len(probe.layers), len(examples), 2), np.int64)
-    with inference(probe):
-        for batch in group(examples.sizes, search_budget(device, 4)):
-            best = probe.locate(load_batch(examples, batch, device)).argmax(-1)
-            moves[:, batch] = best.permute(1, 2, 0).cpu().numpy()
-    return moves
-
-
-def best_layer(moves: Indices, examples: Examples) -> int:
-    """Return the index of the layer with the most right answers; of equals, the last."""
-    fields = examples.padded(np.arange(len(examples)))
-    right = (moves == np.hstack([fields["target"], fields["original"]])).all(-1).sum(-1)
-    return len(right) - 1 - int(right[::-1].argmax())
+_UNKNOWN = Language(tokenizer="none", truecase=False, code="und", repair=False)
+"""A checkpoint's detector of format 1 does not say its language."""
 
 
-def _distributions(probe: Probe, examples: Examples, layer: int) -> dict[str, object]:
-    """Show the first instance that is nearest to 10 tokens, whatever its outcome."""
-    index = abs(examples.lengths["starts"] - 10).argmin(0, keepdims=True)
-    with inference(probe):
-        scores = probe.locate(load_batch(examples, index, device_of(probe)))[:, layer, 0]
-    insert, original = scores.exp().cpu().double().round(decimals=4).tolist()
-    return {"line": index.item() + 1, "insert": insert, "original": original}
+@dataclass(frozen=True)
+class Detector(Model):
+    probe: Probe
+    tokenizer: Tokenizer
+    pipeline: Pipeline
+    unit: str
+    layer: int
+
+    def detect(self, lines: Iterable[str], *, tokenized: bool = False) -> list[Move | None]:
+        """Return each line's `(insert, original)`: two positions among its `words`, from 0.
+
+        A blank line gives None.
+        """
+        return self.detect_words(self.words(lines, tokenized=tokenized))
+
+    def words(self, lines: Iterable[str], *, tokenized: bool = False) -> list[list[str]]:
+        """Return the tokens that `detect` counts."""
+        split = (lambda line: normalise(line).split()) if tokenized else self.pipeline.words
+        sentences = [split(line) for line in as_lines(lines)]
+        if not (tokenized and self.unit == "piece"):
+            self.check_language(sentences)
+        return sentences
+
+    def detect_words(self, sentences: Sequence[Sequence[str]]) -> list[Move | None]:
+        cut = [list(map(self._units, tokens)) for tokens in sentences if tokens]
+        examples = [encode(list(itertools.chain(*units)), self.tokenizer) for units in cut]
+        moves = iter(zip(cut, self._moves(examples)[self._layer_index], strict=True))
+
+        def next_move() -> Move:
+            units, positions = next(moves)
+            owners = [number for number, pieces in enumerate(units) for _ in pieces]
+            return Move(*(owners[position] for position in positions))
+
+        return [next_move() if tokens else None for tokens in sentences]
+
+    def _units(self, token: str) -> Sequence[str]:
+        """Cut a token into what this detector points at, unless it is such a piece already."""
+        whole = self.unit == "word" or continues(token)
+        if whole or self.tokenizer.encode_words([token]) != [[self.tokenizer.unknown]]:
+            return [token]
+        return self.pipeline.bpe.split_word(token)
+
+    @property
+    def _layer_index(self) -> int:
+        return self.probe.layers.index(self.layer)
+
+    def _locate(self, examples: Sequence[Example]) -> Tensor:
+        device = device_of(self.probe)
+        batch = {key: pad([e[key] for e in examples], device) for key in ("source", "starts")}
+        with inference(self.probe):
+            return self.probe.locate(batch)
+
+    def _moves(self, examples: Sequence[Example]) -> Indices:
+        """Return each layer's likeliest I and O for each example: [layers, examples, 2]."""
+        moves = in_batches(
+            lambda batch: self._locate(batch).argmax(-1).permute(2, 1, 0).tolist(),
+            examples,
+            lambda example: len(example["source"]),
+            search_budget(device_of(self.probe), 4),
+        )
+        return np.array(moves, np.int64).reshape(-1, len(self.probe.layers), 2).swapaxes(0, 1)
+
+    def _distributions(self, examples: Sequence[Example]) -> dict[str, object]:
+        """Show the first instance that is nearest to 10 tokens, whatever its outcome."""
+        index = min(range(len(examples)), key=lambda i: abs(len(examples[i]["starts"]) - 10))
+        scores = self._locate([examples[index]])[:, self._layer_index, 0]
+        insert, original = scores.exp().cpu().double().round(decimals=4).tolist()
+        return {"line": index + 1, "insert": insert, "original": original}
+
+    def predict(self, xs: Mapping[str, PathLike], folder: PathLike) -> None:
+        """Predict for a study's sets of instances.
+
+        For each set, NAME.npy has every layer's moves, NAME.y the chosen layer's, and NAME.json its
+        distributions for one instance. choice.json names the layers, and counts the encoder's
+        parameters.
+        """
+        with replacing(folder) as temporary:
+            for name, x in xs.items():
+                examples = [encode(tokens, self.tokenizer) for tokens in read_tokens(x)]
+                ids = np.concatenate([example["source"] for example in examples])
+                warn_of_unknown_pieces((ids == self.tokenizer.unknown).mean(), x)
+                moves = self._moves(examples)
+                write_tokens(temporary / f"{name}.y", moves[self._layer_index].astype(str))
+                write_json(temporary / f"{name}.json", self._distributions(examples))
+                np.save(temporary / f"{name}.npy", moves)
+            parameters = sum(p.numel() for p in self.probe.reader.parameters())
+            choice = {"layers": [*self.probe.layers], "layer": self.layer, "parameters": parameters}
+            write_json(temporary / "choice.json", choice)
 
 
-def detect(model: PathLike, sets: Sequence[PathLike], folder: PathLike, layer: str) -> None:
-    """Predict for each folder of examples. The first is dev, on which the `best` layer is chosen.
+def load_detector(folder: PathLike, device: str | torch.device | None = None) -> Detector:
+    description, text = read_description(folder), Path(folder, TEXT)
+    unit = description.get("unit", "word")
+    reader: Reader
+    if "architecture" in description:
+        reader = OwnReader(stored_shape(folder, description), description["vocabulary"])
+        pipeline, tokenizer = Pipeline.load(text), own_tokenizer(text, unit)
+    else:
+        from wordorder.probe.pretrained import PretrainedReader, pretrained_tokenizer
 
-    For each set, NAME.npy has every layer's moves, NAME.y the chosen layer's, and NAME.json its
-    distributions for one instance. choice.json names the layers,
-    and counts the encoder's parameters.
-    """
-    with own_device() as device, replacing(folder) as temporary:
-        probe = load_probe(model).to(device)
-        chosen = None if layer == "best" else -1
-        for path in map(Path, sets):
-            examples = Examples(path)
-            moves = predict(probe, examples)
-            chosen = best_layer(moves, examples) if chosen is None else chosen
-            write_tokens(temporary / f"{path.name}.y", moves[chosen].astype(str))
-            write_json(temporary / f"{path.name}.json", _distributions(probe, examples, chosen))
-            np.save(temporary / f"{path.name}.npy", moves)
-        choice = {"layers": list(probe.layers), "layer": probe.layers[chosen or 0]}
-        choice["parameters"] = sum(p.numel() for p in probe.reader.parameters())
-        write_json(temporary / "choice.json", choice)
+        reader, tokenizer = PretrainedReader(text), pretrained_tokenizer(text)
+        raw = Path(folder, RAW_TEXT)
+        pipeline = Pipeline.load(raw) if raw.exists() else Pipeline(_UNKNOWN, Truecaser(), Bpe([]))
+    probe = Probe(reader, description["condition"] != "wrd", description["dropout"])
+    load_weights(probe, folder)
+    probe.to(device or default_device()).eval()
+
+    code = pipeline.language.code
+    card = stored_card(description, Card(f"A detector of moved words in {code}.", code, None))
+    if "unit" not in description:
+        logger.warning(
+            f"{folder} does not record its unit and its best layer, so it points at words from its "
+            "last layer. Run its study again to add these; nothing is trained again."
+        )
+    layer = description["best_layer"] if description.get("layer") == "best" else probe.layers[-1]
+    return Detector(Path(folder), card, probe, tokenizer, pipeline, unit, layer)

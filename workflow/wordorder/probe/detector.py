@@ -10,10 +10,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordorder.nn.batches import Batch
+from wordorder.config.models import Architecture
+from wordorder.nn.batches import Batch, group, load_batch
+from wordorder.nn.dataset import Examples
+from wordorder.nn.device import device_of, inference, search_budget
 from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding
-from wordorder.nn.settings import Architecture
 from wordorder.text.vocabulary import PAD
 
 
@@ -95,3 +97,15 @@ class Probe(nn.Module):
             "loss": -scores.gather(-1, gold).sum(0).mean((0, 2)),
             "accuracy": right.mean((0, 2)),
         }
+
+
+def best_layer(probe: Probe, dev: Examples) -> int:
+    """Return the layer whose detector has the most right answers; of equals, the last."""
+    device = device_of(probe)
+    right = torch.zeros(len(probe.layers), device=device)
+    with inference(probe):
+        for indices in group(dev.sizes, search_budget(device, 4)):
+            batch = load_batch(dev, indices, device)
+            gold = torch.stack([batch["target"], batch["original"]])[:, None, :, 0]
+            right += (probe.locate(batch).argmax(-1) == gold).all(0).sum(-1)
+    return max(zip(right.tolist(), probe.layers, strict=True))[1]

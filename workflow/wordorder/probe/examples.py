@@ -1,4 +1,4 @@
-"""Number WRD instances, for any encoder's subwords."""
+"""Encode WRD instances in any encoder's subwords, and the translators' sentence pairs."""
 
 import itertools
 import logging
@@ -38,15 +38,15 @@ def own_tokenizer(folder: PathLike, unit: str) -> Tokenizer:
     )
 
 
-def example(instance: Instance, tokenizer: Tokenizer) -> Example:
+def encode(tokens: Sequence[str], tokenizer: Tokenizer) -> Example:
     """The detector sees the state at each of `starts`: a token's first piece."""
-    encoded = tokenizer.encode_words(instance.tokens)
+    encoded = tokenizer.encode_words(tokens)
     room = tokenizer.most_pieces - len(tokenizer.before) - len(tokenizer.after)
     if len(encoded) > room:
         raise UserError(
-            f"The sentence that starts with '{' '.join(instance.tokens[:5])}' has "
+            f"The sentence that starts with '{' '.join(tokens[:5])}' has "
             f"{len(encoded):,} tokens, but the encoder reads at most {room:,}. "
-            "Lower `text.max_tokens`, or shorten that line of your test set."
+            "Lower `text.max_tokens`, or shorten that line."
         )
     # Where the pieces do not fit, the longest words lose their tails.
     while sum(map(len, encoded)) > room:
@@ -55,20 +55,40 @@ def example(instance: Instance, tokenizer: Tokenizer) -> Example:
     return {
         "source": [*tokenizer.before, *flatten(encoded), *tokenizer.after],
         "starts": [*itertools.accumulate(map(len, encoded[:-1]), initial=len(tokenizer.before))],
-        "target": [instance.move.insert],
-        "original": [instance.move.original],
     }
+
+
+def example(instance: Instance, tokenizer: Tokenizer) -> Example:
+    label = {"target": [instance.move.insert], "original": [instance.move.original]}
+    return {**encode(instance.tokens, tokenizer), **label}
+
+
+def warn_of_unknown_pieces(share: float, x: PathLike) -> None:
+    if share > 0.05:
+        logger.warning(
+            f"The encoder does not know {share:.0%} of the pieces of {x}. Check its language "
+            "and, for a test set of your own, `probing.unit` and `probing.codes`."
+        )
 
 
 def write_wrd_examples(
     x: PathLike, y: PathLike, tokenizer: Tokenizer, folder: PathLike, workers: int = 1
 ) -> None:
-    def number(row: tuple[int, Sequence[str]]) -> Example:
+    def encode_row(row: tuple[int, Sequence[str]]) -> Example:
         return example(parse_instance(*row, x, y), tokenizer)
 
-    write_examples(folder, number, enumerate(read_together(x, y), 1), workers)
-    if (unknown := Examples(folder).share("source", tokenizer.unknown)) > 0.05:
-        logger.warning(
-            f"The encoder does not know {unknown:.0%} of the pieces of {x}. Check its language "
-            "and, for a test set of your own, `probing.unit` and `probing.codes`."
-        )
+    write_examples(folder, encode_row, enumerate(read_together(x, y), 1), workers)
+    warn_of_unknown_pieces(Examples(folder).share("source", tokenizer.unknown), x)
+
+
+def write_translation_examples(
+    texts: Sequence[PathLike], subwords: Sequence[PathLike], folder: PathLike, workers: int = 1
+) -> None:
+    """Encode a parallel text, given the file and the subword folder of its source and target."""
+    sides = dict(zip(("source", "target"), map(Subwords.load, subwords), strict=True))
+
+    def encode_pair(lines: Sequence[str]) -> Example:
+        pairs = zip(sides, lines, strict=True)
+        return {side: [*sides[side].encode(line.split()), END] for side, line in pairs}
+
+    write_examples(folder, encode_pair, read_together(*texts), workers)

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -54,8 +53,7 @@ def fetch_checkpoint(name: str, folder: PathLike) -> None:
         tokenizer.save_pretrained(temporary / TEXT)
 
 
-def pretrained_tokenizer(folder: PathLike) -> Tokenizer:
-    text = Path(folder, TEXT)
+def pretrained_tokenizer(text: PathLike) -> Tokenizer:
     tokenizer = transformers.AutoTokenizer.from_pretrained(text, split_special_tokens=True)
     config = transformers.AutoConfig.from_pretrained(text)
     unknown = (tokenizer.unk_token_id or 0) + _SHIFT

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from wordorder.config.sections import Language
 from wordorder.corpus.clean import without_overlap
 from wordorder.errors import UserError
 from wordorder.probe.instances import read_instances, write_instances
@@ -17,7 +18,9 @@ from wordorder.util.files import PathLike, read_lines, replacing, write_json, wr
 logger = logging.getLogger(__name__)
 
 
-def _held_out(rows: Iterable[PathLike], xs: Iterable[str], ys: Iterable[str]) -> Iterator[str]:
+def _held_out(
+    rows: Iterable[PathLike], xs: Iterable[PathLike], ys: Iterable[PathLike]
+) -> Iterator[str]:
     for path in rows:
         yield from (side for row in read_lines(path) for side in row.split("\t"))
     for x, y in zip(xs, ys, strict=True):
@@ -28,9 +31,10 @@ def write_sides(
     rows: PathLike,
     truecasers: Sequence[PathLike],
     held_out: Sequence[PathLike],
-    xs: Sequence[str],
-    ys: Sequence[str],
+    xs: Sequence[PathLike],
+    ys: Sequence[PathLike],
     *,
+    languages: Sequence[Language],
     source: PathLike,
     target: PathLike,
     stats: PathLike,
@@ -41,7 +45,7 @@ def write_sides(
 
     Rows that repeat a sentence of `held_out`, or of the instances `xs` and `ys`, are counted.
     """
-    models, found = list(map(Truecaser.load, truecasers)), Counter[str]()
+    models, found = list(map(Truecaser.load, truecasers, languages)), Counter[str]()
     lines: Iterable[Sequence[str]] = (row.split("\t") for row in read_lines(rows))
     lines = without_overlap(lines, _held_out(held_out, xs, ys), found, remove_overlap)
     kept = 0

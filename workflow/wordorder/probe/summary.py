@@ -18,6 +18,15 @@ Row = dict[str, Any]
 DISTANCES = {"1": 1, "2": 2, "3-4": 4, "5-7": 7, "8-10": 10, "11-20": 20, "21+": np.inf}
 """Each bin's name and longest distance."""
 
+TABLES = {
+    "scores": SCORES,
+    "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE],
+    "distances": [*LABEL, "distance", *ESTIMATE],
+    "breaks": [*LABEL, "word", *ESTIMATE],
+    "tests": TESTS,
+}
+"""The columns of each."""
+
 
 def _percentage(sums: Array) -> Array:
     return 100 * sums[..., 0] / sums[..., 1]
@@ -108,18 +117,11 @@ def write_wrd_tables(
     resamples: int,
 ) -> None:
     """Score the folders that `detect` wrote. `runs` has the label of chance, then each folder's."""
-    columns = {
-        "scores": SCORES,
-        "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE],
-        "distances": [*LABEL, "distance", *ESTIMATE],
-        "breaks": [*LABEL, "word", *ESTIMATE],
-        "tests": TESTS,
-    }
-    tables: dict[str, list[Row]] = {table: [] for table in columns}
+    tables: dict[str, list[Row]] = {table: [] for table in TABLES}
     for x, y in zip(xs, ys, strict=True):
         name = Path(x).stem
         labels = [{**run, "testset": f"{runs[0]['corpus']}/{name}"} for run in runs]
         for table, row in _tabulate(TestSet(x, y, resamples), name, detectors, labels):
             tables[table].append(row)
     for table, rows in tables.items():
-        write_table(outputs[table], columns[table], rows)
+        write_table(outputs[table], TABLES[table], rows)

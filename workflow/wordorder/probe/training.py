@@ -1,66 +1,77 @@
-"""Build and train detectors, in each condition."""
+"""Train detectors, in each condition."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from wordorder.nn.folder import TEXT, WEIGHTS, load_weights, read_description
-from wordorder.nn.settings import Architecture
+from wordorder.components import ENCODERS
+from wordorder.config.models import Architecture
+from wordorder.nn.dataset import Examples
+from wordorder.nn.folder import DETECTOR, TEXT, WEIGHTS, read_description
+from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.probe.detector import OwnReader, Probe, Reader
-from wordorder.probe.translator import load_translator
+from wordorder.nn.train.identity import describe_shape
+from wordorder.nn.weights import load_weights, stored_shape
+from wordorder.probe.detector import OwnReader, Probe, best_layer
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike, checksum
 
 
-def build(description: Mapping[str, Any], text: PathLike, origin: PathLike | None = None) -> Probe:
-    """Build a probe. Its encoder has the weights of the model in `origin`, or else random ones."""
-    reader: Reader
-    if "architecture" in description:
-        shape = Architecture.pick(description["architecture"])
-        reader = OwnReader(shape, description["vocabulary"])
-        if origin:
-            translator = load_translator(origin)
-            reader.embedding, reader.encoder = translator.source_embedding, translator.encoder
-    else:
-        from wordorder.probe.pretrained import PretrainedReader
-
-        reader = PretrainedReader(text, origin)
-    return Probe(reader, description["condition"] != "wrd", description["dropout"])
+def _own_probe(
+    shape: Architecture, vocabulary: int, frozen: bool, dropout: float, translator: PathLike | None
+) -> Probe:
+    reader = OwnReader(shape, vocabulary)
+    if translator:
+        model = Seq2Seq(shape, read_description(translator)["vocabularies"])
+        load_weights(model, translator)
+        reader.embedding, reader.encoder = model.source_embedding, model.encoder
+    return Probe(reader, frozen, dropout)
 
 
-def load_probe(folder: PathLike) -> Probe:
-    probe = build(read_description(folder), Path(folder, TEXT))
-    load_weights(probe, folder)
-    return probe
+def _pretrained_probe(text: PathLike, weights: PathLike | None, dropout: float) -> Probe:
+    from wordorder.probe.pretrained import PretrainedReader
+
+    return Probe(PretrainedReader(text, weights), True, dropout)
 
 
-def _own(architecture: Mapping[str, Any], subwords: PathLike) -> dict[str, Any]:
-    shape = asdict(Architecture.pick(architecture))
-    return {"architecture": shape, "vocabulary": len(Vocabulary.load(subwords))}
+def _examine(dev: PathLike, probe: Probe) -> dict[str, object]:
+    return {"layers": list(probe.layers), "best_layer": best_layer(probe, Examples(dev))}
 
 
-def train_detector(
+def _train_own(
     condition: str,
+    shape: Architecture,
+    text: PathLike,
+    dropout: float,
     job: Fit,
-    subwords: PathLike | None = None,
     translator: PathLike | None = None,
-    checkpoint: PathLike | None = None,
 ) -> None:
-    """Probe a new encoder over `subwords`, a `translator`'s, or a Hugging Face `checkpoint`."""
-    origin = (translator or checkpoint) if condition in ("nmt", "pretrained") else None
-    if subwords:
-        text, encoder = Path(subwords), _own(job.settings.get("frozen", job.settings), subwords)
-    elif translator:
-        text = Path(translator, TEXT)
-        encoder = _own(read_description(translator)["architecture"], text)
-        encoder["weights"] = checksum(Path(translator, WEIGHTS))
-    else:
-        assert checkpoint
-        text = Path(checkpoint, TEXT)
-        encoder = {"weights": [checksum(path) for path in sorted(text.parent.glob("[!.]*.*"))]}
-    dropout = job.settings.get("dropout", 0.0)
-    description = {"kind": "detector", "condition": condition, "dropout": dropout, **encoder}
-    fit(partial(build, description, text, origin), job, description, {TEXT: text})
+    size = len(Vocabulary.load(text))
+    description = {"kind": DETECTOR, "condition": condition, "dropout": dropout}
+    description |= {"architecture": describe_shape(shape), "vocabulary": size}
+    if translator:
+        description["weights"] = checksum(Path(translator, WEIGHTS))
+    build = partial(_own_probe, shape, size, condition != "wrd", dropout, translator)
+    encoder = ENCODERS.find(shape.encoder)
+    fit(build, job, description, [encoder], {TEXT: text}, partial(_examine, job.dev))
+
+
+def probe_new_encoder(
+    condition: str, shape: Architecture, subwords: PathLike, dropout: float, job: Fit
+) -> None:
+    """The encoder learns with its detector (`wrd`), or stays as it began (`untrained`)."""
+    _train_own(condition, shape, subwords, dropout, job)
+
+
+def probe_translator(translator: PathLike, dropout: float, job: Fit) -> None:
+    shape = stored_shape(translator, read_description(translator))
+    _train_own("nmt", shape, Path(translator, TEXT), dropout, job, translator)
+
+
+def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, job: Fit) -> None:
+    """Probe a Hugging Face model (`pretrained`), or its twin with random weights (`untrained`)."""
+    text, files = Path(checkpoint, TEXT), sorted(Path(checkpoint).glob("[!.]*.*"))
+    weights = list(map(checksum, files))
+    description = {"kind": DETECTOR, "condition": condition, "dropout": dropout, "weights": weights}
+    origin = checkpoint if condition == "pretrained" else None
+    build = partial(_pretrained_probe, text, origin, dropout)
+    fit(build, job, description, [], {TEXT: text}, partial(_examine, job.dev))

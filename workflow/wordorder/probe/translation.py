@@ -1,28 +1,43 @@
-"""Translate a file with a trained model."""
+"""A trained translation model, ready to use on any text."""
 
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
-from wordorder.nn.device import own_device
-from wordorder.nn.folder import TEXT
+import torch
+
+from wordorder.config.models import Decoding
+from wordorder.nn.card import Card, stored_card
+from wordorder.nn.device import default_device
+from wordorder.nn.folder import TARGET_TEXT, TEXT, read_description
 from wordorder.nn.search.generation import generate
 from wordorder.nn.search.parts import in_parts
-from wordorder.probe.translator import TARGET_TEXT, load_translator
+from wordorder.nn.seq2seq import Seq2Seq
+from wordorder.nn.translator import Sentences, Translator
+from wordorder.nn.weights import load_weights, stored_shape
 from wordorder.text.subwords import Subwords
-from wordorder.util.files import PathLike, read_tokens, write_tokens
+from wordorder.util.files import PathLike
+
+_FORMAT_1_SEARCH = Decoding(beam=4, length_penalty=0.6)
+"""Yang et al.'s, for a folder that records none."""
 
 
-def translate_file(
-    folder: PathLike, text: PathLike, output: PathLike, *, beam: int, length_penalty: float
-) -> None:
+def load_translator(folder: PathLike, device: str | torch.device | None = None) -> Translator:
+    description = read_description(folder)
+    model = Seq2Seq(stored_shape(folder, description), description["vocabularies"])
+    load_weights(model, folder)
+    model.to(device or default_device()).eval()
     source, target = (Subwords.load(Path(folder, name)) for name in (TEXT, TARGET_TEXT))
-    with own_device() as device:
-        model = load_translator(folder).to(device)
+    reads, writes = source.pipeline.language.code, target.pipeline.language.code
+    about = f"A neural translator from {reads} to {writes}."
+    card = stored_card(description, Card(about, reads, writes, _FORMAT_1_SEARCH))
+    beam, length_penalty = card.decoding.beam or 1, card.decoding.length_penalty or 0.0
 
-        def translate(parts: list[Sequence[str]]) -> list[list[str]]:
-            outputs = generate(model, list(map(source.encode, parts)), beam, length_penalty)
-            return list(map(target.decode, outputs))
+    def translate_parts(parts: list[Sequence[str]]) -> Sentences:
+        outputs = generate(model, list(map(source.encode, parts)), beam, length_penalty)
+        return list(map(target.decode, outputs))
 
-        translated = in_parts(translate, list(read_tokens(text)))
-    write_tokens(output, (itertools.chain(*parts) for parts in translated))
+    def translate_words(sentences: Sentences) -> Sentences:
+        return [list(itertools.chain(*parts)) for parts in in_parts(translate_parts, sentences)]
+
+    return Translator(Path(folder), card, source.pipeline, target.pipeline, translate_words)

@@ -1,30 +1,37 @@
-"""Run a reorderer over a file."""
+"""Run a reorderer over a study's files."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from wordorder.nn.device import own_device
-from wordorder.reorder.reorderer import load
-from wordorder.util.files import PathLike, read_lines, read_tokens, write_lines, writing
+from wordorder.nn.predictions import LINES_AT_ONCE, write_predictions
+from wordorder.reorder.reorderer import load_reorderer
+from wordorder.util.files import PathLike, read_tokens, writing
 from wordorder.util.parallel import chunked
 
-LINES_AT_ONCE = 20_000
 
-
-def reorder_file(
-    model: PathLike, text: PathLike, output: PathLike, *, beam: int, constrained: bool
+def reorder_sets(
+    model: PathLike, texts: Mapping[str, PathLike], folder: PathLike, *, constrained: bool
 ) -> None:
     with own_device() as device:
-        reorderer = load(model, device)
-        chunks = chunked(read_lines(text), LINES_AT_ONCE)
-        done = (reorderer.reorder(chunk, beam=beam, constrained=constrained) for chunk in chunks)
-        write_lines(output, (line for chunk in done for line in chunk))
+        reorderer = load_reorderer(model, device)
+        apply = partial(reorderer.reorder_words, constrained=constrained)
+        write_predictions(apply, reorderer.subwords.pipeline, texts, folder)
 
 
-def preorder_file(
-    model: PathLike, source: PathLike, *, text: PathLike, order: PathLike, beam: int
+def preorder_files(
+    model: PathLike,
+    sources: Sequence[PathLike],
+    *,
+    texts: Sequence[PathLike],
+    orders: Sequence[PathLike],
 ) -> None:
-    """Write the reordered `text`, and the `order` that gives each word's place in `source`."""
-    with own_device() as device, writing(text) as texts, writing(order) as orders:
-        reorderer = load(model, device)
-        for chunk in chunked(read_tokens(source), LINES_AT_ONCE):
-            for words, positions in zip(chunk, reorderer.orders(chunk, beam), strict=True):
-                print(*(words[i] for i in positions), file=texts)
-                print(*positions, file=orders)
+    """Write each source's reordered text, and the order that gives each word's old place."""
+    with own_device() as device:
+        reorderer = load_reorderer(model, device)
+        for source, text, order in zip(sources, texts, orders, strict=True):
+            with writing(text) as text_file, writing(order) as order_file:
+                for chunk in chunked(read_tokens(source), LINES_AT_ONCE):
+                    for words, positions in zip(chunk, reorderer.orders(chunk), strict=True):
+                        print(*(words[i] for i in positions), file=text_file)
+                        print(*positions, file=order_file)

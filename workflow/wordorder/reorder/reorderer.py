@@ -1,45 +1,39 @@
 """A trained reorderer, ready to use on any text."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import torch
 
+from wordorder.components import REORDERERS, Component
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches
+from wordorder.nn.card import Card, Model, as_lines, stored_card
 from wordorder.nn.device import default_device, device_of, inference, search_budget
-from wordorder.nn.folder import TEXT, load_weights, read_description
-from wordorder.nn.search.generation import generate
+from wordorder.nn.folder import TEXT, read_description
 from wordorder.nn.search.parts import MOST_WORDS, in_parts
-from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.reorder.examples import Encoded
-from wordorder.reorder.reorderers.pointer.search import point
-from wordorder.reorder.reorderers.transformer.search import permute
-from wordorder.reorder.training import build
+from wordorder.nn.weights import load_weights, stored_shape
 from wordorder.text.normalise import normalise
-from wordorder.text.subwords import Subwords, flatten
+from wordorder.text.subwords import Encoded, Subwords, flatten
 from wordorder.text.vocabulary import UNKNOWN
 from wordorder.util.files import PathLike
 
 MOST_PIECES = 40
 """Of a longer word (a URL, a run of symbols) the network reads only the two ends."""
 
-SEARCHES: dict[str, tuple[Callable[[Any, Sequence[Encoded], int], list[list[int]]], int]] = {
-    "pointer": (point, 8),
-    "transformer": (permute, 5),
-}
-"""For each kind of network, its search for a permutation and its usual beam."""
-
 
 @dataclass(frozen=True)
-class Reorderer:
-    kind: str
+class Reorderer(Model):
+    component: Component
     model: torch.nn.Module
     subwords: Subwords
+
+    @property
+    def kind(self) -> str:
+        return self.component.name
 
     def reorder(
         self,
@@ -53,30 +47,36 @@ class Reorderer:
 
         Every output is a permutation of its input, unless `constrained` is off for a transformer.
         """
-        if isinstance(lines, str):
-            raise UserError("reorder takes a list of lines, not one string. Write [line].")
+        reordered = self.reorder_words(self.words(lines, raw=raw), beam, constrained)
+        return list(map(" ".join, reordered))
+
+    def words(self, lines: Iterable[str], *, raw: bool = False) -> list[list[str]]:
+        """Return the tokens that `reorder` would move."""
         split = self.subwords.pipeline.words if raw else lambda line: normalise(line).split()
-        sentences = [split(line) for line in lines]
-        if constrained or not isinstance(self.model, Seq2Seq):
+        sentences = [split(line) for line in as_lines(lines)]
+        self.check_language(sentences)
+        return sentences
+
+    def reorder_words(
+        self, sentences: Sequence[Sequence[str]], beam: int | None = None, constrained: bool = True
+    ) -> list[list[str]]:
+        if constrained or not self.component.defines("rewrite"):
             orders = zip(sentences, self.orders(sentences, beam), strict=True)
-            return [" ".join(words[i] for i in order) for words, order in orders]
-        rewritten = in_parts(partial(self._rewrite, self.model, self._beam(beam)), sentences)
-        return [" ".join(itertools.chain(*parts)) for parts in rewritten]
+            return [[words[i] for i in order] for words, order in orders]
+        with inference(self.model):
+            rewritten = in_parts(partial(self._rewrite, self._beam(beam)), sentences)
+        return [list(itertools.chain(*parts)) for parts in rewritten]
 
     def orders(
         self, sentences: Sequence[Sequence[str]], beam: int | None = None
     ) -> list[list[int]]:
         """Return the positions of each sentence's words in their new order."""
-        search, beam = SEARCHES[self.kind][0], self._beam(beam)
-        budget = search_budget(device_of(self.model), beam)
+        beam = self._beam(beam)
+        search, budget = partial(self._search, beam), search_budget(device_of(self.model), beam)
 
         def order(parts: list[Sequence[str]]) -> list[list[int]]:
-            sentences_ids = [
-                [_shorten(ids) for ids in self.subwords.encode_words(words)] for words in parts
-            ]
-            return in_batches(
-                lambda batch: search(self.model, batch, beam), sentences_ids, _count_pieces, budget
-            )
+            encoded = [list(map(_shorten, self.subwords.encode_words(words))) for words in parts]
+            return in_batches(search, encoded, _count_pieces, budget)
 
         with inference(self.model):
             return [
@@ -87,14 +87,25 @@ class Reorderer:
     def _beam(self, beam: int | None) -> int:
         if beam is not None and beam < 1:
             raise UserError(f"The beam must be at least 1, not {beam}.")
-        return beam or SEARCHES[self.kind][1]
+        return beam or self.card.decoding.beam or self.component.get("BEAM", 1)
 
-    def _rewrite(self, model: Seq2Seq, beam: int, parts: list[Sequence[str]]) -> list[list[str]]:
+    def _search(self, beam: int, batch: Sequence[Encoded]) -> list[list[int]]:
+        found = self.component.get("search")(self.model, batch, beam)
+        orders = [list(map(int, order)) for order in found]
+        if list(map(sorted, orders)) != [list(range(len(words))) for words in batch]:
+            raise UserError(
+                f"`search` in {self.component.path} must return, for each sentence, each of its "
+                "words' positions once. Has it kept the padding?"
+            )
+        return orders
+
+    def _rewrite(self, beam: int, parts: list[Sequence[str]]) -> list[list[str]]:
         """Decode freely. Words that the model cannot write are set aside, and keep their places."""
-        sentences_ids = [self.subwords.encode_words(words) for words in parts]
-        sources = [flatten(filter(_writable, encoded)) for encoded in sentences_ids]
-        outputs = [self.subwords.decode(ids) for ids in generate(model, sources, beam, 1.0)]
-        for words, encoded, output in zip(parts, sentences_ids, outputs, strict=True):
+        sentences = [self.subwords.encode_words(words) for words in parts]
+        sources = [flatten(filter(_writable, encoded)) for encoded in sentences]
+        rewritten = self.component.get("rewrite")(self.model, sources, beam)
+        outputs = list(map(self.subwords.decode, rewritten))
+        for words, encoded, output in zip(parts, sentences, outputs, strict=True):
             for position, ids in enumerate(encoded):
                 if not _writable(ids):
                     output.insert(position, words[position])
@@ -113,15 +124,13 @@ def _count_pieces(encoded: Encoded) -> int:
     return sum(map(len, encoded))
 
 
-def load(folder: PathLike, device: str | torch.device | None = None) -> Reorderer:
-    """Open a reorderer's model folder, on a GPU if there is one."""
+def load_reorderer(folder: PathLike, device: str | torch.device | None = None) -> Reorderer:
     description = read_description(folder)
-    if description["kind"] not in SEARCHES:
-        raise UserError(
-            f"{folder} holds a {description['kind']} model, which does not reorder. "
-            "Name a folder under models/reordering/."
-        )
-    model = build(description)
+    component = REORDERERS.find_stored(folder, description["kind"])
+    model = component.get("Network")(stored_shape(folder, description), description["vocabulary"])
     load_weights(model, folder)
     model.to(device or default_device()).eval()
-    return Reorderer(description["kind"], model, Subwords.load(Path(folder, TEXT)))
+    subwords = Subwords.load(Path(folder, TEXT))
+    code = subwords.pipeline.language.code
+    card = stored_card(description, Card(f"A {component.name} that reorders {code}.", code, code))
+    return Reorderer(Path(folder), card, component, model, subwords)

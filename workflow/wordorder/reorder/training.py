@@ -1,35 +1,30 @@
-"""Build and train the reorderers' networks."""
+"""Train a reorderer's network."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from functools import partial
-from typing import Any
 
 from torch import nn
 
+from wordorder.components import ENCODERS, Component
+from wordorder.config.models import Architecture
 from wordorder.nn.folder import TEXT
-from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.settings import Architecture
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.reorder.reorderers.pointer.network import Pointer
+from wordorder.nn.train.identity import describe_shape
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike
 
-NETWORKS: dict[str, Callable[[Architecture, int], nn.Module]] = {
-    "pointer": Pointer,
-    "transformer": lambda shape, vocabulary: Seq2Seq(shape, [vocabulary]),
-}
+
+def _build(reorderer: Component, shape: Architecture, vocabulary: int) -> nn.Module:
+    return reorderer.get("Network")(shape, vocabulary)
 
 
-def build(description: Mapping[str, Any]) -> nn.Module:
-    shape = Architecture.pick(description["architecture"])
-    return NETWORKS[description["kind"]](shape, description["vocabulary"])
-
-
-def train_reorderer(kind: str, subwords: PathLike, job: Fit) -> None:
+def train_reorderer(
+    reorderer: Component, shape: Architecture, subwords: PathLike, job: Fit
+) -> None:
+    size = len(Vocabulary.load(subwords))
     description = {
-        "kind": kind,
-        "architecture": asdict(Architecture.pick(job.settings)),
-        "vocabulary": len(Vocabulary.load(subwords)),
+        "kind": reorderer.name,
+        "architecture": describe_shape(shape),
+        "vocabulary": size,
     }
-    fit(partial(build, description), job, description, {TEXT: subwords})
+    components = [reorderer, ENCODERS.find(shape.encoder)]
+    fit(partial(_build, reorderer, shape, size), job, description, components, {TEXT: subwords})

@@ -1,15 +1,18 @@
 """Turn words into the numbers that a network reads, and back."""
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
-from wordorder.nn.dataset import Example, write_examples
+from wordorder.config.sections import Language
 from wordorder.text import bpe
 from wordorder.text.pipeline import Pipeline, save_pipeline
-from wordorder.text.vocabulary import END, FILE, Vocabulary
-from wordorder.util.files import PathLike, read_together, replacing
+from wordorder.text.vocabulary import FILE, Vocabulary
+from wordorder.util.files import PathLike, replacing
+
+Encoded = Sequence[Sequence[int]]
+"""A sentence as the ids of each word's pieces."""
 
 
 @dataclass(frozen=True)
@@ -38,22 +41,9 @@ def flatten(words: Iterable[Sequence[int]]) -> list[int]:
     return list(itertools.chain.from_iterable(words))
 
 
-def write_translation_examples(
-    texts: Sequence[PathLike], subwords: Sequence[PathLike], folder: PathLike, workers: int = 1
-) -> None:
-    """Number a parallel text, given the file and the subword folder of its source and target."""
-    sides = dict(zip(("source", "target"), map(Subwords.load, subwords), strict=True))
-
-    def example(lines: Sequence[str]) -> Example:
-        pairs = zip(sides, lines, strict=True)
-        return {side: [*sides[side].encode(line.split()), END] for side, line in pairs}
-
-    write_examples(folder, example, read_together(*texts), workers)
-
-
 def save_subwords(
     folder: PathLike,
-    tokeniser: Mapping[str, Any],
+    language: Language,
     truecaser: PathLike,
     codes: PathLike,
     texts: Sequence[PathLike],
@@ -61,5 +51,5 @@ def save_subwords(
 ) -> None:
     """Write a subword folder, whose vocabulary is the pieces of `texts`."""
     with replacing(folder) as temporary:
-        save_pipeline(temporary, tokeniser, truecaser, codes)
+        save_pipeline(temporary, language, truecaser, codes)
         bpe.count_pieces(texts, codes, temporary / FILE, workers)

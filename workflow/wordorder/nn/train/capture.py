@@ -16,8 +16,8 @@ from torch import nn
 
 from wordorder.nn.batches import Batch, load_batch
 from wordorder.nn.dataset import Examples, Indices
-from wordorder.nn.settings import Training
 from wordorder.nn.train import distributed
+from wordorder.nn.train.plan import Training
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)
@@ -81,8 +81,6 @@ class CapturedUpdater(Updater):
         for p, part in zip(self.parameters.values(), self._block.split(counts), strict=True):
             p.grad = part.view_as(p)
         self._rate = torch.zeros((), device=self.device)
-        for group in self.optimiser.param_groups:
-            group["capturable"] = self.device.type == "cuda"
 
     def _prepare(self) -> nn.Module:
         # DDP's hooks cannot be replayed, so the ranks sum the gradients between the graphs.
@@ -122,12 +120,10 @@ class CapturedUpdater(Updater):
         self._rate.fill_(rate)
         if distributed.size() > 1:
             distributed.total(self._block).div_(distributed.size())
-        self._run("step", self._step)
+        self._run("step", self._step_in_place)
 
-    def _step(self) -> None:
-        for group in self.optimiser.param_groups:
-            group["lr"] = self._rate
-        super()._step()
+    def _step_in_place(self) -> None:
+        self._step(self._rate)
         self._block.zero_()
 
     def _run(self, key: object, action: Action) -> None:

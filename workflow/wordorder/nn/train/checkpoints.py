@@ -1,8 +1,8 @@
 """A training's resume state. It lives beside the model, since Snakemake deletes a job's outputs."""
 
-import hashlib
-import json
+import logging
 import os
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,7 +14,9 @@ from torch import Tensor
 
 from wordorder.errors import UserError
 from wordorder.nn.device import first_free
-from wordorder.util.files import PathLike, replacing
+from wordorder.util.files import replacing
+
+logger = logging.getLogger(__name__)
 
 FORMAT = 1
 
@@ -40,10 +42,8 @@ class Progress:
 
 
 @contextmanager
-def resume_file(folder: PathLike, identity: object) -> Iterator[Path]:
-    """Lock and yield the checkpoint of the training that `identity` describes in full."""
-    key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
-    home = Path(folder, key)
+def resume_file(home: Path) -> Iterator[Path]:
+    """Lock a training's own folder, and yield its checkpoint."""
     home.mkdir(parents=True, exist_ok=True)
     with first_free([home / "lock"]):
         for torn in home.glob(".part*"):
@@ -51,8 +51,20 @@ def resume_file(folder: PathLike, identity: object) -> Iterator[Path]:
         yield home / "checkpoint.pt"
 
 
+def _is_whole(path: Path) -> bool:
+    """A checkpoint is a zip archive, whose checksums torch does not test."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.testzip() is None
+    except (zipfile.BadZipFile, EOFError, ValueError):
+        return False
+
+
 def load_progress(path: Path) -> Progress:
     if not path.exists():
+        return Progress()
+    if not _is_whole(path):
+        logger.warning("%s is cut short or damaged, so this training starts afresh.", path)
         return Progress()
     saved = torch.load(path, map_location="cpu", weights_only=True)
     if saved.pop("format") > FORMAT:

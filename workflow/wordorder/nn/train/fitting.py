@@ -1,71 +1,83 @@
-"""A training job from end to end: examples in, model folder out."""
+"""A training job from end to end: examples in, a network's folder out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import nn
 
+from wordorder.components import Component
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_devices
-from wordorder.nn.folder import save_model
-from wordorder.nn.settings import Training
+from wordorder.nn.folder import HISTORY, writing_folder
 from wordorder.nn.train.checkpoints import resume_file
 from wordorder.nn.train.distributed import run_distributed
+from wordorder.nn.train.identity import training_code, training_key
+from wordorder.nn.train.migration import adopt_checkpoint
+from wordorder.nn.train.plan import Training
 from wordorder.nn.train.trainer import Trainer, best_validation, usual_updater
-from wordorder.util.files import PathLike
+from wordorder.nn.weights import save_weights
+from wordorder.util.files import PathLike, write_table
+
+Network = TypeVar("Network", bound=nn.Module)
 
 
 @dataclass(frozen=True)
 class Fit:
     train: PathLike
     dev: PathLike
-    settings: Mapping[str, Any]
-    """The model's section of the config, with the seed."""
+    plan: Training
     folder: PathLike
-    code: str = ""
-    """Identifies the training code, so that a checkpoint is never resumed by other code."""
+    checkpoints: PathLike
+    """Outside `folder`, which Snakemake deletes at each try."""
     gpus: int = 1
     capture: bool = True
 
-    @property
-    def checkpoints(self) -> Path:
-        """The resume state lies beside the model, whose folder Snakemake deletes at each try."""
-        return Path(self.folder).parent / "checkpoints" / Path(self.folder).name
-
 
 def train_on(
-    build: Callable[[], nn.Module], job: Fit, checkpoint: Path, device: torch.device
-) -> tuple[nn.Module, list[dict[str, float]]]:
+    build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
+) -> tuple[Network, list[dict[str, float]]]:
     """Do one process's part of a training, and return the model and its validations."""
-    plan = Training.pick(job.settings)
-    torch.manual_seed(plan.seed)
+    torch.manual_seed(job.plan.seed)
     model = build().to(device)
-    updater = usual_updater(model, Examples(job.train), plan, job.capture)
+    updater = usual_updater(model, Examples(job.train), job.plan, job.capture)
     return model, Trainer(updater, Examples(job.dev), checkpoint).run()
 
 
 def fit(
-    build: Callable[[], nn.Module],
+    build: Callable[[], Network],
     job: Fit,
     description: Mapping[str, Any],
+    components: Sequence[Component],
     texts: Mapping[str, PathLike],
+    examine: Callable[[Network], Mapping[str, Any]] | None = None,
 ) -> None:
-    """Train a model, unless it has been before, and save it.
+    """Train a network, unless it has been before, and save it.
 
-    `build` must be picklable. `description` goes into the folder, and must hold all that `build`
-    depends on.
+    Args:
+        build: Makes the network. It must be picklable.
+        description: With the `components`, all that `build` depends on. It goes into the folder.
+        texts: Folders to put beside the weights, each under its name.
+        examine: Finds more to say of the trained network.
     """
-    description = {**description, "training": asdict(Training.pick(job.settings))}
-    identity = [description, Examples(job.train).digest(), Examples(job.dev).digest(), job.code]
-    with resume_file(job.checkpoints, identity) as checkpoint, own_devices(job.gpus) as devices:
+    description = {**description, "training": asdict(job.plan), "code": training_code(components)}
+    data = [Examples(job.train).digest(), Examples(job.dev).digest()]
+    home = Path(job.checkpoints, training_key(description, data))
+    adopt_checkpoint(description, data, home)
+    with resume_file(home) as checkpoint, own_devices(job.gpus) as devices:
         model, history = run_distributed(partial(train_on, build, job, checkpoint), devices)
-    outcome = {
-        "parameters": sum(p.numel() for p in model.parameters()),
-        "best_step": history[best_validation(history)]["step"],
-        "last_step": history[-1]["step"],
-    }
-    save_model(job.folder, model, description | outcome, history, texts)
+        outcome = {
+            "parameters": sum(p.numel() for p in model.parameters()),
+            "best_step": history[best_validation(history)]["step"],
+            "last_step": history[-1]["step"],
+            **(examine(model) if examine else {}),
+        }
+    with writing_folder(job.folder, description | outcome, texts) as folder:
+        save_weights(model, folder)
+        rows = [{name: round(value, 5) for name, value in row.items()} for row in history]
+        write_table(folder / HISTORY, list(rows[0]), rows)
+        for component in components:
+            component.store(folder)

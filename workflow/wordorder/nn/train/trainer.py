@@ -19,10 +19,10 @@ from wordorder.errors import UserError
 from wordorder.nn.batches import endless, group, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference
-from wordorder.nn.settings import Training
 from wordorder.nn.train import distributed
 from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
 from wordorder.nn.train.checkpoints import Progress, Weights, load_progress, save_progress
+from wordorder.nn.train.plan import Training
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class Trainer:
         if progress.step:
             logger.info("Resuming after step %d", progress.step)
             self.model.load_state_dict(progress.weights, strict=False)
-            self.updater.restore(progress.optimiser)
+            self.updater.optimiser.load_state_dict(progress.optimiser)
         seen = progress.step * plan.accumulate
         batches = endless(self.updater.sizes, plan.batch_size, plan.batch_unit, plan.seed, seen)
         self.model.train()

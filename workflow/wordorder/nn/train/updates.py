@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,8 +11,9 @@ from torch.nn.parallel import DistributedDataParallel
 from wordorder.nn.batches import Batch, bucketed, load_batch
 from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.device import device_of, mixed_precision, seed_dropout
-from wordorder.nn.settings import Training
 from wordorder.nn.train import distributed
+from wordorder.nn.train.optimiser import AdamW
+from wordorder.nn.train.plan import Training
 
 
 class Updater:
@@ -30,22 +30,12 @@ class Updater:
         # The loss adds up on the device: reading it at each step would stall a GPU.
         self.loss = torch.zeros((), device=self.device)
         self._pending = torch.zeros_like(self.loss)
-        groups: list[dict[str, Any]] = [
-            {"params": [p for p in self.parameters.values() if p.dim() > 1]},
-            {"params": [p for p in self.parameters.values() if p.dim() <= 1], "weight_decay": 0.0},
-        ]
-        self.optimiser = torch.optim.AdamW(
-            groups, betas=(0.9, 0.98), eps=1e-9, weight_decay=plan.weight_decay, fused=True
-        )
+        self.optimiser = AdamW(self.parameters.values(), plan.weight_decay)
         self._runner = self._prepare()
 
     def _prepare(self) -> nn.Module:
         """Return the module that runs the forward pass."""
         return DistributedDataParallel(self.model) if distributed.size() > 1 else self.model
-
-    def restore(self, saved: dict[str, Any]) -> None:
-        """Take the moments from an optimiser's state, whichever path or device wrote it."""
-        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": saved["state"]})
 
     def paused(self) -> AbstractContextManager[object]:
         """Return the context in which the model may run on batches of any shape."""
@@ -79,12 +69,11 @@ class Updater:
         self._pending += loss.detach()
 
     def _descend(self, rate: float) -> None:
-        for group in self.optimiser.param_groups:
-            group["lr"] = rate
-        self._step()
-        self.optimiser.zero_grad()
+        self._step(rate)
+        for parameter in self.parameters.values():
+            parameter.grad = None
 
-    def _step(self) -> None:
+    def _step(self, rate: float | Tensor) -> None:
         if self.plan.clip:
             nn.utils.clip_grad_norm_(self.parameters.values(), self.plan.clip, foreach=True)
-        self.optimiser.step()
+        self.optimiser.step(rate)

@@ -1,0 +1,37 @@
+"""A network's weights and shape in a model folder."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import nn
+
+from wordorder.components import ENCODERS
+from wordorder.config.models import Architecture
+from wordorder.config.typed import structure
+from wordorder.errors import UserError
+from wordorder.nn.folder import WEIGHTS
+from wordorder.util.files import PathLike
+
+
+def stored_shape(folder: PathLike, description: Mapping[str, Any]) -> Architecture:
+    """Return a saved network's shape, with the folder's own copy of a user's encoder."""
+    shape = structure(Architecture, description["architecture"])
+    return replace(shape, encoder=ENCODERS.find_stored(folder, shape.encoder).reference)
+
+
+def save_weights(model: nn.Module, folder: Path) -> None:
+    # Copies, since safetensors refuses views of one buffer, which a GRU's weights can be.
+    weights = {name: x.to("cpu", copy=True) for name, x in model.state_dict().items()}
+    (folder / WEIGHTS).write_bytes(save(weights))
+
+
+def load_weights(model: nn.Module, folder: PathLike) -> None:
+    path = Path(folder, WEIGHTS)
+    try:
+        model.load_state_dict(load_file(path))
+    except (OSError, SafetensorError) as error:
+        raise UserError(f"Cannot read {path} ({error}). Copy the model folder again.") from error

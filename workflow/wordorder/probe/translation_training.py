@@ -1,0 +1,25 @@
+"""Train the translation models whose encoders are probed."""
+
+from functools import partial
+
+from wordorder.components import ENCODERS
+from wordorder.config.models import Architecture
+from wordorder.nn.folder import TARGET_TEXT, TEXT, TRANSLATION
+from wordorder.nn.seq2seq import Seq2Seq
+from wordorder.nn.train.fitting import Fit, fit
+from wordorder.nn.train.identity import describe_shape
+from wordorder.text.vocabulary import Vocabulary
+from wordorder.util.files import PathLike
+
+
+def train_translator(shape: Architecture, source: PathLike, target: PathLike, job: Fit) -> None:
+    """Take the two sides' subword folders. If their vocabulary is one, so is their embedding."""
+    sides = [Vocabulary.load(source), Vocabulary.load(target)]
+    sizes = [len(side) for side in sides[: 1 if sides[0] == sides[1] else 2]]
+    description = {
+        "kind": TRANSLATION,
+        "architecture": describe_shape(shape),
+        "vocabularies": sizes,
+    }
+    texts = {TEXT: source, TARGET_TEXT: target}
+    fit(partial(Seq2Seq, shape, sizes), job, description, [ENCODERS.find(shape.encoder)], texts)

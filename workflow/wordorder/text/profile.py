@@ -1,0 +1,49 @@
+"""A language's commonest words and its letters, which show when a model is given another."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from wordorder.util.files import PathLike, read_json, write_json
+
+_SENTENCES = 20_000
+_COMMON = 100
+_FEWEST_EXPECTED = 8
+"""With fewer common words than this to expect, their absence may be chance."""
+
+
+def _words(sentences: Iterable[Sequence[str]]) -> Iterator[str]:
+    tokens = itertools.chain.from_iterable(itertools.islice(sentences, _SENTENCES))
+    return (token.lower() for token in tokens if token[0].isalpha())
+
+
+@dataclass(frozen=True)
+class Profile:
+    common: list[str]
+    share: float
+    """Of running words that are among the common ones."""
+    letters: str
+
+    @classmethod
+    def learn(cls, sentences: Iterable[Sequence[str]]) -> Self:
+        counts = Counter(_words(sentences))
+        common = dict(counts.most_common(_COMMON))
+        share = sum(common.values()) / max(1, counts.total())
+        return cls(list(common), round(share, 3), "".join(sorted(set("".join(counts)))))
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls(**read_json(path))
+
+    def save(self, path: PathLike) -> None:
+        write_json(path, asdict(self))
+
+    def fits(self, sentences: Iterable[Sequence[str]]) -> bool:
+        """Tell whether text has this script, and a fifth of the common words that it should."""
+        words, common = list(_words(sentences)), set(self.common)
+        if sum(word[0] in self.letters for word in words) < len(words) / 4:
+            return False
+        expected = self.share * len(words)
+        return expected < _FEWEST_EXPECTED or sum(w in common for w in words) >= expected / 5
