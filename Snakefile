@@ -21,16 +21,18 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/helpers/resources.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/align.smk"
-include: "workflow/rules/score.smk"
+include: "workflow/rules/helpers/networks.smk"
 include: "workflow/rules/reorder.smk"
 include: "workflow/rules/smt.smk"
 include: "workflow/rules/translate.smk"
 include: "workflow/rules/probe.smk"
+include: "workflow/rules/score.smk"
 include: "workflow/rules/report.smk"
 
 
 onstart:
     announce()
+    refresh_scores()
     if workflow.local_exec:
         # Every finished job leaves the limiter one more timer, and these slow the real work.
         workflow.scheduler.job_rate_limiter = None
@@ -45,6 +47,8 @@ rule report:
     default_target: True
     input:
         f"{OUT}/report.html",
+        f"{OUT}/scores.tsv",
+        moses_files(),
 
 
 rule corpus:

@@ -28,7 +28,8 @@ from wordorder.nn.batches import endless
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_device
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.settings import Architecture, Training
+from wordorder.config.models import Architecture
+from wordorder.nn.train.plan import Training
 from wordorder.nn.train.trainer import usual_updater
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe

@@ -6,7 +6,7 @@ import string
 import torch
 
 from wordorder.nn.dataset import write_examples
-from wordorder.nn.settings import Architecture
+from wordorder.config.models import Architecture
 from wordorder.text.bpe import learn_codes
 from wordorder.text.subwords import save_subwords
 from wordorder.util.files import write_lines, write_tokens

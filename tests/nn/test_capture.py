@@ -14,7 +14,7 @@ from wordorder.nn.batches import bucketed
 from wordorder.nn.dataset import Examples, write_examples
 from wordorder.nn.encoder import ENCODERS
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.settings import Training
+from wordorder.nn.train.plan import Training
 from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
 from wordorder.nn.train.trainer import Trainer
 from wordorder.nn.train.updates import Updater

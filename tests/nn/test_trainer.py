@@ -10,7 +10,7 @@ from wordorder.errors import UserError
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import first_free
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.settings import Training
+from wordorder.nn.train.plan import Training
 from wordorder.nn.train import trainer
 from wordorder.nn.train.checkpoints import load_progress
 from wordorder.nn.train.fitting import Fit, fit

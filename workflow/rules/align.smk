@@ -5,61 +5,36 @@ include: "helpers/align.smk"
 
 
 rule align:
-    """Run fast_align's model in one direction, on the training split."""
+    """Link the words of each pair of sentences."""
     input:
-        sources=lambda w: [text(w.corpus, s, languages(w.corpus)[0]) for s in SCOPES[w.scope]],
-        targets=lambda w: [text(w.corpus, s, languages(w.corpus)[1]) for s in SCOPES[w.scope]],
+        sources=lambda w: [text(w.corpus, split, languages(w.corpus)[0]) for split in SPLITS],
+        targets=lambda w: [text(w.corpus, split, languages(w.corpus)[1]) for split in SPLITS],
     output:
-        f"{OUT}/align/{{corpus}}/{{scope,train}}/train.{{direction}}",
+        links=[f"{OUT}/align/{{corpus}}/{split}.links" for split in SPLITS],
     log:
-        logs("align/{corpus}.{scope}.{direction}"),
+        logs("align/{corpus}"),
     benchmark:
-        benchmarks("align/{corpus}.{scope}.{direction}")
+        benchmarks("align/{corpus}")
     conda:
         "../../envs/text.yaml"
+    threads: POOL
     resources:
-        **needs(mb_per_mb=10, minutes_per_mb=0.3),
+        **needs(mb_per_mb=20, minutes_per_mb=0.6),
     params:
-        settings=lambda w: plain(STUDY["alignment"], reverse=w.direction == "reverse"),
-        code=code("align"),
+        settings=lambda w: plain(alignment=STUDY.alignment, apart=aligned_apart(w.corpus)),
+        code=code("align", lambda w: ALIGNER.files("align")),
     script:
         "../scripts/align.py"
-
-
-use rule align as align_with_holdout with:
-    output:
-        [f"{OUT}/align/{{corpus}}/{{scope,all}}/{split}.{{direction}}" for split in SCOPES["all"]],
-
-
-rule symmetrise:
-    """Join the two directions by grow-diag-final-and."""
-    input:
-        directional_links,
-    output:
-        f"{OUT}/align/{{corpus}}/{{split}}.links",
-    log:
-        logs("symmetrise/{corpus}.{split}"),
-    benchmark:
-        benchmarks("symmetrise/{corpus}.{split}")
-    conda:
-        "../../envs/text.yaml"
-    threads: pool_for_training
-    resources:
-        **needs(),
-    params:
-        code=code("symmetrise"),
-    script:
-        "../scripts/symmetrise.py"
 
 
 rule select_links:
     """Give a split its lines of the user's own links."""
     input:
         corpus=rules.split_corpus.input.train,
-        links=lambda w: CORPORA[w.corpus]["links"],
+        links=lambda w: as_input(CORPORA[w.corpus].links),
         split=lambda w: rows(w.corpus, w.split),
     output:
-        f"{OUT}/align/{{corpus}}/{{split}}.supplied",
+        links=f"{OUT}/align/{{corpus}}/{{split}}.supplied",
     log:
         logs("select_links/{corpus}.{split}"),
     benchmark:
@@ -77,23 +52,23 @@ rule select_links:
 rule intermediate_language:
     """Put each target sentence's words into its source's order."""
     input:
-        source=lambda w: text(w.corpus, w.split, other_side(w.corpus, w.lang)),
-        target=text("{corpus}", "{split}", "{lang}"),
-        links=lambda w: links(w.corpus, w.split),
+        sources=lambda w: [text(w.corpus, s, other_side(w.corpus, w.lang)) for s in SPLITS],
+        targets=rules.truecase.output.texts,
+        links=lambda w: [links(w.corpus, split) for split in SPLITS],
     output:
-        text=il("{corpus}", "{split}", "{lang}"),
-        order=il("{corpus}", "{split}", "{lang}.order"),
-        stats=il("{corpus}", "{split}", "{lang}.json"),
+        texts=[il("{corpus}", split, "{lang}") for split in SPLITS],
+        orders=[il("{corpus}", split, "{lang}.order") for split in SPLITS],
+        stats=[il("{corpus}", split, "{lang}.json") for split in SPLITS],
     log:
-        logs("intermediate_language/{corpus}.{split}.{lang}"),
+        logs("intermediate_language/{corpus}.{lang}"),
     benchmark:
-        benchmarks("intermediate_language/{corpus}.{split}.{lang}")
+        benchmarks("intermediate_language/{corpus}.{lang}")
     conda:
         "../../envs/text.yaml"
     resources:
         **needs(),
     params:
-        settings=lambda w: plain(policy=STUDY["il"], flip=w.lang == languages(w.corpus)[0]),
+        settings=lambda w: plain(policy=STUDY.il, flip=flipped(w)),
         code=code("intermediate_language"),
     script:
         "../scripts/intermediate_language.py"

@@ -5,12 +5,12 @@ include: "helpers/corpus.smk"
 
 
 # Downloads lie outside the study's folder, so that studies share them. Their paths already
-# depend on the address and the checksum, and no change of code should fetch them again.
+# depend on the URL and the checksum, and no change of code should fetch them again.
 # They run where Snakemake does, since compute nodes often have no network.
 rule download:
-    """Fetch an address, or take it from the mirror."""
+    """Fetch a URL, or take it from the mirror."""
     output:
-        "downloads/{key,[0-9a-f]+}/{file,[^/]+}",
+        file="downloads/{key,[0-9a-f]+}/{file,[^/]+}",
     log:
         "downloads/logs/{key}.{file}.log",
     localrule: True
@@ -20,7 +20,8 @@ rule download:
         **needs(minutes=600),
     params:
         settings=lambda w, output: plain(
-            {k: v for k, v in DOWNLOADS[output[0]].items() if k in ("url", "sha256", "md5")}
+            url=DOWNLOADS[output[0]]["url"],
+            checksums={k: v for k, v in DOWNLOADS[output[0]].items() if k in ("sha256", "md5")},
         ),
     script:
         "../scripts/download.py"
@@ -29,7 +30,7 @@ rule download:
 rule download_dataset:
     """Look an id up in mtdata's index, and fetch its files."""
     output:
-        dataset_listing("{dataset,[^/]+}", ["{languages,[^/]+}"]),
+        listing=dataset_listing("{dataset,[^/]+}", ["{languages,[^/]+}"]),
     log:
         "downloads/logs/{dataset}.{languages}.log",
     localrule: True
@@ -37,6 +38,8 @@ rule download_dataset:
         "../../envs/text.yaml"
     resources:
         **needs(minutes=600),
+    params:
+        settings=lambda w, output: plain(dataset=w.dataset, languages=w.languages.split("+")),
     script:
         "../scripts/download_dataset.py"
 
@@ -44,9 +47,9 @@ rule download_dataset:
 rule read_sources:
     """Concatenate sources of any format into rows of normalised text."""
     input:
-        lambda w: located(w.corpus, w.part).files,
+        files=lambda w: theirs(*located(w.corpus, w.part).files),
     output:
-        f"{OUT}/interim/{{corpus}}/raw/{{part}}.tsv",
+        rows=interim("{corpus}", "raw/{part}.tsv"),
     log:
         logs("read_sources/{corpus}.{part}"),
     benchmark:
@@ -57,7 +60,9 @@ rule read_sources:
         **needs(2000, minutes_per_mb=0.1),
     params:
         settings=lambda w: plain(
-            sources=located(w.corpus, w.part).sources, languages=parts(w.corpus)[w.part][1]
+            sources=located(w.corpus, w.part).sources,
+            languages=parts(w.corpus)[w.part][1],
+            pretokenised=w.part == "train" and bool(CORPORA[w.corpus].links),
         ),
         code=code("read_sources"),
     script:
@@ -67,10 +72,10 @@ rule read_sources:
 rule tokenise:
     """Tokenise each side as its language asks."""
     input:
-        rows=rules.read_sources.output[0],
-        models=lambda w: kytea_models(*parts(w.corpus)[w.part][1]),
+        rows=rules.read_sources.output.rows,
+        models=lambda w: theirs(*(language.kytea_model for language in part_languages(w))),
     output:
-        f"{OUT}/interim/{{corpus}}/tokenised/{{part}}.tsv",
+        rows=interim("{corpus}", "tokenised/{part}.tsv"),
     log:
         logs("tokenise/{corpus}.{part}"),
     benchmark:
@@ -81,7 +86,7 @@ rule tokenise:
     resources:
         **needs(3000),
     params:
-        settings=lambda w: plain(languages=list(map(tokeniser, parts(w.corpus)[w.part][1]))),
+        settings=lambda w: plain(languages=part_languages(w)),
         code=code("tokenise"),
     script:
         "../scripts/tokenise.py"
@@ -90,14 +95,15 @@ rule tokenise:
 rule split_corpus:
     """Drop unfit pairs, counting each reason, and draw the hold-out."""
     input:
-        unpack(
-            lambda w: {s.removeprefix("external-"): rows(w.corpus, s) for s in externals(w.corpus)}
-        ),
-        train=f"{OUT}/interim/{{corpus}}/tokenised/train.tsv",
+        train=interim("{corpus}", "tokenised/train.tsv"),
+        raw=interim("{corpus}", "raw/train.tsv"),
+        dev=lambda w: rows(w.corpus, "external-dev") if CORPORA[w.corpus].dev else [],
+        test=lambda w: rows(w.corpus, "external-test") if CORPORA[w.corpus].test else [],
     output:
         train=rows("{corpus}", "train"),
         dev=rows("{corpus}", "dev"),
         test=rows("{corpus}", "test"),
+        raw=[interim("{corpus}", f"split/{split}.raw.tsv") for split in HOLDOUT],
         stats=f"{OUT}/corpus/{{corpus}}/stats.json",
     log:
         logs("split_corpus/{corpus}"),
@@ -106,95 +112,102 @@ rule split_corpus:
     conda:
         "../../envs/text.yaml"
     resources:
-        **needs(mb_per_mb=2),
+        **needs(mb_per_mb=1),
     params:
         settings=lambda w: plain(
-            {key: STUDY["text"][key] for key in ("max_tokens", "deduplicate", "remove_overlap")},
-            holdout=CORPORA[w.corpus]["holdout"],
-            seed=STUDY["data_seed"],
+            name=w.corpus,
+            cleaning=structure(Cleaning, STUDY.text),
+            holdout=CORPORA[w.corpus].holdout,
+            languages=list(map(STUDY.language, languages(w.corpus))),
+            seed=STUDY.data_seed,
         ),
         code=code("split_corpus"),
     script:
         "../scripts/split_corpus.py"
 
 
-rule learn_truecaser:
-    """Count each word's usual case in the training split."""
-    input:
-        rows("{corpus}", "train"),
-    output:
-        truecaser("{corpus}", "{lang}"),
-    log:
-        logs("learn_truecaser/{corpus}.{lang}"),
-    benchmark:
-        benchmarks("learn_truecaser/{corpus}.{lang}")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(mb_per_mb=2),
-    params:
-        settings=lambda w: plain(
-            column=languages(w.corpus).index(w.lang),
-            enabled=language_settings(STUDY, w.lang)["truecase"],
-        ),
-        code=code("learn_truecaser"),
-    script:
-        "../scripts/learn_truecaser.py"
-
-
 rule truecase:
-    """Write one side of a split, truecased."""
+    """Learn each word's usual case from the training split, and write one side of every split."""
     input:
-        rows=lambda w: rows(w.corpus, w.split),
-        model=truecaser("{corpus}", "{lang}"),
+        rows=[rows("{corpus}", split) for split in SPLITS],
+        raw=rules.split_corpus.output.raw,
     output:
-        text("{corpus}", "{split}", "{lang}"),
+        texts=[text("{corpus}", split, "{lang}") for split in SPLITS],
+        raw=[raw_text("{corpus}", split, "{lang}") for split in HOLDOUT],
+        truecaser=truecaser("{corpus}", "{lang}"),
+        pipeline=directory(pipeline("{corpus}", "{lang}")),
+        profile=profile("{corpus}", "{lang}"),
     log:
-        logs("truecase/{corpus}.{split}.{lang}"),
+        logs("truecase/{corpus}.{lang}"),
     benchmark:
-        benchmarks("truecase/{corpus}.{split}.{lang}")
+        benchmarks("truecase/{corpus}.{lang}")
     conda:
         "../../envs/text.yaml"
-    threads: pool_for_training
+    threads: POOL
     resources:
         **needs(mb_per_mb=4),
     params:
-        settings=lambda w: plain(column=languages(w.corpus).index(w.lang)),
+        settings=side_settings,
         code=code("truecase"),
     script:
         "../scripts/truecase.py"
 
 
-rule learn_bpe:
-    """Learn one language's BPE merges from the training split."""
+rule test_set:
+    """Write one side of a dev or test set of the user's, truecased and raw."""
     input:
-        text("{corpus}", "train", "{lang}"),
+        rows=rows("{corpus}", "{split}"),
+        raw=interim("{corpus}", "raw/{split}.tsv"),
+        truecaser=truecaser("{corpus}", "{lang}"),
     output:
-        f"{OUT}/interim/{{corpus}}/codes.{{lang}}",
+        text=text("{corpus}", "{split}", "{lang}"),
+        raw=raw_text("{corpus}", "{split}", "{lang}"),
     log:
-        logs("learn_bpe/{corpus}.{lang}"),
+        logs("test_set/{corpus}.{split}.{lang}"),
     benchmark:
-        benchmarks("learn_bpe/{corpus}.{lang}")
+        benchmarks("test_set/{corpus}.{split}.{lang}")
+    wildcard_constraints:
+        split=one_of(OTHER_SETS),
     conda:
         "../../envs/text.yaml"
-    threads: POOL
     resources:
-        **needs(mb_per_mb=8),
+        **needs(mb_per_mb=20),
     params:
-        settings=plain(merges=STUDY["text"]["merges"]),
-        code=code("learn_bpe"),
+        settings=side_settings,
+        code=code("test_set"),
     script:
-        "../scripts/learn_bpe.py"
+        "../scripts/test_set.py"
+
+
+rule count_overlap:
+    """Count a test set's sentences that the training text has too."""
+    input:
+        rows=rows("{corpus}", "{split}"),
+        train=rows("{corpus}", "train"),
+    output:
+        stats=interim("{corpus}", "overlap/{split}.json"),
+    log:
+        logs("count_overlap/{corpus}.{split}"),
+    benchmark:
+        benchmarks("count_overlap/{corpus}.{split}")
+    conda:
+        "../../envs/text.yaml"
+    resources:
+        **needs(),
+    params:
+        code=code("count_overlap"),
+    script:
+        "../scripts/count_overlap.py"
 
 
 rule subwords:
-    """Gather all that turns a language's raw text into a network's input."""
+    """Learn a language's BPE merges, and gather all that turns its text into a network's input."""
     input:
         truecaser=truecaser("{corpus}", "{lang}"),
-        codes=rules.learn_bpe.output[0],
         texts=[text("{corpus}", "train", "{lang}")],
     output:
-        directory(f"{OUT}/subwords/{{corpus}}/reordering/{{lang}}"),
+        codes=interim("{corpus}", "codes.{lang}"),
+        subwords=directory(f"{OUT}/subwords/{{corpus}}/reordering/{{lang}}"),
     log:
         logs("subwords/{corpus}.{lang}"),
     benchmark:
@@ -203,9 +216,9 @@ rule subwords:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(mb_per_mb=2),
+        **needs(mb_per_mb=8),
     params:
-        settings=lambda w: plain(tokeniser(w.lang)),
+        settings=lambda w: plain(language=STUDY.language(w.lang), merges=STUDY.text.merges),
         code=code("subwords"),
     script:
         "../scripts/subwords.py"

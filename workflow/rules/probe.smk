@@ -1,6 +1,9 @@
 # Word reordering detection: can a model tell which token was moved, and from where?
 
 
+include: "helpers/probe.smk"
+
+
 wildcard_constraints:
     condition="wrd|nmt|untrained|pretrained",
 
@@ -9,7 +12,7 @@ rule sample_wrd:
     """Move one token in sentences of a split of the first corpus."""
     input:
         text=probing_text(FIRST, "{split}", "source"),
-        codes=lambda w: probing_codes(FIRST, "source") if PROBING["unit"] == "piece" else [],
+        codes=lambda w: probing_codes(FIRST, "source") if PROBING.unit == "piece" else [],
     output:
         x=instances("{split}", "x"),
         y=instances("{split}", "y"),
@@ -24,9 +27,10 @@ rule sample_wrd:
         **needs(2000, minutes=30),
     params:
         settings=lambda w: plain(
-            count=PROBING["instances"][w.split.removeprefix("external-")],
-            max_tokens=STUDY["text"]["max_tokens"],
-            seed=f"{STUDY['data_seed']} {w.split}",
+            count=instance_count(w.split),
+            language=STUDY.language(PROBED),
+            cleaning=Cleaning(STUDY.text.max_tokens),
+            seed=f"{STUDY.data_seed} {w.split}",
         ),
         code=code("sample_wrd"),
     script:
@@ -36,7 +40,8 @@ rule sample_wrd:
 rule import_wrd:
     """Take a test set that the user has already."""
     input:
-        unpack(lambda w: PROBING["extra_tests"][w.part]),
+        x=lambda w: as_input(PROBING.extra_tests[w.part].x),
+        y=lambda w: as_input(PROBING.extra_tests[w.part].y),
     output:
         x=instances("extra-{part}", "x"),
         y=instances("extra-{part}", "y"),
@@ -53,24 +58,24 @@ rule import_wrd:
 
 
 rule wrd_examples:
-    """Number the instances in one corpus's subwords."""
+    """Encode the training and dev instances in one corpus's subwords."""
     input:
-        x=instances("{part}", "x"),
-        y=instances("{part}", "y"),
+        xs=[instances(name, "x") for name in WRD_TRAINING_SETS],
+        ys=[instances(name, "y") for name in WRD_TRAINING_SETS],
         subwords=lambda w: probing_subwords(w.corpus, "source"),
     output:
-        directory(f"{OUT}/examples/wrd/{{corpus}}/{{part}}"),
+        examples=[directory(folder) for folder in wrd_examples("wrd/{corpus}")],
     log:
-        logs("wrd_examples/{corpus}.{part}"),
+        logs("wrd_examples/{corpus}"),
     benchmark:
-        benchmarks("wrd_examples/{corpus}.{part}")
+        benchmarks("wrd_examples/{corpus}")
     conda:
         "../../envs/text.yaml"
-    threads: pool_for_training
+    threads: POOL
     resources:
         **needs(2000, 2),
     params:
-        settings=lambda w: plain(unit=PROBING["unit"]),
+        settings=lambda w: plain(unit=PROBING.unit),
         code=code("wrd_examples"),
     script:
         "../scripts/wrd_examples.py"
@@ -79,9 +84,9 @@ rule wrd_examples:
 rule fetch_checkpoint:
     """Copy a Hugging Face checkpoint from the hub or from the user's folder."""
     input:
-        lambda w: sorted(path for path in Path(CHECKPOINTS[w.system]).glob("*") if path.is_file()),
+        files=lambda w: theirs(*sorted(str(p) for p in Path(CHECKPOINTS[w.system]).glob("*") if p.is_file())),
     output:
-        directory(f"{OUT}/interim/pretrained/{{system}}"),
+        checkpoint=directory(f"{OUT}/interim/pretrained/{{system}}"),
     log:
         logs("fetch_checkpoint/{system}"),
     benchmark:
@@ -99,17 +104,17 @@ rule fetch_checkpoint:
 
 
 rule pretrained_examples:
-    """Number the instances in a checkpoint's subwords."""
+    """Encode the training and dev instances in a checkpoint's subwords."""
     input:
-        x=instances("{part}", "x"),
-        y=instances("{part}", "y"),
-        checkpoint=rules.fetch_checkpoint.output[0],
+        xs=[instances(name, "x") for name in WRD_TRAINING_SETS],
+        ys=[instances(name, "y") for name in WRD_TRAINING_SETS],
+        checkpoint=rules.fetch_checkpoint.output.checkpoint,
     output:
-        directory(f"{OUT}/examples/pretrained/{{system}}/{{part}}"),
+        examples=[directory(folder) for folder in wrd_examples("pretrained/{system}")],
     log:
-        logs("pretrained_examples/{system}.{part}"),
+        logs("pretrained_examples/{system}"),
     benchmark:
-        benchmarks("pretrained_examples/{system}.{part}")
+        benchmarks("pretrained_examples/{system}")
     conda:
         "../../envs/hf.yaml"
     resources:
@@ -125,70 +130,55 @@ rule train_detector:
     input:
         unpack(detector_inputs),
     output:
-        directory(detector("{corpus}", "{system}", "{condition}", "{seed}")),
+        network=directory(trained(detector("{corpus}", "{system}", "{condition}", "{seed}"))),
     log:
         logs("train_detector/{corpus}.{system}.{condition}.{seed}"),
     benchmark:
         benchmarks("train_detector/{corpus}.{system}.{condition}.{seed}")
     conda:
         detector_env
-    threads: LIMITS["threads"]
+    threads: LIMITS.threads
     resources:
         **TRAINING,
     params:
         settings=detector_settings,
-        code=code("train_detector"),
+        code=lambda w: this_detector(w).code(),
     script:
         "../scripts/train_detector.py"
 
 
-rule detect:
-    """Point at the moved token and its origin, and choose the layer on dev."""
+use rule reorderer_folder as detector_folder with:
     input:
-        model=rules.train_detector.output[0],
-        sets=lambda w: [wrd_examples(w, name) for name in wrd_sets()],
+        network=rules.train_detector.output.network,
+        profile=profile(FIRST, PROBED),
+        pipeline=lambda w: pipeline(FIRST, PROBED) if w.system in CHECKPOINTS else [],
     output:
-        directory(detector("{corpus}", "{system}", "{condition}", "{seed}", "predictions")),
+        model=directory(detector("{corpus}", "{system}", "{condition}", "{seed}")),
+    log:
+        logs("detector_folder/{corpus}.{system}.{condition}.{seed}"),
+    params:
+        settings=lambda w: this_detector(w).folder_settings(),
+        code=code("model_folder"),
+
+
+rule detect:
+    """Point at the moved token and its origin, in the dev set and every test set."""
+    input:
+        model=rules.detector_folder.output.model,
+        xs=[instances(name, "x") for name in WRD_SETS],
+    output:
+        predictions=directory(detector("{corpus}", "{system}", "{condition}", "{seed}", "predictions")),
     log:
         logs("detect/{corpus}.{system}.{condition}.{seed}"),
     benchmark:
         benchmarks("detect/{corpus}.{system}.{condition}.{seed}")
     conda:
         detector_env
-    threads: LIMITS["threads"]
+    threads: LIMITS.threads
     resources:
         **DECODING,
     params:
-        settings=lambda w: plain(layer=PROBING["layer"]),
+        settings=plain(sets=WRD_SETS),
         code=code("detect"),
     script:
         "../scripts/detect.py"
-
-
-rule summarise_wrd:
-    """Give each accuracy its interval, split it by layer and distance, and test the encoders."""
-    input:
-        xs=[instances(name, "x") for name in wrd_sets()],
-        ys=[instances(name, "y") for name in wrd_sets()],
-        detectors=list(detectors("predictions")),
-    output:
-        **summaries("wrd", WRD_TABLES),
-    log:
-        logs("summarise_wrd"),
-    benchmark:
-        benchmarks("summarise_wrd")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(2000, minutes_per_mb=1),
-    params:
-        settings=plain(
-            runs=[
-                run_label("probing", FIRST, PROBED, PROBED, "chance", None),
-                *detectors().values(),
-            ],
-            resamples=STUDY["resamples"],
-        ),
-        code=code("summarise_wrd"),
-    script:
-        "../scripts/summarise_wrd.py"

@@ -5,123 +5,93 @@ include: "helpers/reorder.smk"
 
 
 rule reordering_examples:
-    """Number the pieces of IL and of the real sentences, for one kind of network."""
+    """Encode IL and the real sentences, for one kind of network."""
     input:
-        text=text("{corpus}", "{split}", "{lang}"),
-        order=rules.intermediate_language.output.order,
-        subwords=rules.subwords.output[0],
+        texts=[text("{corpus}", split, "{lang}") for split in ("train", "dev")],
+        orders=[il("{corpus}", split, "{lang}.order") for split in ("train", "dev")],
+        subwords=rules.subwords.output.subwords,
     output:
-        directory(f"{OUT}/examples/reordering/{{corpus}}/{{lang}}/{{kind}}/{{split}}"),
+        examples=[
+            directory(reordering_data("{corpus}", "{lang}", "{system}")[split])
+            for split in ("train", "dev")
+        ],
     log:
-        logs("reordering_examples/{corpus}.{lang}.{kind}.{split}"),
+        logs("reordering_examples/{corpus}.{lang}.{system}"),
     benchmark:
-        benchmarks("reordering_examples/{corpus}.{lang}.{kind}.{split}")
+        benchmarks("reordering_examples/{corpus}.{lang}.{system}")
     conda:
-        "../../envs/text.yaml"
-    threads: pool_for_training
+        examples_env
+    threads: POOL
     resources:
         **needs(2000, 2),
     params:
-        settings=lambda w: plain(
-            kind=w.kind.replace("preorder", "pointer"), to_il=w.kind == "preorder"
-        ),
-        code=code("reordering_examples"),
+        settings=lambda w: plain(reorderer=examples_of(w).reference, to_il=w.system == PREORDER),
+        code=code("reordering_examples", lambda w: examples_of(w).files("example")),
     script:
         "../scripts/reordering_examples.py"
 
 
 rule train_reorderer:
-    """Train a transformer or a pointer to turn IL into the real sentence."""
+    """Train a network to turn IL into the real sentence."""
     input:
-        **reordering_data("{corpus}", "{lang}", "{kind}"),
+        **reordering_data("{corpus}", "{lang}", "{system}"),
     output:
-        directory(reorderer("{corpus}", "{lang}", "{kind,transformer|pointer}", "{seed}")),
+        network=directory(trained(reorderer("{corpus}", "{lang}", "{system}", "{seed}"))),
     log:
-        logs("train_reorderer/{corpus}.{lang}.{kind}.{seed}"),
+        logs("train_reorderer/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
-        benchmarks("train_reorderer/{corpus}.{lang}.{kind}.{seed}")
+        benchmarks("train_reorderer/{corpus}.{lang}.{system}.{seed}")
     conda:
         "../../envs/torch.yaml"
-    threads: LIMITS["threads"]
+    threads: LIMITS.threads
     resources:
         **TRAINING,
     params:
-        settings=lambda w: training_settings(w.kind, w, kind=w.kind),
-        code=code("train_reorderer"),
+        settings=lambda w: this_reorderer(w).settings(reorderer=COMPONENTS[w.system].reference),
+        code=lambda w: this_reorderer(w).code(),
     script:
         "../scripts/train_reorderer.py"
 
 
-rule constrain_transformer:
-    """Give the constrained transformer a folder of its own, with the very same weights."""
+rule reorderer_folder:
+    """Give a network its model folder, which says what it is and how it is searched."""
     input:
-        reorderer("{corpus}", "{lang}", "transformer", "{seed}"),
+        network=lambda w: trained(this_reorderer(w).folder),
+        profile=profile("{corpus}", "{lang}"),
     output:
-        directory(reorderer("{corpus}", "{lang}", "transformer-constrained", "{seed}")),
+        model=directory(reorderer("{corpus}", "{lang}", "{system}", "{seed}")),
     log:
-        logs("constrain_transformer/{corpus}.{lang}.{seed}"),
+        logs("reorderer_folder/{corpus}.{lang}.{system}.{seed}"),
     localrule: True
     conda:
         "../../envs/text.yaml"
     resources:
         **needs(),
     params:
-        code=code("copy_model"),
+        settings=lambda w: this_reorderer(w).folder_settings(),
+        code=code("model_folder"),
     script:
-        "../scripts/copy_model.py"
+        "../scripts/model_folder.py"
 
 
 rule reorder:
-    """Reorder the IL of a held-out split."""
+    """Reorder the IL of the hold-out."""
     input:
-        model=reorderer("{corpus}", "{lang}", "{system}", "{seed}"),
-        text=il("{corpus}", "{split}", "{lang}"),
+        model=rules.reorderer_folder.output.model,
+        texts=[il("{corpus}", split, "{lang}") for split in HOLDOUT],
     output:
-        prediction("reordering", "{corpus}", "{lang}", "{system}", "{seed}", "{split}"),
+        predictions=directory(predictions("reordering", "{corpus}", "{lang}", "{system}", "{seed}")),
     log:
-        logs("reorder/{corpus}.{lang}.{system}.{seed}.{split}"),
+        logs("reorder/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
-        benchmarks("reorder/{corpus}.{lang}.{system}.{seed}.{split}")
+        benchmarks("reorder/{corpus}.{lang}.{system}.{seed}")
     conda:
         "../../envs/torch.yaml"
-    threads: LIMITS["threads"]
+    threads: LIMITS.threads
     resources:
         **DECODING,
     params:
-        settings=lambda w: reorderer_settings(w.system),
-        code=code("reorder"),
+        settings=lambda w: plain(sets=HOLDOUT, constrained=REORDERING_SYSTEMS[w.system].constrained),
+        code=code("reorder", lambda w: search_files(COMPONENTS[w.system])),
     script:
         "../scripts/reorder.py"
-
-
-use rule score_text as score_il with:
-    input:
-        hypotheses=il("{corpus}", "{split}", "{lang}"),
-        references=text("{corpus}", "{split}", "{lang}"),
-    output:
-        il_statistics("{corpus}", "{lang}", "{split}"),
-    log:
-        logs("score_il/{corpus}.{lang}.{split}"),
-    benchmark:
-        benchmarks("score_il/{corpus}.{lang}.{split}")
-
-
-rule summarise_reordering:
-    """Give each score its interval, split it by length, and test it against the baselines."""
-    input:
-        list(reordering_runs()),
-    output:
-        **summaries("reordering"),
-    log:
-        logs("summarise_reordering"),
-    benchmark:
-        benchmarks("summarise_reordering")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(mb_per_mb=30, minutes_per_mb=1),
-    params:
-        settings=summary_settings(reordering_runs(), ["il", "transformer"], omit=[]),
-        code=code("summarise_text"),
-    script:
-        "../scripts/summarise_text.py"

@@ -10,9 +10,9 @@ report: "../report/workflow.rst"
 rule collect_scores:
     """Join every study's scores in one table."""
     input:
-        SCORED,
+        tables=list(SCORED),
     output:
-        f"{OUT}/scores.tsv",
+        scores=f"{OUT}/scores.tsv",
     log:
         logs("collect_scores"),
     localrule: True
@@ -26,124 +26,46 @@ rule collect_scores:
         "../scripts/collect_scores.py"
 
 
-rule describe_data:
-    """Tabulate the lines read, dropped and kept, and what flatters the IL."""
+rule describe:
+    """Tabulate the lines read and kept, the networks, the inputs' checksums and the signatures."""
     input:
         corpus=list(corpus_counts()),
         il=list(il_counts()),
+        models=list(MODELS),
+        files=theirs(*input_files()),
+        statistics=[folder for study in STUDIES for folder in statistics(study)],
     output:
-        corpus=table("corpus"),
-        il=table("il"),
+        **{name: table(name) for name in ("corpus", "il", "models", "training", "inputs", "signatures")},
     log:
-        logs("describe_data"),
-    localrule: True
-    conda:
-        "../../envs/report.yaml"
-    resources:
-        **needs(),
-    params:
-        settings=plain(corpus=list(corpus_counts().values()), il=list(il_counts().values())),
-        code=code("describe_data"),
-    script:
-        "../scripts/describe_data.py"
-
-
-rule describe_models:
-    """Tabulate every network's size, speed and validations."""
-    input:
-        list(MODELS),
-    output:
-        models=table("models"),
-        training=table("training"),
-    log:
-        logs("describe_models"),
-    localrule: True
-    conda:
-        "../../envs/report.yaml"
-    resources:
-        **needs(),
-    params:
-        settings=plain(labels=list(MODELS.values())),
-        code=code("describe_models"),
-    script:
-        "../scripts/describe_models.py"
-
-
-rule describe_inputs:
-    """Record the input files' checksums, and the metrics' signatures."""
-    input:
-        input_files(),
-    output:
-        inputs=table("inputs"),
-        signatures=table("signatures"),
-    log:
-        logs("describe_inputs"),
+        logs("describe"),
     conda:
         "../../envs/text.yaml"
     resources:
         **needs(),
     params:
-        code=code("describe_inputs"),
-    script:
-        "../scripts/describe_inputs.py"
-
-
-rule paper_tables:
-    """Set our scores beside the papers', as TSV and LaTeX."""
-    input:
-        RESULTS,
-    output:
-        tsv=shown(map(table, table_titles(STUDY)), "table", "Tables"),
-        latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(STUDY)],
-    log:
-        logs("paper_tables"),
-    localrule: True
-    conda:
-        "../../envs/report.yaml"
-    resources:
-        **needs(),
-    params:
-        settings=plain(DESCRIBED),
-        code=code("paper_tables"),
-    script:
-        "../scripts/paper_tables.py"
-
-
-rule figures:
-    """Draw the papers' figures, the scores by length and the training curves."""
-    input:
-        RESULTS,
-    output:
-        svg=shown(
-            [f"{OUT}/figures/{name}.svg" for name in figure_titles(STUDY)], "figure", "Figures"
+        settings=plain(
+            corpus=list(corpus_counts().values()),
+            il=list(il_counts().values()),
+            models=[network.label for network in MODELS.values()],
+            files=input_files(),
         ),
-        pdf=[f"{OUT}/figures/{name}.pdf" for name in figure_titles(STUDY)],
-    log:
-        logs("figures"),
-    localrule: True
-    conda:
-        "../../envs/report.yaml"
-    resources:
-        **needs(),
-    params:
-        settings=plain(DESCRIBED),
-        code=code("figures"),
+        code=code("describe"),
     script:
-        "../scripts/figures.py"
+        "../scripts/describe.py"
 
 
 rule page:
-    """Put everything on one page."""
+    """Write the tables for readers, draw the figures, and put everything on one page."""
     input:
-        rules.collect_scores.output,
-        rules.paper_tables.output,
-        example_files(),
-        [ROOT / "workflow" / "report" / name for name in ("parts.html", "style.css")],
-        tables=[*RESULTS, *rules.describe_inputs.output],
-        figures=[f"{OUT}/figures/{name}.svg" for name in figure_titles(STUDY)],
+        tables=[*RESULTS, *rules.describe.output],
         template=ROOT / "workflow" / "report" / "page.html",
+        parts=sorted(p for p in (ROOT / "workflow" / "report").iterdir() if p.suffix != ".rst"),
     output:
-        shown([f"{OUT}/report.html"], "page", "Report"),
+        page=shown([f"{OUT}/report.html"], "page", "Report")[0],
+        tsv=shown(map(table, table_titles(STUDY)), "table", "Tables"),
+        latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(STUDY)],
+        svg=shown([f"{OUT}/figures/{name}.svg" for name in figure_titles(STUDY)], "figure", "Figures"),
+        pdf=[f"{OUT}/figures/{name}.pdf" for name in figure_titles(STUDY)],
     log:
         logs("page"),
     localrule: True
@@ -152,7 +74,7 @@ rule page:
     resources:
         **needs(),
     params:
-        settings=plain(study=DESCRIBED, examples=examples()),
+        settings=plain(study=replace(STUDY, resources=None, mirror=None), samples=samples()),
         code=code("page"),
     script:
         "../scripts/page.py"

@@ -11,9 +11,9 @@ wildcard_constraints:
 rule monolingual_text:
     """Clear the language model's extra text of dev and test sentences, and truecase it."""
     input:
-        tokenised=f"{OUT}/interim/{{corpus}}/tokenised/monolingual-{{lang}}.tsv",
+        tokenised=interim("{corpus}", "tokenised/monolingual-{lang}.tsv"),
         truecaser=truecaser("{corpus}", "{lang}"),
-        held_out=lambda w: [text(w.corpus, s, w.lang) for s in evaluation_splits(w.corpus)],
+        held_out=lambda w: [text(w.corpus, split, w.lang) for split in main_sets(w.corpus)],
     output:
         text=text("{corpus}", "monolingual", "{lang}"),
         stats=text("{corpus}", "monolingual", "{lang}.json"),
@@ -26,7 +26,7 @@ rule monolingual_text:
     resources:
         **needs(3000),
     params:
-        settings=plain(remove_overlap=STUDY["text"]["remove_overlap"]),
+        settings=lambda w: plain(language=STUDY.language(w.lang), remove_overlap=STUDY.text.remove_overlap),
         code=code("monolingual_text"),
     script:
         "../scripts/monolingual_text.py"
@@ -35,9 +35,9 @@ rule monolingual_text:
 rule language_model:
     """Estimate an interpolated modified Kneser-Ney model of the target language."""
     input:
-        language_model_texts,
+        texts=language_model_texts,
     output:
-        f"{OUT}/smt/{{corpus}}/{{lang}}/lm.arpa",
+        arpa=phrases("{corpus}", "{lang}", "lm.arpa"),
     log:
         logs("language_model/{corpus}.{lang}"),
     benchmark:
@@ -47,214 +47,221 @@ rule language_model:
     resources:
         **ESTIMATING,
     params:
-        settings=lambda w: plain({key: SMT["language_model"][key] for key in ("order", "lmplz")}),
+        settings=lambda w: plain(model=replace(SMT.language_model, text={}, arpa={})),
         code=code("language_model"),
     script:
         "../scripts/language_model.py"
 
 
+rule pack_language_model:
+    """Pack an ARPA model, so that it opens at once."""
+    input:
+        arpa=arpa,
+    output:
+        packed=directory(phrases("{corpus}", "{lang}", "lm")),
+    log:
+        logs("pack_language_model/{corpus}.{lang}"),
+    benchmark:
+        benchmarks("pack_language_model/{corpus}.{lang}")
+    conda:
+        "../../envs/text.yaml"
+    resources:
+        **needs(2000, 1.5, 15, 0.05),
+    params:
+        code=code("pack_language_model"),
+    script:
+        "../scripts/pack_language_model.py"
+
+
 # The pointer runs the other way here: from the real source to its IL.
 use rule train_reorderer as train_preorderer with:
     input:
-        unpack(lambda w: reordering_data(w.corpus, other_side(w.corpus, w.lang), "preorder")),
+        unpack(lambda w: reordering_data(w.corpus, other_side(w.corpus, w.lang), PREORDER)),
     output:
-        directory(preorderer("{corpus}", "{lang}", "{seed}")),
+        network=directory(trained(smt_model("{corpus}", "{lang}", PREORDER, "{seed}"))),
     log:
         logs("train_preorderer/{corpus}.{lang}.{seed}"),
     benchmark:
         benchmarks("train_preorderer/{corpus}.{lang}.{seed}")
     params:
-        settings=lambda w: training_settings("pointer", w, kind="pointer"),
-        code=code("train_reorderer"),
+        settings=lambda w: this_preorderer(w).settings(reorderer="pointer"),
+        code=lambda w: this_preorderer(w).code(),
+
+
+use rule reorderer_folder as preorderer_folder with:
+    input:
+        network=rules.train_preorderer.output.network,
+        profile=lambda w: profile(w.corpus, other_side(w.corpus, w.lang)),
+    output:
+        model=directory(smt_model("{corpus}", "{lang}", PREORDER, "{seed}")),
+    log:
+        logs("preorderer_folder/{corpus}.{lang}.{seed}"),
+    params:
+        settings=lambda w: this_preorderer(w).folder_settings(),
+        code=code("model_folder"),
 
 
 rule preorder:
-    """Reorder the source by the pointer's prediction, never by links."""
+    """Reorder the source by the pointer's prediction, and move the training links along."""
     input:
-        model=preorderer("{corpus}", "{lang}", "{seed}"),
-        source=lambda w: smt_source(w.corpus, w.lang, "plain", w.split),
+        model=rules.preorderer_folder.output.model,
+        sources=lambda w: smt_sources(w.corpus, w.lang, "plain"),
+        links=lambda w: links(w.corpus, "train"),
     output:
-        text=phrases("{corpus}", "{lang}", "preorder-{seed}/{split}.source"),
-        order=phrases("{corpus}", "{lang}", "preorder-{seed}/{split}.order"),
+        texts=smt_sources("{corpus}", "{lang}", "preorder-{seed}"),
+        orders=[phrases("{corpus}", "{lang}", f"preorder-{{seed}}/{split}.order") for split in SPLITS],
+        links=phrases("{corpus}", "{lang}", "preorder-{seed}/train.links"),
     log:
-        logs("preorder/{corpus}.{lang}.{seed}.{split}"),
+        logs("preorder/{corpus}.{lang}.{seed}"),
     benchmark:
-        benchmarks("preorder/{corpus}.{lang}.{seed}.{split}")
+        benchmarks("preorder/{corpus}.{lang}.{seed}")
     conda:
         "../../envs/torch.yaml"
-    threads: LIMITS["threads"]
+    threads: LIMITS.threads
     resources:
         **DECODING,
     params:
-        settings=decoding_settings("pointer"),
-        code=code("preorder"),
+        settings=lambda w: plain(flip=flipped(w)),
+        code=code("preorder", lambda w: search_files(REORDERERS.find("pointer"))),
     script:
         "../scripts/preorder.py"
 
 
-rule permute_links:
-    """Move the training links along with their source words."""
-    input:
-        links=lambda w: links(w.corpus, "train"),
-        order=phrases("{corpus}", "{lang}", "preorder-{seed}/train.order"),
-    output:
-        phrases("{corpus}", "{lang}", "preorder-{seed}/train.links"),
-    log:
-        logs("permute_links/{corpus}.{lang}.{seed}"),
-    benchmark:
-        benchmarks("permute_links/{corpus}.{lang}.{seed}")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
-    params:
-        settings=lambda w: plain(flip=target_first(w)),
-        code=code("permute_links"),
-    script:
-        "../scripts/permute_links.py"
-
-
-rule lexical_tables:
-    """Count word translation probabilities, both ways."""
+rule phrase_table:
+    """Count word translations, then extract and score the phrase pairs and their orientations."""
     input:
         unpack(aligned_text),
     output:
         source_given_target=phrases("{corpus}", "{lang}", "{variant}/lex.e2f"),
         target_given_source=phrases("{corpus}", "{lang}", "{variant}/lex.f2e"),
+        table=directory(phrase_table("{corpus}", "{lang}", "{variant}")),
     log:
-        logs("lexical_tables/{corpus}.{lang}.{variant}"),
+        logs("phrase_table/{corpus}.{lang}.{variant}"),
     benchmark:
-        benchmarks("lexical_tables/{corpus}.{lang}.{variant}")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(mb_per_mb=3),
-    params:
-        settings=lambda w: plain(flip=w.variant == "plain" and target_first(w)),
-        code=code("lexical_tables"),
-    script:
-        "../scripts/lexical_tables.py"
-
-
-rule phrase_tables:
-    """Extract and score the phrase pairs that dev and test can use, and their orientations."""
-    input:
-        unpack(aligned_text),
-        **rules.lexical_tables.output,
-        needed=needed_texts,
-    output:
-        phrase_table=phrases("{corpus}", "{lang}", "{variant}/phrase-table.gz"),
-        reordering_table=phrases("{corpus}", "{lang}", "{variant}/reordering-table.gz"),
-    log:
-        logs("phrase_tables/{corpus}.{lang}.{variant}"),
-    benchmark:
-        benchmarks("phrase_tables/{corpus}.{lang}.{variant}")
+        benchmarks("phrase_table/{corpus}.{lang}.{variant}")
     conda:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(2000, 6, 15, 0.05),
+        **needs(2000, 6, 15, 0.2),
     params:
-        settings=lambda w: plain(SMT["phrases"], flip=w.variant == "plain" and target_first(w)),
-        code=code("phrase_tables"),
+        settings=lambda w: plain(phrases=SMT.phrases, flip=w.variant == "plain" and flipped(w)),
+        code=code("phrase_table"),
     script:
-        "../scripts/phrase_tables.py"
+        "../scripts/phrase_table.py"
 
 
-rule pack_model:
-    """Pack the tables and the n-grams that dev and test can use, to load at once."""
+rule moses_tables:
+    """Write the part of a table that dev and test use, in Moses' format."""
     input:
-        **rules.phrase_tables.output,
-        arpa=lambda w: language_model(w.corpus, w.lang),
-        needed=needed_texts,
+        table=rules.phrase_table.output.table,
+        texts=lambda w: smt_sources(w.corpus, w.lang, w.variant)[1:],
     output:
-        phrases("{corpus}", "{lang}", "{variant}/model.npz"),
+        phrase_table=phrases("{corpus}", "{lang}", "{variant}/phrase-table.gz"),
+        reordering_table=phrases("{corpus}", "{lang}", "{variant}/reordering-table.gz"),
     log:
-        logs("pack_model/{corpus}.{lang}.{variant}"),
+        logs("moses_tables/{corpus}.{lang}.{variant}"),
     benchmark:
-        benchmarks("pack_model/{corpus}.{lang}.{variant}")
+        benchmarks("moses_tables/{corpus}.{lang}.{variant}")
     conda:
         "../../envs/text.yaml"
     resources:
-        **needs(2000, 1.5),
+        **needs(2000, minutes_per_mb=0.002),
     params:
-        code=code("pack_model"),
+        code=code("moses_tables"),
     script:
-        "../scripts/pack_model.py"
+        "../scripts/moses_tables.py"
 
 
 rule tune:
     """Tune one system's weights for BLEU on dev, by MERT."""
     input:
-        model=lambda w: phrases(w.corpus, w.lang, f"{variant_of(w)}/model.npz"),
-        source=lambda w: smt_source(w.corpus, w.lang, variant_of(w), evaluation_splits(w.corpus)[0]),
-        reference=lambda w: text(w.corpus, evaluation_splits(w.corpus)[0], w.lang),
+        unpack(tuning_inputs),
+        language_model=rules.pack_language_model.output.packed,
     output:
-        output=f"{OUT}/models/smt/{{corpus}}/{{lang}}/{{system}}/seed{{seed}}/weights.txt",
-        history=f"{OUT}/models/smt/{{corpus}}/{{lang}}/{{system}}/seed{{seed}}/tuning.tsv",
+        weights=trained(smt_model("{corpus}", "{lang}", "{system}", "{seed}")) + "/weights.txt",
+        history=trained(smt_model("{corpus}", "{lang}", "{system}", "{seed}")) + "/tuning.tsv",
     log:
         logs("tune/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
         benchmarks("tune/{corpus}.{lang}.{system}.{seed}")
+    wildcard_constraints:
+        system=one_of(TUNED),
     conda:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(4000, 1.5, 120),
+        **needs(4000, 0.1, 120, 0),
     params:
-        settings=lambda w: plain(SMT["tuning"], search=search_settings(w.system), seed=int(w.seed)),
+        settings=lambda w: plain(tuning=SMT.tuning, search=search_settings(TUNED[w.system]), seed=int(w.seed)),
         code=code("tune"),
     script:
         "../scripts/tune.py"
 
 
-rule decode:
-    """Translate with the stack decoder."""
+rule system_folder:
+    """Gather all that a system needs in one model folder."""
     input:
-        model=lambda w: phrases(w.corpus, w.lang, f"{variant_of(w)}/model.npz"),
-        weights=rules.tune.output.output,
-        source=lambda w: smt_source(w.corpus, w.lang, variant_of(w), w.split),
+        unpack(system_parts),
+        language_model=rules.pack_language_model.output.packed,
+        target=pipeline("{corpus}", "{lang}"),
     output:
-        prediction("smt", "{corpus}", "{lang}", "{system}", "{seed}", "{split}"),
+        model=directory(smt_model("{corpus}", "{lang}", "{system}", "{seed}")),
     log:
-        logs("decode/{corpus}.{lang}.{system}.{seed}.{split}"),
-    benchmark:
-        benchmarks("decode/{corpus}.{lang}.{system}.{seed}.{split}")
+        logs("system_folder/{corpus}.{lang}.{system}.{seed}"),
     wildcard_constraints:
-        system=r"(preorder\+)?(lexicalized|monotone)",
+        system=one_of(SMT_SYSTEMS),
+    localrule: True
+    conda:
+        "../../envs/text.yaml"
+    resources:
+        **needs(minutes_per_mb=0.002),
+    params:
+        settings=system_settings,
+        code=code("system_folder"),
+    script:
+        "../scripts/system_folder.py"
+
+
+rule decode:
+    """Translate the dev set and every test set with the stack decoder."""
+    input:
+        model=rules.system_folder.output.model,
+        texts=lambda w: [
+            text(w.corpus, name, other_side(w.corpus, w.lang))
+            for name in CORPORA[w.corpus].evaluation_sets
+        ],
+    output:
+        predictions=directory(predictions("smt", "{corpus}", "{lang}", "{system}", "{seed}")),
+    log:
+        logs("decode/{corpus}.{lang}.{system}.{seed}"),
+    benchmark:
+        benchmarks("decode/{corpus}.{lang}.{system}.{seed}")
+    wildcard_constraints:
+        system=one_of(name for name in SMT_SYSTEMS if name not in NEURAL),
     conda:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(3000, 1.5, 30),
+        **needs(3000, 0.1, 30, 0),
     params:
-        settings=lambda w: search_settings(w.system),
+        settings=lambda w: plain(sets=CORPORA[w.corpus].evaluation_sets),
         code=code("decode"),
     script:
         "../scripts/decode.py"
 
 
-use rule reorder as reorder_translation with:
-    input:
-        model=reorderer("{corpus}", "{lang}", "{system}", "{seed}"),
-        text=prediction("smt", "{corpus}", "{lang}", "monotone", "{seed}", "{split}"),
-    output:
-        prediction("smt", "{corpus}", "{lang}", "monotone+{system}", "{seed}", "{split}"),
+use rule decode as decode_and_reorder with:
     log:
-        logs("reorder_translation/{corpus}.{lang}.{system}.{seed}.{split}"),
+        logs("decode_and_reorder/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
-        benchmarks("reorder_translation/{corpus}.{lang}.{system}.{seed}.{split}")
-
-
-use rule summarise_reordering as summarise_smt with:
-    input:
-        list(smt_runs()),
-    output:
-        **summaries("smt"),
-    log:
-        logs("summarise_smt"),
-    benchmark:
-        benchmarks("summarise_smt")
+        benchmarks("decode_and_reorder/{corpus}.{lang}.{system}.{seed}")
+    wildcard_constraints:
+        system=one_of(NEURAL),
+    conda:
+        "../../envs/torch.yaml"
+    resources:
+        **needs(3000 + LIMITS.model_mb, 0.1, 60, 0, min(1, LIMITS.gpus)),
     params:
-        settings=summary_settings(smt_runs(), ["lexicalized", "monotone"]),
-        code=code("summarise_text"),
+        settings=lambda w: plain(sets=CORPORA[w.corpus].evaluation_sets),
+        code=code("decode", neural_files),

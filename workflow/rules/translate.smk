@@ -1,11 +1,11 @@
 # The probing study's text and subwords, and the translation models whose encoders it probes.
 
 
-include: "helpers/probe.smk"
+include: "helpers/translate.smk"
 
 
 wildcard_constraints:
-    side="|".join(SIDES),
+    side=one_of(SIDES),
 
 
 rule probing_text:
@@ -26,31 +26,43 @@ rule probing_text:
         **needs(mb_per_mb=1),
     params:
         settings=lambda w: plain(
+            languages=list(map(STUDY.language, probed_first(w.corpus))),
             column=languages(w.corpus).index(PROBED),
-            remove_overlap=STUDY["text"]["remove_overlap"],
+            remove_overlap=STUDY.text.remove_overlap,
         ),
         code=code("probing_text"),
     script:
         "../scripts/probing_text.py"
 
 
-use rule learn_bpe as learn_joint_bpe with:
+rule learn_joint_bpe:
+    """Learn BPE merges from the sides that share them."""
     input:
-        lambda w: [probing_text(w.corpus, "train", side) for side in w.sides.split("+")],
+        texts=lambda w: [probing_text(w.corpus, "train", side) for side in w.sides.split("+")],
     output:
-        probing_text("{corpus}", "{sides,source|target|source[+]target}", "codes"),
+        codes=probing_text("{corpus}", "{sides,source|target|source[+]target}", "codes"),
     log:
         logs("learn_joint_bpe/{corpus}.{sides}"),
     benchmark:
         benchmarks("learn_joint_bpe/{corpus}.{sides}")
+    conda:
+        "../../envs/text.yaml"
+    threads: POOL
+    resources:
+        **needs(mb_per_mb=8),
+    params:
+        settings=plain(merges=STUDY.text.merges),
+        code=code("learn_bpe"),
+    script:
+        "../scripts/learn_bpe.py"
 
 
 rule import_codes:
     """Take the user's BPE codes for the first corpus."""
     input:
-        lambda w: PROBING["codes"],
+        codes=lambda w: as_input(PROBING.codes),
     output:
-        probing_text(FIRST, "imported", "codes"),
+        codes=probing_text(FIRST, "imported", "codes"),
     log:
         logs("import_codes"),
     conda:
@@ -63,34 +75,44 @@ rule import_codes:
         "../scripts/import_codes.py"
 
 
-use rule subwords as probing_subwords with:
+rule probing_subwords:
+    """Gather all that turns one side's text into a network's input."""
     input:
         unpack(probing_subwords_inputs),
     output:
-        directory(f"{OUT}/subwords/{{corpus}}/probing/{{side}}"),
+        subwords=directory(f"{OUT}/subwords/{{corpus}}/probing/{{side}}"),
     log:
         logs("probing_subwords/{corpus}.{side}"),
     benchmark:
         benchmarks("probing_subwords/{corpus}.{side}")
+    conda:
+        "../../envs/text.yaml"
+    threads: POOL
+    resources:
+        **needs(mb_per_mb=2),
     params:
-        settings=lambda w: plain(tokeniser(side_language(w.corpus, w.side))),
-        code=code("subwords"),
+        settings=lambda w: plain(language=STUDY.language(side_language(w.corpus, w.side))),
+        code=code("probing_subwords"),
+    script:
+        "../scripts/probing_subwords.py"
 
 
 rule translation_examples:
-    """Number the pieces of both sides."""
+    """Encode both sides of the training split and of dev."""
     input:
-        texts=[probing_text("{corpus}", "{split}", side) for side in SIDES],
+        train=[probing_text("{corpus}", "train", side) for side in SIDES],
+        dev=lambda w: [probing_text(w.corpus, main_sets(w.corpus)[0], side) for side in SIDES],
         subwords=lambda w: [probing_subwords(w.corpus, side) for side in SIDES],
     output:
-        directory(f"{OUT}/examples/translation/{{corpus}}/{{split}}"),
+        train=directory(f"{OUT}/examples/translation/{{corpus}}/train"),
+        dev=directory(f"{OUT}/examples/translation/{{corpus}}/dev"),
     log:
-        logs("translation_examples/{corpus}.{split}"),
+        logs("translation_examples/{corpus}"),
     benchmark:
-        benchmarks("translation_examples/{corpus}.{split}")
+        benchmarks("translation_examples/{corpus}")
     conda:
         "../../envs/text.yaml"
-    threads: pool_for_training
+    threads: POOL
     resources:
         **needs(2000, 2),
     params:
@@ -102,33 +124,45 @@ rule translation_examples:
 rule train_translator:
     """Train a translation model with one of the encoders and a plain Transformer decoder."""
     input:
-        train=f"{OUT}/examples/translation/{{corpus}}/train",
-        dev=lambda w: f"{OUT}/examples/translation/{w.corpus}/{evaluation_splits(w.corpus)[0]}",
+        **rules.translation_examples.output,
         subwords=lambda w: [probing_subwords(w.corpus, side) for side in SIDES],
     output:
-        directory(f"{OUT}/models/probing/{{corpus}}/{{lang}}/{{system}}/seed{{seed}}"),
+        network=directory(trained(f"{OUT}/models/probing/{{corpus}}/{{lang}}/{{system}}/seed{{seed}}")),
     log:
         logs("train_translator/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
         benchmarks("train_translator/{corpus}.{lang}.{system}.{seed}")
     conda:
         "../../envs/torch.yaml"
-    threads: LIMITS["threads"]
+    threads: LIMITS.threads
     resources:
         **TRAINING,
     params:
-        settings=lambda w: training_settings("translation", w, encoder=w.system),
-        code=code("train_translator"),
+        settings=lambda w: this_translator(w).settings(),
+        code=lambda w: this_translator(w).code(),
     script:
         "../scripts/train_translator.py"
+
+
+use rule reorderer_folder as translator_folder with:
+    input:
+        network=rules.train_translator.output.network,
+        profile=profile("{corpus}", PROBED),
+    output:
+        model=directory(f"{OUT}/models/probing/{{corpus}}/{{lang}}/{{system}}/seed{{seed}}"),
+    log:
+        logs("translator_folder/{corpus}.{lang}.{system}.{seed}"),
+    params:
+        settings=lambda w: this_translator(w).folder_settings(),
+        code=code("model_folder"),
 
 
 rule move_word:
     """Move one word of each source sentence."""
     input:
-        probing_text("{corpus}", "{split}", "source"),
+        text=probing_text("{corpus}", "{split}", "source"),
     output:
-        probing_text("{corpus}", "moved-{split}", "source"),
+        text=probing_text("{corpus}", "moved-{split}", "source"),
     log:
         logs("move_word/{corpus}.{split}"),
     conda:
@@ -136,58 +170,30 @@ rule move_word:
     resources:
         **needs(),
     params:
-        settings=plain(seed=STUDY["data_seed"]),
+        settings=plain(seed=STUDY.data_seed),
         code=code("move_word"),
     script:
         "../scripts/move_word.py"
 
 
 rule translate:
-    """Translate a dev or test set, or the dev set with its moved words."""
+    """Translate the dev set, every test set, and the dev set with its moved words."""
     input:
-        model=rules.train_translator.output[0],
-        text=probing_text("{corpus}", "{part}", "source"),
+        model=rules.translator_folder.output.model,
+        texts=lambda w: [probing_text(w.corpus, s, "source") for s in translated_sets(w.corpus)],
     output:
-        prediction("probing", "{corpus}", "{lang}", "{system}", "{seed}", "{part}"),
+        predictions=directory(predictions("probing", "{corpus}", "{lang}", "{system}", "{seed}")),
     log:
-        logs("translate/{corpus}.{lang}.{system}.{seed}.{part}"),
+        logs("translate/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
-        benchmarks("translate/{corpus}.{lang}.{system}.{seed}.{part}")
+        benchmarks("translate/{corpus}.{lang}.{system}.{seed}")
     conda:
         "../../envs/torch.yaml"
-    threads: LIMITS["threads"]
+    threads: LIMITS.threads
     resources:
         **DECODING,
     params:
-        settings=decoding_settings("translation"),
+        settings=lambda w: plain(sets=translated_sets(w.corpus)),
         code=code("translate"),
     script:
         "../scripts/translate.py"
-
-
-use rule summarise_reordering as summarise_translation with:
-    input:
-        list(TRANSLATED),
-    output:
-        **summaries("translation"),
-    log:
-        logs("summarise_translation"),
-    benchmark:
-        benchmarks("summarise_translation")
-    params:
-        settings=summary_settings(TRANSLATED, PROBING and PROBING["encoders"]),
-        code=code("summarise_text"),
-
-
-use rule summarise_reordering as summarise_moved with:
-    input:
-        list(MOVED),
-    output:
-        **summaries("moved"),
-    log:
-        logs("summarise_moved"),
-    benchmark:
-        benchmarks("summarise_moved")
-    params:
-        settings=summary_settings(MOVED, ["clean"], column="condition"),
-        code=code("summarise_text"),

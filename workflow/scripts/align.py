@@ -1,8 +1,15 @@
-from job import Job, job
-from wordorder.align.directional import align
+from job import Job, run_job
+from wordorder.align.alignment import align_splits
+from wordorder.config.sections import Alignment
 
 
-@job
-def main(snakemake: Job) -> None:
-    inputs = snakemake.input
-    align(inputs.sources, inputs.targets, list(snakemake.output), **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    align_splits(
+        job.inputs("sources"),
+        job.inputs("targets"),
+        job.outputs("links"),
+        job.setting("alignment", Alignment),
+        apart=job.setting("apart", bool),
+        workers=job.threads,
+    )

@@ -1,7 +1,7 @@
-from job import Job, job
+from job import Job, run_job
 from wordorder.metrics.collection import collect_scores
 
 
-@job
-def main(snakemake: Job) -> None:
-    collect_scores(list(snakemake.input), snakemake.output[0])
+@run_job
+def main(job: Job) -> None:
+    collect_scores(job.inputs("tables"), job.output("scores"))

@@ -1,8 +1,7 @@
-from job import Job, job
-from wordorder.smt.stack_decoder import SearchSettings, translate
+from job import Job, run_job
+from wordorder.api.phrase_based import decode_sets
 
 
-@job
-def main(snakemake: Job) -> None:
-    search, output = SearchSettings(**snakemake.params.settings), snakemake.output[0]
-    translate(**snakemake.input, output=output, settings=search, workers=snakemake.threads)
+@run_job
+def main(job: Job) -> None:
+    decode_sets(job.input("model"), job.sets("texts"), job.output("predictions"), job.threads)

@@ -1,7 +1,9 @@
-from job import Job, job
-from wordorder.probe.detection import detect
+from job import Job, run_job
+from wordorder.nn.device import own_device
+from wordorder.probe.detection import load_detector
 
 
-@job
-def main(snakemake: Job) -> None:
-    detect(**snakemake.input, folder=snakemake.output[0], **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    with own_device() as device:
+        load_detector(job.input("model"), device).predict(job.sets("xs"), job.output("predictions"))

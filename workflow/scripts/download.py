@@ -1,8 +1,8 @@
-from job import Job, job, mirror
+from job import Job, run_job
 from wordorder.sources.download import fetch
 
 
-@job
-def main(snakemake: Job) -> None:
-    checksums = dict(snakemake.params.settings)
-    fetch(checksums.pop("url"), snakemake.output[0], checksums, mirror(snakemake))
+@run_job
+def main(job: Job) -> None:
+    checksums = job.setting("checksums", dict[str, str])
+    fetch(job.setting("url", str), job.output("file"), checksums, job.mirror)

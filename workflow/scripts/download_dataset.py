@@ -1,14 +1,10 @@
-from pathlib import Path
-
-from job import Job, job, mirror
+from job import Job, run_job
 from wordorder.sources.mtdata import fetch_dataset
 from wordorder.util.files import write_json
 
 
-@job
-def main(snakemake: Job) -> None:
-    listing, languages = Path(snakemake.output[0]), snakemake.wildcards.languages.split("+")
-    sources = fetch_dataset(
-        snakemake.wildcards.dataset, languages, listing.parent, mirror(snakemake)
-    )
+@run_job
+def main(job: Job) -> None:
+    listing, languages = job.output("listing"), job.setting("languages", list[str])
+    sources = fetch_dataset(job.setting("dataset", str), languages, listing.parent, job.mirror)
     write_json(listing, sources)

@@ -1,9 +1,9 @@
-from job import Job, job
+from job import Job, run_job
 
 
-@job
-def main(snakemake: Job) -> None:
+@run_job
+def main(job: Job) -> None:
     # Imported here, so that a missing extra is reported as any other fault of the user's is.
     from wordorder.probe.pretrained import fetch_checkpoint
 
-    fetch_checkpoint(snakemake.params.settings["name"], snakemake.output[0])
+    fetch_checkpoint(job.setting("name", str), job.output("checkpoint"))

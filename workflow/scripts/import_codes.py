@@ -1,7 +1,7 @@
-from job import Job, job
+from job import Job, run_job
 from wordorder.probe.sides import import_codes
 
 
-@job
-def main(snakemake: Job) -> None:
-    import_codes(snakemake.input[0], snakemake.output[0])
+@run_job
+def main(job: Job) -> None:
+    import_codes(job.input("codes"), job.output("codes"))

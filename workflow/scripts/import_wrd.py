@@ -1,7 +1,7 @@
-from job import Job, job
+from job import Job, run_job
 from wordorder.probe.sides import import_instances
 
 
-@job
-def main(snakemake: Job) -> None:
-    import_instances(snakemake.input.x, snakemake.input.y, *snakemake.output)
+@run_job
+def main(job: Job) -> None:
+    import_instances(job.input("x"), job.input("y"), job.output("x"), job.output("y"))

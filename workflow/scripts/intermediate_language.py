@@ -1,9 +1,14 @@
-from job import Job, job
-from wordorder.align.il import Policy, write_il
+from job import Job, run_job
+from wordorder.align.il import write_il
+from wordorder.config.sections import Policy
 
 
-@job
-def main(snakemake: Job) -> None:
-    settings = snakemake.params.settings
-    policy = Policy(**settings["policy"])
-    write_il(**snakemake.input, flip=settings["flip"], policy=policy, **snakemake.output)
+@run_job
+def main(job: Job) -> None:
+    flip, policy = job.setting("flip", bool), job.setting("policy", Policy)
+    inputs = zip(job.inputs("sources"), job.inputs("targets"), job.inputs("links"), strict=True)
+    outputs = zip(job.outputs("texts"), job.outputs("orders"), job.outputs("stats"), strict=True)
+    for (source, target, links), (text, order, stats) in zip(inputs, outputs, strict=True):
+        write_il(
+            source, target, links, flip=flip, policy=policy, text=text, order=order, stats=stats
+        )

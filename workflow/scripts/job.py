@@ -1,31 +1,87 @@
-"""What every script shares: its log, its threads, and how it reports a user's error."""
+"""What every script shares: a typed view of its rule, its log and its threads."""
 
+import gc
 import os
 import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from wordorder.components import blaming_components
+from wordorder.config.typed import structure
 from wordorder.util.job_log import logging_to
 from wordorder.util.parallel import available_cores
 
-Job = Any
-"""Snakemake's object, with the rule's `input`, `output`, `params`, `wildcards` and `threads`."""
+Value = TypeVar("Value")
+
+# Imports make objects that last, and collecting among them takes much of a short job's time.
+gc.disable()
 
 
-def job(main: Callable[[Job], None]) -> None:
+class Job:
+    """A rule's files and settings, each by its name and with its type."""
+
+    def __init__(self, snakemake: Any) -> None:
+        self._snakemake = snakemake
+        self.threads: int = snakemake.threads
+
+    def input(self, name: str) -> Path:
+        return Path(self._snakemake.input[name])
+
+    def optional_input(self, name: str) -> Path | None:
+        return next(iter(self.inputs(name)), None)
+
+    def inputs(self, name: str) -> list[Path]:
+        return _paths(self._snakemake.input.get(name, []))
+
+    def sets(self, name: str) -> dict[str, Path]:
+        """Return a list of inputs under the names that the setting `sets` gives them."""
+        return dict(zip(self.setting("sets", list[str]), self.inputs(name), strict=True))
+
+    def output(self, name: str) -> Path:
+        return Path(self._snakemake.output[name])
+
+    def outputs(self, name: str) -> list[Path]:
+        return _paths(self._snakemake.output[name])
+
+    def setting(self, name: str, kind: type[Value]) -> Value:
+        return structure(kind, self._snakemake.params.settings[name])
+
+    # The rest are no settings, since changing them should rerun nothing.
+
+    @property
+    def gpus(self) -> int:
+        return self._snakemake.resources.gpu
+
+    @property
+    def cuda_graphs(self) -> bool:
+        return bool(self._snakemake.resources.cuda_graphs)
+
+    @property
+    def mirror(self) -> str | None:
+        return self._snakemake.config.get("mirror") or os.environ.get("WORDORDER_MIRROR")
+
+
+def _paths(files: Any) -> list[Path]:
+    return [Path(files)] if isinstance(files, str) else list(map(Path, files))
+
+
+def run_job(main: Callable[[Job], None]) -> None:
     """Run the decorated function as the rule's job, unless its script is merely being imported."""
+    gc.freeze()
+    gc.enable()
     if main.__module__ != "__main__":
         return
     snakemake = main.__globals__["snakemake"]
     if "torch" in sys.modules:
         # Threads beyond the real cores only wait for each other.
         sys.modules["torch"].set_num_threads(min(snakemake.threads, available_cores()))
-    with logging_to(Path(snakemake.log[0]), snakemake.rule):
+    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components():
         for output in map(Path, snakemake.output):
             _remove_leftovers(output)
-        main(snakemake)
+        main(Job(snakemake))
+    gc.freeze()
 
 
 def _remove_leftovers(output: Path) -> None:
@@ -33,21 +89,3 @@ def _remove_leftovers(output: Path) -> None:
     for path in output.parent.glob(".part*"):
         if path.name.split(".", 2)[-1] == output.name:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-
-
-def mirror(snakemake: Job) -> str | None:
-    """The mirror is no parameter of a rule, since moving it should rerun nothing."""
-    return snakemake.config.get("mirror") or os.environ.get("WORDORDER_MIRROR")
-
-
-def training(snakemake: Job) -> dict[str, Any]:
-    """Return what every training rule has in common, as the arguments of a `Fit`."""
-    return {
-        "train": snakemake.input.train,
-        "dev": snakemake.input.dev,
-        "settings": snakemake.params.settings,
-        "folder": snakemake.output[0],
-        "code": snakemake.params.code,
-        "gpus": snakemake.resources.gpu,
-        "capture": (snakemake.config.get("resources") or {}).get("cuda_graphs", True),
-    }

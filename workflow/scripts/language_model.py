@@ -1,7 +1,9 @@
-from job import Job, job
+from job import Job, run_job
+from wordorder.config.sections import LanguageModel
 from wordorder.smt.kneser_ney import estimate
 
 
-@job
-def main(snakemake: Job) -> None:
-    estimate(list(snakemake.input), snakemake.output[0], **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    model = job.setting("model", LanguageModel)
+    estimate(job.inputs("texts"), job.output("arpa"), order=model.order, lmplz=model.lmplz)

@@ -1,8 +1,7 @@
-from job import Job, job
+from job import Job, run_job
 from wordorder.text.bpe import learn_codes
 
 
-@job
-def main(snakemake: Job) -> None:
-    merges = snakemake.params.settings["merges"]
-    learn_codes(list(snakemake.input), merges, snakemake.output[0], snakemake.threads)
+@run_job
+def main(job: Job) -> None:
+    learn_codes(job.inputs("texts"), job.setting("merges", int), job.output("codes"), job.threads)

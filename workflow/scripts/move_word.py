@@ -1,7 +1,7 @@
-from job import Job, job
+from job import Job, run_job
 from wordorder.probe.sampling import move_one_word
 
 
-@job
-def main(snakemake: Job) -> None:
-    move_one_word(snakemake.input[0], snakemake.output[0], **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    move_one_word(job.input("text"), job.output("text"), job.setting("seed", int))

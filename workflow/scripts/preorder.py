@@ -1,7 +1,19 @@
-from job import Job, job
-from wordorder.reorder.prediction import preorder_file
+from job import Job, run_job
+from wordorder.reorder.prediction import preorder_files
+from wordorder.smt.preorder import permute_links
 
 
-@job
-def main(snakemake: Job) -> None:
-    preorder_file(**snakemake.input, **snakemake.output, **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    preorder_files(
+        job.input("model"),
+        job.inputs("sources"),
+        texts=job.outputs("texts"),
+        orders=job.outputs("orders"),
+    )
+    permute_links(
+        job.input("links"),
+        job.outputs("orders")[0],
+        job.output("links"),
+        flip=job.setting("flip", bool),
+    )

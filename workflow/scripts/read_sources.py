@@ -1,10 +1,13 @@
-from job import Job, job
+from job import Job, run_job
+from wordorder.config.sections import Source
 from wordorder.sources.read import read_sources
-from wordorder.util.files import read_json
 
 
-@job
-def main(snakemake: Job) -> None:
-    settings = snakemake.params.settings
-    listed = (read_json(s["listing"]) if "listing" in s else [s] for s in settings["sources"])
-    read_sources([s for some in listed for s in some], settings["languages"], snakemake.output[0])
+@run_job
+def main(job: Job) -> None:
+    read_sources(
+        job.setting("sources", list[Source]),
+        job.setting("languages", list[str]),
+        job.output("rows"),
+        pretokenised=job.setting("pretokenised", bool),
+    )

@@ -1,8 +1,10 @@
-from job import Job, job
-from wordorder.reorder.prediction import reorder_file
+from job import Job, run_job
+from wordorder.reorder.prediction import reorder_sets
 
 
-@job
-def main(snakemake: Job) -> None:
-    inputs = snakemake.input
-    reorder_file(inputs.model, inputs.text, snakemake.output[0], **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    constrained = job.setting("constrained", bool)
+    reorder_sets(
+        job.input("model"), job.sets("texts"), job.output("predictions"), constrained=constrained
+    )

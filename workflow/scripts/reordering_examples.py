@@ -1,15 +1,18 @@
-from job import Job, job
+from job import Job, run_job
+from wordorder.components import REORDERERS
 from wordorder.reorder.examples import write_reordering_examples
 
 
-@job
-def main(snakemake: Job) -> None:
-    inputs, settings = snakemake.input, snakemake.params.settings
-    write_reordering_examples(
-        inputs.text,
-        inputs.order,
-        inputs.subwords,
-        snakemake.output[0],
-        **settings,
-        workers=snakemake.threads,
-    )
+@run_job
+def main(job: Job) -> None:
+    splits = zip(job.inputs("texts"), job.inputs("orders"), job.outputs("examples"), strict=True)
+    for text, order, folder in splits:
+        write_reordering_examples(
+            text,
+            order,
+            job.input("subwords"),
+            folder,
+            reorderer=REORDERERS.find(job.setting("reorderer", str)),
+            to_il=job.setting("to_il", bool),
+            workers=job.threads,
+        )

@@ -1,10 +1,15 @@
-from job import Job, job
-from wordorder.metrics.scoring import save_statistics, sentence_statistics
-from wordorder.util.files import read_lines
+from job import Job, run_job
+from wordorder.config.sections import Language
+from wordorder.metrics.evaluation import score_outputs
+from wordorder.metrics.labels import Evaluation
 
 
-@job
-def main(snakemake: Job) -> None:
-    hypotheses = list(read_lines(snakemake.input.hypotheses))
-    references = list(read_lines(snakemake.input.references))
-    save_statistics(snakemake.output[0], sentence_statistics(hypotheses, references))
+@run_job
+def main(job: Job) -> None:
+    score_outputs(
+        job.setting("evaluations", list[Evaluation]),
+        job.setting("language", Language),
+        job.input("truecaser"),
+        job.output("statistics"),
+        job.threads,
+    )

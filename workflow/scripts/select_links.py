@@ -1,7 +1,7 @@
-from job import Job, job
+from job import Job, run_job
 from wordorder.align.supplied import select_links
 
 
-@job
-def main(snakemake: Job) -> None:
-    select_links(**snakemake.input, output=snakemake.output[0])
+@run_job
+def main(job: Job) -> None:
+    select_links(job.input("corpus"), job.input("links"), job.input("split"), job.output("links"))

@@ -1,10 +1,24 @@
-from job import Job, job
+from job import Job, run_job
+from wordorder.config.sections import Cleaning, Holdout, Language
+from wordorder.corpus.sets import write_raw_rows
 from wordorder.corpus.split import split_corpus
 
 
-@job
-def main(snakemake: Job) -> None:
-    external, outputs = dict(snakemake.input), dict(snakemake.output)
-    train, stats = external.pop("train"), outputs.pop("stats")
-    name = snakemake.wildcards.corpus
-    split_corpus(train, external, outputs, stats, name=name, **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    external = {name: path for name in ("dev", "test") if (path := job.optional_input(name))}
+    splits = {name: job.output(name) for name in ("train", "dev", "test")}
+    split_corpus(
+        job.input("train"),
+        external,
+        splits,
+        job.output("stats"),
+        name=job.setting("name", str),
+        holdout=job.setting("holdout", Holdout),
+        cleaning=job.setting("cleaning", Cleaning),
+        languages=job.setting("languages", list[Language]),
+        seed=job.setting("seed", int),
+    )
+    write_raw_rows(
+        job.input("raw"), job.input("train"), [splits["dev"], splits["test"]], job.outputs("raw")
+    )

@@ -1,7 +1,18 @@
-from job import Job, job
+from job import Job, run_job
 from wordorder.metrics.runs import write_summaries
 
 
-@job
-def main(snakemake: Job) -> None:
-    write_summaries(list(snakemake.input), dict(snakemake.output), **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    write_summaries(
+        job.inputs("statistics"),
+        scores=job.output("scores"),
+        lengths=job.output("lengths"),
+        tests=job.output("tests"),
+        column=job.setting("column", str),
+        baselines=job.setting("baselines", list[str]),
+        omit=job.setting("omit", list[str]),
+        resamples=job.setting("resamples", int),
+        conditions=job.setting("conditions", dict[str, str]),
+    )
+    job.output("key").write_text(job.setting("key", str))

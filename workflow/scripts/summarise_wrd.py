@@ -1,7 +1,16 @@
-from job import Job, job
-from wordorder.probe.summary import write_wrd_tables
+from job import Job, run_job
+from wordorder.metrics.labels import Label
+from wordorder.probe.summary import TABLES, write_wrd_tables
 
 
-@job
-def main(snakemake: Job) -> None:
-    write_wrd_tables(**snakemake.input, outputs=dict(snakemake.output), **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    write_wrd_tables(
+        job.inputs("xs"),
+        job.inputs("ys"),
+        job.inputs("detectors"),
+        {table: job.output(table) for table in TABLES},
+        runs=job.setting("runs", list[Label]),
+        resamples=job.setting("resamples", int),
+    )
+    job.output("key").write_text(job.setting("key", str))

@@ -1,8 +1,9 @@
-from job import Job, job
+from job import Job, run_job
+from wordorder.config.sections import Language
 from wordorder.text.tokenise import tokenise_rows
 
 
-@job
-def main(snakemake: Job) -> None:
-    languages = snakemake.params.settings["languages"]
-    tokenise_rows(snakemake.input.rows, snakemake.output[0], languages, snakemake.threads)
+@run_job
+def main(job: Job) -> None:
+    languages = job.setting("languages", list[Language])
+    tokenise_rows(job.input("rows"), job.output("rows"), languages, job.threads)

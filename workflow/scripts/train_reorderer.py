@@ -1,9 +1,13 @@
-from job import Job, job, training
-from wordorder.nn.train.fitting import Fit
+from job import Job, run_job
+from training_job import fit_of
+from wordorder.components import REORDERERS
+from wordorder.config.models import Architecture
 from wordorder.reorder.training import train_reorderer
 
 
-@job
-def main(snakemake: Job) -> None:
-    kind = snakemake.params.settings["kind"]
-    train_reorderer(kind, snakemake.input.subwords, Fit(**training(snakemake)))
+@run_job
+def main(job: Job) -> None:
+    reorderer = REORDERERS.find(job.setting("reorderer", str))
+    train_reorderer(
+        reorderer, job.setting("shape", Architecture), job.input("subwords"), fit_of(job)
+    )

@@ -1,9 +1,10 @@
-from job import Job, job, training
-from wordorder.nn.train.fitting import Fit
-from wordorder.probe.translator import train_translator
+from job import Job, run_job
+from training_job import fit_of
+from wordorder.config.models import Architecture
+from wordorder.probe.translation_training import train_translator
 
 
-@job
-def main(snakemake: Job) -> None:
-    source, target = snakemake.input.subwords
-    train_translator(source, target, Fit(**training(snakemake)))
+@run_job
+def main(job: Job) -> None:
+    source, target = job.inputs("subwords")
+    train_translator(job.setting("shape", Architecture), source, target, fit_of(job))

@@ -1,8 +1,10 @@
-from job import Job, job
-from wordorder.probe.translation import translate_file
+from job import Job, run_job
+from wordorder.nn.device import own_device
+from wordorder.probe.translation import load_translator
 
 
-@job
-def main(snakemake: Job) -> None:
-    inputs = snakemake.input
-    translate_file(inputs.model, inputs.text, snakemake.output[0], **snakemake.params.settings)
+@run_job
+def main(job: Job) -> None:
+    with own_device() as device:
+        translator = load_translator(job.input("model"), device)
+        translator.predict(job.sets("texts"), job.output("predictions"))

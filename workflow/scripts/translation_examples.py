@@ -1,9 +1,10 @@
-from job import Job, job
-from wordorder.text.subwords import write_translation_examples
+from job import Job, run_job
+from wordorder.probe.examples import write_translation_examples
 
 
-@job
-def main(snakemake: Job) -> None:
-    write_translation_examples(
-        **snakemake.input, folder=snakemake.output[0], workers=snakemake.threads
-    )
+@run_job
+def main(job: Job) -> None:
+    for split in ("train", "dev"):
+        write_translation_examples(
+            job.inputs(split), job.inputs("subwords"), job.output(split), job.threads
+        )

@@ -1,10 +1,19 @@
-from job import Job, job
-from wordorder.smt.stack_decoder import SearchSettings
+from job import Job, run_job
+from wordorder.config.sections import Search, Tuning
 from wordorder.smt.tuning import tune
 
 
-@job
-def main(snakemake: Job) -> None:
-    options = dict(snakemake.params.settings, workers=snakemake.threads)
-    search = SearchSettings(**options.pop("search"))
-    tune(**snakemake.input, **snakemake.output, settings=search, **options)
+@run_job
+def main(job: Job) -> None:
+    tune(
+        job.input("table"),
+        job.input("language_model"),
+        job.input("source"),
+        job.input("reference"),
+        job.output("weights"),
+        job.output("history"),
+        search=job.setting("search", Search),
+        tuning=job.setting("tuning", Tuning),
+        seed=job.setting("seed", int),
+        workers=job.threads,
+    )

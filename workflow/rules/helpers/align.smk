@@ -1,18 +1,28 @@
-# What each aligner trains on. The one that sees the hold-out supplies the hold-out's links.
-SCOPES = {"train": ["train"], "all": ["train", *HOLDOUT]}
+from wordorder.align.alignment import APART
+
+ALIGNER = ALIGNERS.find(STUDY.alignment.model)
 
 
-def directional_links(w):
-    # Where the hold-out is also the test set of translation, nothing that trains on links may
-    # get them from an aligner that saw it.
-    unseen = w.split == "train" and len(externals(w.corpus)) < len(HOLDOUT)
-    folder = f"{OUT}/align/{w.corpus}/{'train' if unseen else 'all'}"
-    return [f"{folder}/{w.split}.{direction}" for direction in ("forward", "reverse")]
+def aligned_apart(corpus):
+    """Tell whether the training split's links must come from an aligner of their own.
+
+    They must where translation is tested on the hold-out. A study that has such links keeps
+    them, since others would train its reorderers again.
+    """
+    translated = STUDY.smt and corpus in STUDY.smt.corpora
+    if set(main_sets(corpus)).isdisjoint(HOLDOUT):
+        return False
+    return bool(translated) or Path(OUT, "align", corpus, APART).is_dir()
 
 
 def links(corpus, split):
     """Pharaoh links from the corpus's first language to its second: the user's, or else ours."""
-    return f"{OUT}/align/{corpus}/{split}.{'supplied' if 'links' in CORPORA[corpus] else 'links'}"
+    return f"{OUT}/align/{corpus}/{split}.{'supplied' if CORPORA[corpus].links else 'links'}"
+
+
+def flipped(w):
+    """Tell whether the corpus's links run from `lang` to the other language."""
+    return w.lang == languages(w.corpus)[0]
 
 
 def il(corpus, split, lang):

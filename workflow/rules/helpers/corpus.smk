@@ -1,13 +1,13 @@
+from wordorder.config.sections import Cleaning
 from wordorder.sources.locations import dataset_listing, download_path, localise
 
 
 def languages(corpus):
-    return CORPORA[corpus]["languages"]
+    return CORPORA[corpus].languages
 
 
 def other_side(corpus, lang):
-    first, second = languages(corpus)
-    return second if lang == first else first
+    return CORPORA[corpus].other(lang)
 
 
 def text(corpus, split, lang):
@@ -15,52 +15,63 @@ def text(corpus, split, lang):
     return f"{OUT}/corpus/{corpus}/{split}.{lang}"
 
 
+def raw_text(corpus, split, lang):
+    return f"{OUT}/corpus/{corpus}/raw/{split}.{lang}"
+
+
+def interim(corpus, name):
+    return f"{OUT}/interim/{corpus}/{name}"
+
+
 def rows(corpus, split):
     """Both sides of a split, tokenised but not yet truecased."""
-    stage = "tokenised" if split.startswith("external") else "split"
-    return f"{OUT}/interim/{corpus}/{stage}/{split}.tsv"
+    return interim(corpus, f"{'split' if split in SPLITS else 'tokenised'}/{split}.tsv")
 
 
 def truecaser(corpus, lang):
-    return f"{OUT}/interim/{corpus}/truecaser.{lang}"
+    return interim(corpus, f"truecaser.{lang}")
 
 
-def externals(corpus):
-    return [f"external-{name}" for name in HOLDOUT if name in CORPORA[corpus]]
+def pipeline(corpus, lang):
+    return interim(corpus, f"pipeline.{lang}")
 
 
-def evaluation_splits(corpus):
-    return [evaluation_split(CORPORA[corpus], name) for name in HOLDOUT]
+def profile(corpus, lang):
+    return interim(corpus, f"profile.{lang}.json")
+
+
+def side_settings(w):
+    return plain(language=STUDY.language(w.lang), column=languages(w.corpus).index(w.lang))
+
+
+def main_sets(corpus):
+    """The dev and test sets that are kept out of the training text."""
+    return [CORPORA[corpus].evaluation_set(name) for name in HOLDOUT]
 
 
 def corpus_files():
     return [
-        text(corpus, split, lang)
-        for corpus in CORPORA
-        for split in ["train", *HOLDOUT, *externals(corpus)]
-        for lang in languages(corpus)
+        text(name, split, lang)
+        for name, corpus in CORPORA.items()
+        for split, lang in product(dict.fromkeys(SPLITS + corpus.evaluation_sets), corpus.languages)
     ]
 
 
-def parts(corpus):
+def parts(name):
     """Each text that a corpus is read from: its sources and its languages."""
-    section, codes = CORPORA[corpus], languages(corpus)
-    names = {"train": "train", "external-dev": "dev", "external-test": "test"}
-    found = {part: (section[key], codes) for part, key in names.items() if key in section}
-    extra = STUDY["smt"]["language_model"]["text"] if "smt" in STUDY else {}
-    return found | {f"monolingual-{c}": (extra[c], [c]) for c in codes if c in extra}
+    corpus = CORPORA[name]
+    given = {"train": corpus.train, "external-dev": corpus.dev, "external-test": corpus.test}
+    found = {part: (s, corpus.languages) for part, s in (given | corpus.tests).items() if s}
+    extra = STUDY.smt.language_model.text if STUDY.smt else {}
+    return found | {f"monolingual-{c}": (extra[c], [c]) for c in corpus.languages if c in extra}
 
 
 def located(corpus, part):
-    return localise(*parts(corpus)[part], seed=[STUDY["data_seed"], part])
+    return localise(*parts(corpus)[part], seed=[STUDY.data_seed, part])
 
 
-def tokeniser(lang):
-    return {k: v for k, v in language_settings(STUDY, lang).items() if k != "truecase"}
-
-
-def kytea_models(*langs):
-    return [path for lang in langs if (path := tokeniser(lang)["kytea_model"])]
+def part_languages(w):
+    return list(map(STUDY.language, parts(w.corpus)[w.part][1]))
 
 
 DOWNLOADS = {

@@ -1,45 +1,56 @@
-from wordorder.metrics.collection import collect_scores, is_stale
+from wordorder.metrics import collection
 from wordorder.report.contents import figure_titles, table_titles
+from wordorder.report.samples import ReorderingSample, Samples, TranslationSample, WrdSample
 
 # What each study's tables of scores are called.
 SUMMARIES = {
     "reordering": ["reordering"],
     "smt": ["smt"],
-    "probing": ["wrd", *["translation", "moved"] * bool(probed_pairs())],
+    "probing": ["wrd", "translation", "moved"] if probed_pairs() else ["wrd"],
 }
-ASKED_FOR = [name for study in STUDIES if study in STUDY for name in SUMMARIES[study]]
-SCORED = [table(f"{name}-scores") for name in ASKED_FOR if name != "moved"]
+ASKED_FOR = {name: study for study in STUDY.studies for name in SUMMARIES[study]}
+SCORED = {table(f"{name}-scores"): study for name, study in ASKED_FOR.items() if name != "moved"}
+MODELS = {network.folder: network for networks in NETWORKS.values() for network in networks}
+TRAININGS = [network.planned() for network in MODELS.values()] if workflow.is_main_process else []
+RESULTS = [
+    path
+    for name in ASKED_FOR
+    for path in (summaries(name, WRD_TABLES) if name == "wrd" else summaries(name)).values()
+]
 
 
 def study_target(study):
-    def tables(wildcards):
-        if study not in STUDY:
+    def files(wildcards):
+        if study not in STUDY.studies:
             raise WorkflowError(f"The config has no `{study}:` section. Add `{study}: {{}}` to it.")
-        return [table(f"{name}-scores") for name in SUMMARIES[study]]
+        tables = [table(f"{name}-scores") for name in SUMMARIES[study]]
+        return [*tables, *moses_files()] if study == "smt" else tables
 
-    return tables
+    return files
 
 
 def refresh_scores():
-    """After a run of one study alone, let scores.tsv have all that has been scored so far."""
-    done = [path for path in SCORED if Path(path).exists()]
-    if is_stale(f"{OUT}/scores.tsv", done):
-        collect_scores(done, f"{OUT}/scores.tsv")
+    """Whatever the target, let scores.tsv have just the rows of the present config and data."""
+    keys = {path: study_key(study) for path, study in SCORED.items()}
+    collection.refresh_scores(keys, Path(OUT, "scores.tsv"))
 
 
 def corpus_counts():
     """What each file of line counts is about."""
-    counts = {f"{OUT}/corpus/{c}/stats.json": dict(corpus=c, text="corpus") for c in CORPORA}
+    counts = {}
+    for name, corpus in CORPORA.items():
+        counts[f"{OUT}/corpus/{name}/stats.json"] = dict(corpus=name, text="corpus")
+        for test in corpus.tests:
+            counts[interim(name, f"overlap/{test}.json")] = dict(corpus=name, text=f"test {test}")
     for corpus, lang in sides("smt"):
-        if lang in SMT["language_model"]["text"]:
+        if lang in SMT.language_model.text:
             label = dict(corpus=corpus, text=f"monolingual {lang}")
             counts[text(corpus, "monolingual", f"{lang}.json")] = label
     if PROBING:
         for corpus in [FIRST, *probed_pairs()]:
-            counts[probing_text(corpus, "train", "json")] = dict(
-                corpus=corpus, text="probing train"
-            )
-        for split in ["train", *evaluation_splits(FIRST)]:
+            label = dict(corpus=corpus, text="probing train")
+            counts[probing_text(corpus, "train", "json")] = label
+        for split in ["train", *CORPORA[FIRST].evaluation_sets]:
             counts[instances(split, "json")] = dict(corpus=FIRST, text=f"WRD {split}")
     return counts
 
@@ -52,70 +63,49 @@ def il_counts():
 
 
 def input_files():
-    """Every file that comes from the user or from a download."""
     files = [path for c in CORPORA for part in parts(c) for path in located(c, part).files]
-    files += [corpus.get("links") for corpus in CORPORA.values()]
-    if SMT:
-        files += SMT["language_model"]["arpa"].values()
-    if PROBING:
-        files += [
-            PROBING["codes"],
-            *(p for t in PROBING["extra_tests"].values() for p in t.values()),
-        ]
-    return list(dict.fromkeys(filter(None, files)))
+    files += [path for study in STUDY.studies for path in users_files(study)]
+    return list(dict.fromkeys(files))
 
 
-def examples():
-    """The files from which the page takes its examples."""
+def first_outputs(study, corpus, lang, file):
+    folders = {name: predictions(study, corpus, lang, name, SEEDS[0]) for name in SYSTEMS[study]}
+    return {name: f"{folder}/{file}" for name, folder in folders.items()}
+
+
+def samples():
+    """The files from which the page takes its examples. The tables of scores depend on them all."""
     reordering = [
-        dict(
-            title=f"{lang} in {corpus}",
-            files=dict(
-                source=text(corpus, "test", other_side(corpus, lang)),
-                target=text(corpus, "test", lang),
-                links=links(corpus, "test"),
-                il=il(corpus, "test", lang),
-            ),
-            outputs={
-                system: prediction("reordering", corpus, lang, system, SEEDS[0], "test")
-                for system in STUDY["reordering"]["systems"]
-            },
+        ReorderingSample(
+            corpus,
+            lang,
+            source=text(corpus, "test", other_side(corpus, lang)),
+            target=text(corpus, "test", lang),
+            links=links(corpus, "test"),
+            il=il(corpus, "test", lang),
             flip=lang == languages(corpus)[0],
+            outputs=first_outputs("reordering", corpus, lang, "test.txt"),
         )
         for corpus, lang in sides("reordering")
     ]
-    wrd = [
-        dict(
-            title=f"{label['system']} ({label['condition']})",
-            x=instances(wrd_sets()[1], "x"),
-            y=instances(wrd_sets()[1], "y"),
-            predictions=folder,
+    translation = [
+        TranslationSample(
+            corpus,
+            lang,
+            source=raw_text(corpus, main_sets(corpus)[1], other_side(corpus, lang)),
+            reference=raw_text(corpus, main_sets(corpus)[1], lang),
+            outputs=first_outputs("smt", corpus, lang, f"{main_sets(corpus)[1]}.detok.txt"),
         )
-        for folder, label in list(detectors("predictions").items())[:1]
+        for corpus, lang in sides("smt")
     ]
-    return dict(reordering=reordering, wrd=wrd)
-
-
-def example_files():
-    chosen = examples()
-    files = [p for e in chosen["reordering"] for p in (e["files"] | e["outputs"]).values()]
-    return files + [e[key] for e in chosen["wrd"] for key in ("x", "y", "predictions")]
+    wrd = [
+        WrdSample(network.label, instances(WRD_SETS[1], "x"), instances(WRD_SETS[1], "y"), folder)
+        for folder, network in DETECTORS.items()
+    ]
+    return Samples(reordering, translation, wrd)
 
 
 def shown(paths, caption, category):
     """Flag outputs for `snakemake --report`."""
     caption = str(ROOT / "workflow" / "report" / f"{caption}.rst")
     return [report(path, caption=caption, category=category) for path in paths]
-
-
-MODELS = reordering_models() | smt_models() | probing_models()
-# The study as the report knows it: without what may change and rerun nothing.
-DESCRIBED = {key: value for key, value in STUDY.items() if key not in ("resources", "mirror")}
-RESULTS = [
-    *(
-        path
-        for name in ASKED_FOR
-        for path in (summaries(name, WRD_TABLES) if name == "wrd" else summaries(name)).values()
-    ),
-    *map(table, ["corpus", "il", "models", "training"]),
-]

@@ -1,13 +1,8 @@
 # What a job asks of a cluster. None of it is a setting, so changing it reruns nothing.
 
-LIMITS = STUDY["resources"]
+LIMITS = STUDY.resources
 # For stages that stream through a process pool. Snakemake lowers it to the cores given.
-POOL = 8
-
-
-def pool_for_training(wildcards):
-    """Dev and test sets are too small to need a pool."""
-    return POOL if wildcards.get("split", wildcards.get("part")) == "train" else 1
+POOL = LIMITS.workers
 
 
 def megabytes(paths):
@@ -24,13 +19,12 @@ def needs(mb=1000, mb_per_mb=0, minutes=15, minutes_per_mb=0.02, gpus=0):
 
     def runtime(wildcards, input, attempt):
         estimate = minutes + minutes_per_mb * megabytes(input)
-        return min(round(estimate * attempt), LIMITS["max_minutes"])
+        return min(round(estimate * attempt), LIMITS.max_minutes)
 
     # Slurm's executor would otherwise start the script once for each GPU.
     return dict(mem_mb=memory, runtime=runtime, gpu=gpus, tasks_per_gpu=0)
 
 
-TRAINING = needs(
-    LIMITS["model_mb"] * max(1, LIMITS["gpus"]), 2, LIMITS["training_minutes"], 0, LIMITS["gpus"]
-)
-DECODING = needs(LIMITS["model_mb"], 3, 30, 0.5, min(1, LIMITS["gpus"]))
+TRAINING = needs(LIMITS.model_mb * max(1, LIMITS.gpus), 2, LIMITS.training_minutes, 0, LIMITS.gpus)
+TRAINING["cuda_graphs"] = int(LIMITS.cuda_graphs)
+DECODING = needs(LIMITS.model_mb, 3, 30, 0.5, min(1, LIMITS.gpus))

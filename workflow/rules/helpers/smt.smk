@@ -1,82 +1,133 @@
 # In this study's paths, `lang` is the target language. A `variant` is the source text that a
 # system sees: `plain`, or `preorder-N` as the pointer of seed N reordered it.
 
-SMT = STUDY.get("smt")
+from wordorder.config.systems import smt_systems
+
+SMT = STUDY.smt
+SMT_SYSTEMS = {system.name: system for system in smt_systems(STUDY)}
+TUNED = {system.tuned.name: system.tuned for system in SMT_SYSTEMS.values()}
+NEURAL = [name for name, system in SMT_SYSTEMS.items() if system.preorder or system.reorderer]
 # lmplz sorts on disk, while our own estimator keeps every n-gram in memory.
-ON_DISK = SMT and SMT["language_model"]["lmplz"]
+ON_DISK = SMT and SMT.language_model.lmplz
 ESTIMATING = needs(16000, 0, 60, 0.05) if ON_DISK else needs(1000, 40, 15, 0.1)
 
 
-def phrases(corpus, lang, variant):
-    return f"{OUT}/smt/{corpus}/{lang}/{variant}"
+def phrases(corpus, lang, name):
+    return f"{OUT}/smt/{corpus}/{lang}/{name}"
 
 
-def preorderer(corpus, lang, seed):
+def smt_model(corpus, lang, system, seed):
+    return f"{OUT}/models/smt/{corpus}/{lang}/{system}/seed{seed}"
+
+
+def preorderer_network(corpus, lang, seed):
     """The pointer that puts the source into the order of `lang`."""
-    return f"{OUT}/models/smt/{corpus}/{lang}/preorder/seed{seed}"
+    source, model = other_side(corpus, lang), STUDY.models["pointer"]
+    return Network(
+        smt_model(corpus, lang, PREORDER, seed),
+        run_label("smt", corpus, source, source, PREORDER, int(seed)),
+        f"preorderer of {source} in {corpus}",
+        model,
+        structure(Architecture, model),
+        Card(f"A pointer that puts {source} sentences into the order of {lang}.", source, source),
+        REORDERERS.find("pointer"),
+    )
 
 
-def variant_of(w):
-    return f"preorder-{w.seed}" if w.system.startswith("preorder") else "plain"
+def this_preorderer(w):
+    return preorderer_network(w.corpus, w.lang, w.seed)
 
 
-def smt_source(corpus, lang, variant, split):
+def variant_of(system, seed):
+    return f"preorder-{seed}" if system.preorder else "plain"
+
+
+def phrase_table(corpus, lang, variant):
+    return phrases(corpus, lang, f"{variant}/table")
+
+
+def smt_sources(corpus, lang, variant):
+    """The source's training split, dev set and main test set, as a variant has them."""
     if variant == "plain":
-        return text(corpus, split, other_side(corpus, lang))
-    return f"{phrases(corpus, lang, variant)}/{split}.source"
-
-
-def needed_texts(w):
-    return [smt_source(w.corpus, w.lang, w.variant, s) for s in evaluation_splits(w.corpus)]
+        return [text(corpus, s, other_side(corpus, lang)) for s in ["train", *main_sets(corpus)]]
+    return [phrases(corpus, lang, f"{variant}/{split}.source") for split in SPLITS]
 
 
 def aligned_text(w):
-    permuted = f"{phrases(w.corpus, w.lang, w.variant)}/train.links"
+    permuted = phrases(w.corpus, w.lang, f"{w.variant}/train.links")
     return dict(
-        source=smt_source(w.corpus, w.lang, w.variant, "train"),
+        source=smt_sources(w.corpus, w.lang, w.variant)[0],
         target=text(w.corpus, "train", w.lang),
         links=links(w.corpus, "train") if w.variant == "plain" else permuted,
     )
 
 
-def target_first(w):
-    """Tell whether the corpus's links run from the target to the source."""
-    return w.lang == languages(w.corpus)[0]
-
-
-def language_model(corpus, lang):
-    return SMT["language_model"]["arpa"].get(lang, f"{OUT}/smt/{corpus}/{lang}/lm.arpa")
+def arpa(w):
+    given = SMT.language_model.arpa.get(w.lang)
+    return as_input(given) if given else phrases(w.corpus, w.lang, "lm.arpa")
 
 
 def language_model_texts(w):
-    extra = w.lang in SMT["language_model"]["text"]
-    return [text(w.corpus, s, w.lang) for s in ["train", *["monolingual"] * extra]]
+    splits = ["train", "monolingual"] if w.lang in SMT.language_model.text else ["train"]
+    return [text(w.corpus, split, w.lang) for split in splits]
 
 
 def search_settings(system):
-    limit = {"distortion_limit": 0} if system.endswith("monotone") else {}
-    return plain(SMT["search"], limit)
+    return replace(SMT.search, distortion_limit=0) if system.decoder == "monotone" else SMT.search
 
 
-def smt_runs():
-    return {
-        statistics("smt", corpus, lang, system, seed, split): run_label(
-            "smt", corpus, other_side(corpus, lang), lang, system, seed, split
-        )
-        for corpus, lang in sides("smt")
-        for split, system, seed in product(evaluation_splits(corpus), SMT["systems"], SEEDS)
-    }
+def tuning_inputs(w):
+    variant = variant_of(TUNED[w.system], w.seed)
+    return dict(
+        table=phrase_table(w.corpus, w.lang, variant),
+        source=smt_sources(w.corpus, w.lang, variant)[1],
+        reference=text(w.corpus, main_sets(w.corpus)[0], w.lang),
+    )
 
 
-def smt_models():
-    models = {}
-    for (corpus, lang), seed in product(sides("smt"), SEEDS):
-        source = other_side(corpus, lang)
-        for first, _, second in (system.partition("+") for system in SMT["systems"]):
-            if first == "preorder":
-                label = run_label("smt", corpus, source, source, first, seed)
-                models[preorderer(corpus, lang, seed)] = label
-            elif second:
-                label = run_label("reordering", corpus, lang, lang, network(second), seed)
-                models[reorderer(corpus, lang, network(second), seed)] = label
-    return models
+def system_parts(w):
+    system, source = SMT_SYSTEMS[w.system], other_side(w.corpus, w.lang)
+    tuned = trained(smt_model(w.corpus, w.lang, system.tuned.name, w.seed))
+    parts = dict(
+        table=phrase_table(w.corpus, w.lang, variant_of(system, w.seed)),
+        weights=f"{tuned}/weights.txt",
+        history=f"{tuned}/tuning.tsv",
+        source=pipeline(w.corpus, source),
+        profile=profile(w.corpus, source),
+    )
+    if system.preorder:
+        parts["preorderer"] = this_preorderer(w).folder
+    if system.reorderer:
+        parts["reorderer"] = reorderer(w.corpus, w.lang, system.reorderer.name, w.seed)
+    return parts
+
+
+def system_settings(w):
+    system, source = SMT_SYSTEMS[w.system], other_side(w.corpus, w.lang)
+    about = f"The phrase-based system {system.name}, from {source} to {w.lang}."
+    return plain(
+        card=Card(about, source, w.lang),
+        search=search_settings(system),
+        constrained=not system.reorderer or system.reorderer.constrained,
+    )
+
+
+def neural_files(w):
+    system = SMT_SYSTEMS[w.system]
+    return search_files(system.reorderer.network if system.reorderer else REORDERERS.find("pointer"))
+
+
+def moses_files():
+    variants = dict.fromkeys(variant_of(s, seed) for s, seed in product(TUNED.values(), SEEDS))
+    grid = product(sides("smt"), variants)
+    return [phrases(corpus, lang, f"{variant}/phrase-table.gz") for (corpus, lang), variant in grid]
+
+
+def smt_networks():
+    networks = []
+    for (corpus, lang), seed, system in product(sides("smt"), SEEDS, SMT_SYSTEMS.values()):
+        if system.preorder:
+            networks.append(preorderer_network(corpus, lang, seed))
+        if system.reorderer:
+            networks.append(reorderer_network(corpus, lang, system.reorderer.name, seed))
+    return networks

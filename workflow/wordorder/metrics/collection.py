@@ -1,7 +1,7 @@
 """Join the studies' scores in scores.tsv. The Snakefile imports this: standard library only."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from wordorder.metrics.labels import SCORES
 from wordorder.util.files import PathLike, read_table, write_table
@@ -11,6 +11,19 @@ def collect_scores(tables: Sequence[PathLike], output: PathLike) -> None:
     write_table(output, SCORES, (row for table in tables for row in read_table(table)))
 
 
-def is_stale(output: PathLike, tables: Sequence[PathLike]) -> bool:
-    written = os.path.getmtime(output) if os.path.exists(output) else 0
-    return any(os.path.getmtime(table) > written for table in tables)
+def key_file(table: PathLike) -> Path:
+    """Name the file that says from which config and data a table was made."""
+    return Path(table).with_name(f".{Path(table).stem}.key")
+
+
+def refresh_scores(keys: Mapping[str, str], output: Path) -> None:
+    """Let scores.tsv have the rows of just those tables that were made with these keys."""
+    current = [
+        table
+        for table, key in keys.items()
+        if Path(table).exists() and key_file(table).exists() and key_file(table).read_text() == key
+    ]
+    if not current:
+        output.unlink(missing_ok=True)
+    elif not output.exists() or read_table(output) != [r for t in current for r in read_table(t)]:
+        collect_scores(current, output)

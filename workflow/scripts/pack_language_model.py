@@ -1,0 +1,7 @@
+from job import Job, run_job
+from wordorder.smt.language_model import pack_language_model
+
+
+@run_job
+def main(job: Job) -> None:
+    pack_language_model(job.input("arpa"), job.output("packed"))
