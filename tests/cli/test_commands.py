@@ -1,16 +1,13 @@
-import gzip
 import json
-from pathlib import Path
+import subprocess
+import sys
 
 import pytest
-import yaml
 
 import wordorder
 from runs import ROOT
-from wordorder.cli.init import language_of, size_for
+from wordorder.cli.comparison import compare
 from wordorder.cli.main import main
-from wordorder.config.check import load_study
-from wordorder.sources.demo.grammar import generate
 from wordorder.util.files import read_lines, write_lines
 
 
@@ -37,6 +34,33 @@ def test_score(command):
     assert "tok:none" in command("score h r")
     assert "h has 1 lines but r has 2" in command("score h r", r=["a", "b"])
     assert "missing" in command("score h missing")
+
+
+def test_score_takes_raw_text_and_several_references(command, caplog):
+    files = {"h": ["The owl sat down."], "r": ["An owl sat."], "s": ["The owl sat down."]}
+    scores = json.loads(command("score h r s --language en --json", **files))
+    assert scores == wordorder.score(files["h"], [files["r"], files["s"]], "en")
+    assert list(scores)[-2:] == ["sacrebleu", "sacrebleu_signature"]
+    assert "100.00  nrefs:2|case:mixed|eff:no|tok:13a" in command("score h r s --language en")
+    assert not caplog.text
+    command("score h r --language jp")
+    assert "'jp' is no ISO 639" in caplog.text
+
+
+def test_score_warns_when_only_one_side_is_tokenised(command, caplog):
+    command("score h r", h=["The owl sat."], r=["the owl sat ."])
+    assert "r looks tokenised but h does not" in caplog.text
+
+
+def test_score_refuses_a_whole_book_on_one_line(command):
+    message = command("score h h", h=["word " * 100_000])
+    assert "Line 1 of h has 100,000 tokens, over the limit of 20,000" in message
+
+
+def test_il_cuts_at_the_plain_space_alone(command):
+    files = {"s": ["a\u00a0b c d"], "t": ["10\u00a0000  \u3000 x"], "l": ["0-2 1-1 2-0"]}
+    assert command("il s t l", **files) == "x \u3000 10\u00a0000\n"
+    assert "lies outside" in command("il s t l", l=["3-0"])
 
 
 def test_il(command):
@@ -66,46 +90,56 @@ def test_wrd_score_names_a_bad_label(command, gold, predicted, message):
     assert message in command("wrd score x g p", x=["b a c d"], g=gold, p=predicted)
 
 
-def test_init_writes_a_valid_study_that_suits_the_files(command):
-    english, kannada = zip(*generate(3000, 1, ["en", "kn"]), strict=True)
-    Path("a.kn.gz").write_bytes(gzip.compress("\n".join(kannada).encode()))
-    assert "3,000 en-kn pairs, at size small" in command("init a.en a.kn.gz", a_en=english)
-    written = Path("study.yaml").read_text()
-    study = load_study(yaml.safe_load(written), ROOT / "workflow" / "schemas")
-    assert study["corpora"]["en-kn"]["train"] == [{"files": ["a.en", "a.kn.gz"]}]
-    assert study["corpora"]["en-kn"]["holdout"] == {"dev": 150, "test": 300}
-    assert {"reordering", "smt", "probing"} <= study.keys()
+@pytest.mark.parametrize(
+    ("line", "files"),
+    [
+        ("score a b c", {"a": ["x y", ""], "b": ["x y", "z"], "c": ["y x", "z"]}),
+        ("il a b c", {"a": ["x y", "z"], "b": ["x y", "z"], "c": ["0-1 1-0", ""]}),
+        ("wrd score a b c", {"a": ["b a c d"], "b": ["1 0"], "c": ["1 3"]}),
+    ],
+)
+def test_surplus_blank_lines_at_the_end_are_ignored(command, line, files):
+    clean = command(line, **files)
+    assert not clean.startswith("wordorder: ")
+    for names in "a", "b", "c", "abc":
+        padded = {name: [*files[name], "", " "] for name in names}
+        assert command(line, **files | padded) == clean
 
-    assert "study.yaml exists already" in command("init a.kn.gz a.en")
-    assert Path("study.yaml").read_text() == written
-    assert "--languages" in command("init one two --output b.yaml", one=english, two=["x"])
-    assert "3,000" in command("init one two --output b.yaml --languages no en")
-    assert "have 1 pairs" in command("init two two --output b.yaml --languages no en")
-    assert not Path("b.yaml").exists()
+
+def test_compare_prints_the_rows_of_its_twin(command):
+    files = {"r": ["a b c d"] * 9, "one": ["b a c d"] * 9, "two": ["a b c d"] * 9}
+    rows = json.loads(command("compare r one two --json --resamples 99", **files))
+    assert rows == compare("r", "one", "two", resamples=99)
+    assert [row["p"] for row in rows] == [None] * 4 + [0.02] * 4
+    table = [" ".join(line.split()) for line in command("compare r one two").splitlines()]
+    assert "two ter 0.00 0.00 to 0.00 -25.00 -25.00 to -25.00 0.002 0.000999 one" in table
+    both = json.loads(command("compare r one two --reference one --json"))
+    assert [row["value"] for row in both if row["metric"] == "ter"] == [0, 0]
 
 
 @pytest.mark.parametrize(
-    ("name", "code"),
+    ("line", "message"),
     [
-        ("data.de/train.en", "en"),
-        ("europarl-v7.de-en.de.gz", "de"),
-        ("news.pt-BR.txt", "pt-BR"),
-        ("corpus_kan.txt", "kan"),
-        ("no.txt", "no"),
+        ("compare r r", "two or more systems' outputs"),
+        ("compare .", "two or more results folders"),
+        ("compare . .", ". has no scores.tsv"),
+        ("compare . . --language de", "take no language"),
+        ("compare r r r --baseline r", "put the baseline first"),
+        ("compare results/a results/b", "no file or folder results/a"),
     ],
 )
-def test_a_files_name_tells_its_language(name, code):
-    assert language_of(name) == code
+def test_compare_says_what_it_takes(command, line, message):
+    assert message in command(line, r=["a"])
 
 
-def test_only_a_machine_with_a_gpu_gets_the_large_sizes():
-    assert [size_for(n, True) for n in (500, 50_000, 400_000, 4e6)] == [
-        "demo",
-        "small",
-        "medium",
-        "base",
-    ]
-    assert size_for(4_000_000, False) == "small"
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [("cli.main", "numpy"), ("metrics.runs", "numba sacrebleu"), ("cli.comparison", "numba torch")],
+)
+def test_slow_libraries_wait_until_they_are_needed(module, unwanted):
+    code = f"import sys, wordorder.{module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "workflow", text=True)
+    assert not set(unwanted.split()) & set(loaded.split())
 
 
 def test_run_names_what_it_cannot_find(command):

@@ -3,12 +3,18 @@ import random
 
 import pytest
 
-from wordorder.errors import UserError
-from wordorder.metrics.scoring import METRICS, score, sentence_statistics
-from wordorder.metrics.summary import by_length, compare, estimates
+from wordorder.metrics import counting
+from wordorder.metrics.aggregates import METRICS
+from wordorder.metrics.scoring import score
+from wordorder.metrics.summary import by_length, differences, estimates
 
 LENGTHS = [0, 1, 5, 6, 10, 11, 20, 41] * 4
 REFERENCES = [" ".join(map(str, range(length))) for length in LENGTHS]
+
+
+def sentence_statistics(*texts):
+    output, reference = (counting.Forms(lines, lines) for lines in texts)
+    return counting.sentence_statistics([output], [reference], "en")[0]
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +51,7 @@ def test_each_sentence_is_scored_in_the_bin_of_its_references_length(hypotheses,
 
 def test_a_comparison_is_the_system_less_the_baseline(hypotheses, shuffled):
     perfect = sentence_statistics(REFERENCES, REFERENCES)
-    ter, permutation = compare(perfect, shuffled, ["ter", "permutation"], 199)
+    ter, permutation = differences(perfect, shuffled, ["ter", "permutation"], 199)
     assert ter["delta"] == -round(score(hypotheses, REFERENCES)["ter"], 2)
     assert ter["low"] < ter["delta"] < ter["high"] < 0
     assert ter["p"] == 0.01
@@ -57,13 +63,3 @@ def test_a_comparison_is_the_system_less_the_baseline(hypotheses, shuffled):
         "p": 1,
         "n": 32,
     }
-
-
-def test_systems_on_different_test_sets_are_not_compared(shuffled):
-    with pytest.raises(UserError, match="different references"):
-        compare(shuffled, sentence_statistics(["a"] * 32, ["a"] * 32), ["bleu"], 10)
-
-
-def test_a_misspelt_metric_gets_a_suggestion(shuffled):
-    with pytest.raises(UserError, match="Did you mean 'bleu'"):
-        estimates(shuffled, ["blue"], 10)

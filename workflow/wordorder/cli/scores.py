@@ -1,8 +1,9 @@
 """The commands that score text."""
 
 import argparse
+import json
 
-from wordorder.cli.arguments import Commands, add_command, print_scores
+from wordorder.cli.arguments import Commands, add_command, positive, print_scores
 
 
 def _score(arguments: argparse.Namespace) -> None:
@@ -19,11 +20,47 @@ def _score(arguments: argparse.Namespace) -> None:
     print_scores(scores, arguments.json, signatures)
 
 
+def _compare(arguments: argparse.Namespace) -> None:
+    from wordorder.cli.comparison import compare
+    from wordorder.cli.comparison_table import comparison_lines
+
+    keys = "language", "more_references", "baseline", "resamples", "encoding"
+    given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+    rows = compare(*arguments.inputs, **given)
+    if arguments.json:
+        print(json.dumps(rows))
+    else:
+        print(*comparison_lines(rows), sep="\n")
+
+
 def add_commands(commands: Commands) -> None:
     score = add_command(commands, "score", _score, "score text against one or more references")
     score.add_argument("hypotheses", metavar="HYP")
     score.add_argument("references", nargs="+", metavar="REF")
-    score.add_argument(
-        "--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu"
-    )
     score.add_argument("--json", action="store_true", help="print one JSON object")
+
+    compare = add_command(commands, "compare", _compare, "test systems or studies for differences")
+    compare.usage = (
+        "%(prog)s REF HYP HYP... [--language CODE] [--reference REF] [options]\n"
+        "       %(prog)s RESULTS_DIR RESULTS_DIR... [--baseline SYSTEM] [options]"
+    )
+    compare.add_argument(
+        "inputs", nargs="+", metavar="PATH", help="the first HYP or RESULTS_DIR is the baseline"
+    )
+    compare.add_argument(
+        "--reference",
+        action="append",
+        dest="more_references",
+        metavar="REF",
+        help="a further reference; may be repeated",
+    )
+    compare.add_argument(
+        "--baseline", metavar="SYSTEM", help="of the first folder; default: each system's namesake"
+    )
+    compare.add_argument("--resamples", type=positive, metavar="N", help="default: 1000")
+    compare.add_argument("--json", action="store_true", help="print a JSON list of rows")
+
+    for parser in score, compare:
+        parser.add_argument(
+            "--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu"
+        )

@@ -25,10 +25,16 @@ def _wrd_score(arguments: argparse.Namespace) -> None:
     from wordorder.probe.accuracy import accuracy
     from wordorder.probe.instances import read_instances
     from wordorder.sources.archives import read_text
+    from wordorder.sources.together import in_step_to_last_text
 
     # Each is read once, since it may be a pipe.
-    names = {arguments.x, arguments.gold, arguments.predicted}
-    read = {name: list(read_text(name, arguments.encoding)) for name in names}.__getitem__
+    names = list(dict.fromkeys([arguments.x, arguments.gold, arguments.predicted]))
+    streams = [read_text(name, arguments.encoding) for name in names]
+    rows = list(in_step_to_last_text(streams, names))
+
+    def read(name: object) -> list[str]:
+        return [row[names.index(name)] for row in rows]
+
     instances = list(read_instances(arguments.x, arguments.gold, read))
     if not instances:
         raise UserError(f"{arguments.x} is empty, so there is nothing to score.")

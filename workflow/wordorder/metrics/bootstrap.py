@@ -4,7 +4,8 @@ A row holds one sentence's statistics, say [correct, total]. An aggregate maps s
 [..., k] to scores [...], say `lambda sums: sums[..., 0] / sums[..., 1]`.
 """
 
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ Aggregate = Callable[[Array], Array]
 
 _PERCENTILES = (2.5, 97.5)
 _DRAWS_AT_ONCE = 1 << 16
+_DRAWS_KEPT = 1 << 20
 
 
 class Estimate(NamedTuple):
@@ -47,6 +49,30 @@ def paired_test(
     zero, ties included, so it falls below 0.05 about when the interval leaves zero out. It is
     never less than 2 / (resamples + 1).
     """
+    delta, deltas = _deltas(rows, baseline_rows, aggregate, resamples, seed)
+    low, high = np.percentile(deltas, _PERCENTILES)
+    rarer = int(min((deltas <= 0).sum(), (deltas >= 0).sum()))
+    p = min(1.0, 2 * (rarer + 1) / (resamples + 1))
+    return Difference(delta, float(low), float(high), p)
+
+
+def sacrebleu_p(
+    rows: Array, baseline_rows: Array, aggregate: Aggregate, resamples: int, seed: int = 0
+) -> float:
+    """Return the p-value of sacrebleu's --paired-bs, which counts one tail only.
+
+    It is the share of resamples whose absolute difference passes their mean by the real one.
+    Ties count here, or a system would differ significantly from itself.
+    """
+    delta, deltas = _deltas(rows, baseline_rows, aggregate, resamples, seed)
+    sizes = np.abs(deltas)
+    return (int((sizes - sizes.mean() >= abs(delta)).sum()) + 1) / (resamples + 1)
+
+
+def _deltas(
+    rows: Array, baseline_rows: Array, aggregate: Aggregate, resamples: int, seed: int
+) -> tuple[float, Array]:
+    """Return the system's score less the baseline's, on the rows and on each resample."""
     rows, baseline_rows = _checked(rows, resamples), _checked(baseline_rows, resamples)
     if rows.shape != baseline_rows.shape:
         raise ValueError(f"cannot pair rows of shapes {rows.shape} and {baseline_rows.shape}")
@@ -57,10 +83,7 @@ def paired_test(
         return np.where(np.isclose(ours, theirs, rtol=1e-12, atol=0), 0.0, ours - theirs)
 
     deltas = np.concatenate([difference(c) for c in _resample(len(rows), resamples, seed)])
-    low, high = np.percentile(deltas, _PERCENTILES)
-    rarer = int(min((deltas <= 0).sum(), (deltas >= 0).sum()))
-    p = min(1.0, 2 * (rarer + 1) / (resamples + 1))
-    return Difference(float(difference(np.ones(len(rows)))), float(low), float(high), p)
+    return float(difference(np.ones(len(rows)))), deltas
 
 
 def _checked(rows: Array, resamples: int) -> Array:
@@ -72,8 +95,18 @@ def _checked(rows: Array, resamples: int) -> Array:
     return rows
 
 
-def _resample(n: int, resamples: int, seed: int) -> Iterator[Array]:
-    """Yield how often each row is drawn, in batches [resamples, n] of bounded size."""
+def _resample(n: int, resamples: int, seed: int) -> Iterable[Array]:
+    """Give how often each row is drawn, in batches [resamples, n] of bounded size."""
+    return (_kept if n * resamples <= _DRAWS_KEPT else _draw)(n, resamples, seed)
+
+
+@functools.lru_cache(maxsize=12)
+def _kept(n: int, resamples: int, seed: int) -> list[Array]:
+    """Drawing is most of the work, and every system and metric on a test set draws the same."""
+    return list(_draw(n, resamples, seed))
+
+
+def _draw(n: int, resamples: int, seed: int) -> Iterator[Array]:
     rng = np.random.default_rng(seed)
     batch = max(1, _DRAWS_AT_ONCE // n)
     for done in range(0, resamples, batch):

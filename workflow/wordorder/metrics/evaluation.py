@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
@@ -14,8 +14,9 @@ from wordorder.metrics.store import Run, digest, save_runs
 from wordorder.metrics.texts import Named, mismatch
 from wordorder.sources.archives import read_text
 from wordorder.sources.suspicions import suspicions
-from wordorder.text.detokenise import make_detokeniser
-from wordorder.text.tokenise import Tokeniser, make_tokeniser
+from wordorder.text.detokenise import Detokeniser, make_detokeniser
+from wordorder.text.repairs import Tokeniser
+from wordorder.text.tokenise import make_tokeniser
 from wordorder.text.truecase import Truecaser
 from wordorder.util.files import PathLike, read_lines
 
@@ -39,7 +40,7 @@ class _Converter:
         return make_tokeniser(self.language)
 
     @functools.cached_property
-    def _detokenise(self) -> Callable[[list[str]], str]:
+    def _detokenise(self) -> Detokeniser:
         return make_detokeniser(self.language)
 
     def from_raw(self, lines: Lines) -> Forms:

@@ -8,13 +8,15 @@ from wordorder.config.sections import Language, Text
 from wordorder.errors import UserError
 from wordorder.metrics.aggregates import EDITS, HEADLINE, METRICS, Statistics
 from wordorder.metrics.texts import Named, mismatch
+from wordorder.text.languages import is_iso_639
 from wordorder.text.normalise import normalise
+from wordorder.text.repairs import Tokeniser
 from wordorder.text.tokenise import make_tokeniser
 
 logger = logging.getLogger(__name__)
 
 MAX_TOKENS = 20_000
-"""In one line. RIBES can take time that grows with the square of the length."""
+"""In one line. TER can take seconds on a line of this length."""
 
 References = Sequence[str] | Sequence[Sequence[str]]
 
@@ -68,7 +70,7 @@ def measure(
             logger.warning(f"{warning} Give both raw, with their language, or both tokenised.")
     raw: list[Sequence[str]] = [() for _ in texts]
     if language:
-        tokenise = make_tokeniser(Language(code=language, repair=Text.repair))
+        tokenise = _tokeniser(language)
         raw = [[normalise(line) for line in text.lines] for text in texts]
         for number, lines in enumerate(raw):
             texts[number] = Named(texts[number].name, [" ".join(tokenise(line)) for line in lines])
@@ -80,6 +82,20 @@ def measure(
     forms = [Forms(text.lines, lines) for text, lines in zip(texts, raw, strict=True)]
     statistics = sentence_statistics(forms[: len(outputs)], forms[len(outputs) :], language)
     return statistics, signatures(len(references), language)
+
+
+def _tokeniser(language: object) -> Tokeniser:
+    if not isinstance(language, str):
+        raise UserError(
+            f"The language is of type {type(language).__name__}. Give a code such as 'de'. "
+            "Several references go in one list: [first, second]."
+        )
+    if not is_iso_639(language):
+        logger.warning(
+            f"'{language}' is no ISO 639 language code, so the text gets the tokenisers for Latin "
+            "script. Give a code such as 'de' or 'ja'."
+        )
+    return make_tokeniser(Language(code=language, repair=Text.repair))
 
 
 def named(name: str, lines: Any) -> Named:
