@@ -121,6 +121,11 @@ def test_an_outside_file_that_is_not_as_declared_gets_a_warning(study, caplog, o
     assert "output0" in caplog.text
 
 
+def test_an_empty_test_set_is_refused(tmp_path):
+    with pytest.raises(UserError, match="de-en/test is empty"):
+        Study(tmp_path, tokenised=[], raw=[]).add("own", 1, TOKENISED).score()
+
+
 def test_a_study_scores_a_line_of_any_length(tmp_path):
     lines = [" ".join(map(str, range(21_000)))]
     study = Study(tmp_path, tokenised=lines, raw=lines).add("own", 1, lines, lines).score()

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 
 from wordorder.cli.arguments import Commands, add_command, positive, print_scores
 
@@ -21,6 +22,8 @@ def _score(arguments: argparse.Namespace) -> None:
 
 
 def _compare(arguments: argparse.Namespace) -> None:
+    # Resampling multiplies small matrices, where more threads only spin.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     from wordorder.cli.comparison import compare
     from wordorder.cli.comparison_table import comparison_lines
 

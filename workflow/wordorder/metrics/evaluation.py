@@ -76,6 +76,8 @@ def _score(
     first = Forms(*(list(read_lines(p)) for p in (evaluation.reference, evaluation.raw_reference)))
     raw = Named(f"the raw reference of {evaluation.testset}", first.raw)
     tokenised = Named(f"the tokenised reference of {evaluation.testset}", first.tokenised)
+    if not first.tokenised:
+        raise UserError(f"The test set {evaluation.testset} is empty. Check its files.")
     _check_count(evaluation.raw_reference, first.raw, tokenised)
 
     def read(output: Hypotheses) -> Forms:
