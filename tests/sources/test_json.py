@@ -6,8 +6,8 @@ import pyarrow.parquet
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.sources.columns import Options
 from wordorder.sources.json import read_jsonl, read_parquet
+from wordorder.sources.options import Options
 
 
 def as_jsonl(records):

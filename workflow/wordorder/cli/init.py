@@ -1,17 +1,27 @@
 """`wordorder init`: write a study's config for two files."""
 
+import itertools
 import json
 import re
+import shlex
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from wordorder.config.sections import Source
 from wordorder.errors import UserError
 from wordorder.sources.read import read_source
-from wordorder.text.languages import is_iso_639
+from wordorder.text.languages import is_iso_639, subtags, usual_scripts, warn_if_unknown
 from wordorder.util.files import write_lines
 
 FEWEST_PAIRS = 50
+
+_CODE = re.compile(r"(?<![^._ -])([A-Za-z]{2,3}(?:[-_][A-Z][A-Za-z]+)?)(?![^._ -])")
+# Most words of three letters are also the code of some language.
+_FILE_WORDS = {"all", "bpe", "csv", "dev", "hyp", "new", "old", "out", "raw", "ref", "sgm", "src"}
+_FILE_WORDS |= {"tar", "tgt", "tok", "trg", "tst", "tsv", "txt", "val", "xml", "zip"}
+_NAME = re.compile(r"""^name:\s*["']?([^"'#\r\n]*)""", re.MULTILINE)
 
 _TEMPLATE = """\
 # Run this with: wordorder run --configfile {output}
@@ -40,14 +50,43 @@ size: {size}
 seeds: [1]  # [1, 2, 3] gives the spread over seeds"""
 
 
-def language_of(name: str) -> str:
-    """Take the last language code in a file's name, as in train.en, news.pt-BR.gz or de.txt."""
-    codes = re.findall(
-        r"(?<![^._-])([A-Za-z]{2,3}(?:[-_][A-Z][A-Za-z]+)?)(?![^._-])", Path(name).name
-    )
-    if known := [code for code in codes if is_iso_639(code)]:
-        return known[-1]
+def language_of(name: str, other: str = "") -> str:
+    """Take the last language code in a file's name, as in train.en, news.pt-BR.gz or de.txt.
+
+    A code by which the name differs from the `other` side's comes first, and may be a rare one.
+    """
+    own, others = Path(name).name, Path(other).name
+    for match in reversed(list(_CODE.finditer(own))):
+        before, after = own[: match.start()], own[match.end() :]
+        twin = re.fullmatch(f"{re.escape(before)}{_CODE.pattern}{re.escape(after)}", others)
+        if (before or after) and twin and twin[1] != match[1] and _may_be_code(match[1]):
+            return match[1]
+    codes = filter(_may_be_code, _CODE.findall(own))
+    if common := [code for code in codes if len(subtags(code)[0]) == 2 or usual_scripts(code)]:
+        return common[-1]
     raise UserError(f"The name of {name} does not tell its language. Add, say, --languages en de.")
+
+
+def _may_be_code(word: str) -> bool:
+    return word.lower() not in _FILE_WORDS and is_iso_639(word)
+
+
+def _free_name(pair: str, file: str, output: str) -> str:
+    """Name the study so that it shares no results folder with another that is set up here."""
+    configs = [
+        *Path().glob("*.y*ml"),
+        *Path().glob("*/*.y*ml"),
+        *Path(output).parent.glob("*.y*ml"),
+    ]
+    taken = {path.name for path in Path().glob("results/*")}
+    for path in configs:
+        # Some corpora come with huge YAML files, and other people's need not be readable.
+        with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as config:
+            taken.update(name.strip() for name in _NAME.findall(config.read(100_000)))
+    stem = re.sub(r"\W+", "-", Path(file).name.partition(".")[0]).strip("-") or "2"
+    names = itertools.chain([pair, f"{pair}-{stem}"], (f"{pair}-{n}" for n in itertools.count(2)))
+    # Some file systems ignore case.
+    return next(name for name in names if name.lower() not in map(str.lower, taken))
 
 
 def size_for(pairs: int, gpu: bool) -> str:
@@ -64,12 +103,17 @@ def write_study(
     """Check the files, write the config, and return what to tell the user."""
     if Path(output).exists():
         raise UserError(f"{output} exists already. Remove it, or choose another with --output.")
-    languages = languages or list(map(language_of, files))
-    if languages[0] == languages[1]:
+    languages = languages or list(map(language_of, files, files[::-1]))
+    if languages[0].lower() == languages[1].lower():
         raise UserError(
             f"Both files seem to be in '{languages[0]}'. Name two codes with --languages."
         )
-    rows = read_source({"files": files, "encoding": encoding}, languages)
+    for code in languages:
+        warn_if_unknown(code)
+    source = Source(files=list(files))
+    if encoding:
+        source["encoding"] = encoding
+    rows = read_source(source, languages)
     if (pairs := sum(map(all, rows))) < FEWEST_PAIRS:
         raise UserError(
             f"{files[0]} and {files[1]} have {pairs} pairs of sentences. A study needs at least "
@@ -77,7 +121,7 @@ def write_study(
         )
     size = size_for(pairs, gpu=bool(shutil.which("nvidia-smi")))
     quoted = {
-        "name": "-".join(languages),
+        "name": _free_name("-".join(languages), files[0], output),
         "corpus": "-".join(languages),
         "languages": languages,
         "files": files,
@@ -87,12 +131,13 @@ def write_study(
         encoding=f"\n        encoding: {json.dumps(encoding)}" if encoding else "",
         dev=min(500, pairs // 20),
         test=min(3000 if pairs >= 100_000 else 1000, pairs // 10),
-        output=output,
+        output=shlex.quote(output),
         pairs=pairs,
         size=size,
     )
     write_lines(output, [text])
     return (
         f"Wrote {output} for {pairs:,} {'-'.join(languages)} pairs, at size {size}. "
-        f"Now run: wordorder run --configfile {output}"
+        f"Its results will be in results/{quoted['name']}/. "
+        f"Now run: wordorder run --configfile {shlex.quote(output)}"
     )

@@ -9,21 +9,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from wordorder.errors import UserError
-from wordorder.sources.columns import Options, choose_columns, find_label, guess_columns
+from wordorder.sources.columns import choose_columns, find_label, named_columns
+from wordorder.sources.labels import named_for
 from wordorder.sources.lines import MAX_LINE_LENGTH, decode_lines
+from wordorder.sources.options import SAMPLE_SIZE, Options
+from wordorder.sources.prose import looks_like_header
 
 log = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
-_SAMPLE_SIZE = 100
+_LINES_FOR_DELIMITER = 100
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 def read_tsv(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence[str]]:
     """Read a row from each line. Quotation marks are text, unless a program plainly added them."""
     lines = decode_lines(stream, name, options.encoding)
-    sample = list(itertools.islice(lines, _SAMPLE_SIZE))
+    sample = list(itertools.islice(lines, _LINES_FOR_DELIMITER))
     delimiter = options.delimiter or _plain_delimiter(sample, name, len(options.languages))
     # Numbers are left bare by programs that quote all text.
     cells = [
@@ -53,7 +56,7 @@ def read_csv(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence
     lines = (
         line.replace("\r", " ") + "\n" for line in decode_lines(stream, name, options.encoding)
     )
-    sample = list(itertools.islice(lines, _SAMPLE_SIZE))
+    sample = list(itertools.islice(lines, _LINES_FOR_DELIMITER))
     delimiter = options.delimiter or _csv_delimiter(sample, len(options.languages))
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise UserError(
@@ -120,11 +123,12 @@ def _find_header(sample: Sequence[Row], options: Options) -> int | None:
         if names:
             if all(find_label(name, cells) is not None for name in names):
                 return place
-        elif guessed := guess_columns(cells, options.languages):
-            # Some tables start every row with the two language codes.
+        elif named_columns(cells, options.languages):
+            # Some tables have the language codes in every row.
             below = (sample[other][1] for other in places if other > place)
-            following = next(below, [])
-            if following == cells or any(following[i : i + 1] != [cells[i]] for i in guessed):
+            following = next((row for row in below if row != cells), [])
+            codes = (named_for(row, options.languages) for row in (cells, following))
+            if not any(set(own) & set(other) for own, other in zip(*codes, strict=True)):
                 return place
         if _filled(cells) >= len(options.languages):
             return place if options.header or names else None
@@ -135,7 +139,9 @@ def _pick(
     rows: Iterator[Row], name: str, options: Options, cure: str | None
 ) -> Iterator[Sequence[str]]:
     """Yield the wanted cells. A row of another width is an error if there is a `cure` to offer."""
-    sample = list(itertools.islice(rows, _SAMPLE_SIZE))
+    if not options.line_for_line:
+        rows = (row for row in rows if _filled(row[1]))
+    sample = list(itertools.islice(rows, SAMPLE_SIZE))
     if not any(_filled(cells) for _, cells in sample):
         sample += list(itertools.islice((row for row in rows if _filled(row[1])), 1))
         if not any(_filled(cells) for _, cells in sample):
@@ -147,8 +153,12 @@ def _pick(
         del sample[: place + 1]
         labels = header[: max(_filled(header), *(_filled(cells) for _, cells in sample), 0)]
     else:
-        line, labels = _typical_row(sample, len(options.languages))
-    positions = choose_columns(labels, options, f"{name}, line {line:,}")
+        line, typical = _typical_row(sample, len(options.languages))
+        labels = [""] * len(typical)
+    body = [cells for _, cells in sample if cells != header]
+    positions = choose_columns(labels, body, options, name)
+    if header is None and options.header is None:
+        _warn_of_header(sample, positions, name)
     width, needed, model = len(labels), max(positions) + 1, line
 
     odd, first_odd = 0, 0
@@ -171,6 +181,17 @@ def _pick(
             "%s: %d row(s), the first on line %d, do not have %d cells. A missing cell was read "
             "as blank; an extra one may mean that a sentence holds the delimiter and was cut.",
             *(name, odd, first_odd, width),
+        )
+
+
+def _warn_of_header(sample: Sequence[Row], positions: Sequence[int], name: str) -> None:
+    first, *rest = ([*cells, *[""] * max(positions)] for _, cells in sample if _filled(cells))
+    chosen = [[cells[position] for position in positions] for cells in (first, *rest)]
+    if looks_like_header(chosen[0], chosen[1:]):
+        log.warning(
+            "%s: the first row, %s, is read as text but looks like a header. "
+            "Set `header: true` to skip it, or `header: false` to keep it.",
+            *(name, " and ".join(map(repr, chosen[0]))),
         )
 
 

@@ -63,6 +63,8 @@ def fetch(
 
 def _fault(path: Path, url: str, checksums: Mapping[str, str]) -> str | None:
     """Say why a file cannot be the one that was asked for."""
+    if not _size(path):
+        return "is empty"
     for algorithm, expected in checksums.items():
         if (actual := checksum(path, algorithm)) != expected.strip().lower():
             return f"has the {algorithm} {actual} instead of {expected}"

@@ -1,4 +1,4 @@
-"""Read the languages' fields from JSON Lines and Parquet, where fields may be nested."""
+"""Read the languages' fields from JSON, JSON Lines and Parquet, where fields may be nested."""
 
 import itertools
 import json
@@ -10,12 +10,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 from wordorder.errors import UserError
-from wordorder.sources.columns import Options, choose_columns
-from wordorder.sources.lines import decode_lines
+from wordorder.sources.columns import choose_columns
+from wordorder.sources.lines import decode
+from wordorder.sources.options import SAMPLE_SIZE, Options
 
 log = logging.getLogger(__name__)
 
+MAX_FIELDS = 2000
+
 _MISSING = object()
+_WHOLE_VALUE = re.compile(r"\s*(\{.*\}|\[.*\])\s*\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A number that stands for a sentence keeps its spelling, and pandas writes NaN for no text.
 _DECODER = json.JSONDecoder(
@@ -24,12 +28,26 @@ _DECODER = json.JSONDecoder(
 
 
 def read_jsonl(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence[str]]:
-    records = _parse_lines(decode_lines(stream, name, options.encoding), name)
-    sample = list(itertools.islice(records, 100))
-    if sample:
-        fields = list(dict.fromkeys(path for _, record in sample for path in _paths(record)))
-        chosen = [fields[position] for position in choose_columns(fields, options, name)]
-        yield from _pick(itertools.chain(sample, records), chosen, f"{name}, line")
+    """Read a record from each line, or from each item of an array."""
+    lines = enumerate(decode(stream, name, options.encoding), 1)
+    filled = ((number, line) for number, line in lines if not line.isspace())
+    head = list(itertools.islice(filled, 2))
+    values: Iterable[tuple[int, Any]]
+    if len(head) == 2 and _WHOLE_VALUE.fullmatch(head[0][1]):
+        place = f"{name}, line"
+        values = ((n, _parse(line, name, n)) for n, line in itertools.chain(head, filled))
+    elif head:
+        place = f"{name}, record"
+        gap = "\n" * (head[-1][0] - head[0][0] - 1)
+        text = gap.join(line for _, line in head) + "".join(line for _, line in lines)
+        values = enumerate(_items(_parse(text, name, head[0][0])), 1)
+    else:
+        return
+    records = ((number, _record(value, place, number)) for number, value in values)
+    sample = list(itertools.islice(records, SAMPLE_SIZE))
+    if fields := list(dict.fromkeys(path for _, record in sample for path in _paths(record))):
+        chosen = _choose(fields, [record for _, record in sample], options, name)
+        yield from _pick(itertools.chain(sample, records), chosen, place)
 
 
 def read_parquet(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence[str]]:
@@ -43,7 +61,9 @@ def read_parquet(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequ
         try:
             file = pyarrow.parquet.ParquetFile(copy)
             fields = [column.path for column in file.schema]
-            chosen = [fields[position] for position in choose_columns(fields, options, name)]
+            first = itertools.islice(file.iter_batches(SAMPLE_SIZE, use_threads=False), 1)
+            sample = [record for batch in first for record in batch.to_pylist()]
+            chosen = _choose(fields, sample, options, name)
             batches = file.iter_batches(1000, columns=chosen, use_threads=False)
             records = (record for batch in batches for record in batch.to_pylist())
             yield from _pick(enumerate(records, 1), chosen, f"{name}, row")
@@ -53,27 +73,49 @@ def read_parquet(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequ
             ) from None
 
 
-def _parse_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record = _DECODER.decode(line)
-        except json.JSONDecodeError as error:
-            fault = f"is not JSON ({error.msg}, at character {error.pos + 1})"
-        except RecursionError:
-            fault = "is nested too deeply"
-        else:
-            if isinstance(record, list) and all(isinstance(cell, str | None) for cell in record):
-                record = {str(column): cell for column, cell in enumerate(record, 1)}
-            if isinstance(record, dict):
-                yield number, record
-                continue
-            fault = "is not an object"
+def _parse(text: str, name: str, line: int) -> Any:
+    try:
+        return _DECODER.decode(text.rstrip())
+    except json.JSONDecodeError as error:
+        line += error.lineno - 1
+        fault = f"is not JSON ({error.msg}, at character {error.colno})"
+    except RecursionError:
+        fault = "is nested too deeply"
+    raise UserError(
+        f"{name}, line {line:,} {fault}. Give one whole object on each line, or one array of them."
+    )
+
+
+def _items(value: Any) -> list[Any]:
+    """Return a whole file's records: its array, or the only one in its object, or else itself."""
+    arrays = [
+        part
+        for part in (value.values() if isinstance(value, dict) else [value])
+        if isinstance(part, list) and part and isinstance(part[0], dict | list)
+    ]
+    return arrays[0] if len(arrays) == 1 else [value]
+
+
+def _record(value: Any, place: str, number: int) -> dict[str, Any]:
+    if isinstance(value, list) and all(isinstance(cell, str | None) for cell in value):
+        return {str(column): cell for column, cell in enumerate(value, 1)}
+    if not isinstance(value, dict):
         raise UserError(
-            f"{name}, line {number:,} {fault}. JSON Lines has one whole object on each line; "
-            "`jq -c '.[]'` makes it from an array."
+            f"{place} {number:,} is not an object. Give one on each line, or one array of them."
         )
+    return value
+
+
+def _choose(fields: Sequence[str], sample: Sequence[Any], options: Options, name: str) -> list[str]:
+    # A file that is one object, keyed by row, has as many fields as rows.
+    if len(fields) > MAX_FIELDS:
+        raise UserError(
+            f"{name} has {len(fields):,} different fields, beyond the limit of {MAX_FIELDS:,}. "
+            "Give a record for each sentence or pair, all with the same fields."
+        )
+    values = ([_look_up(record, field) for field in fields] for record in sample)
+    rows = [["" if v is None or v is _MISSING else str(v)[:1000] for v in row] for row in values]
+    return [fields[position] for position in choose_columns(fields, rows, options, name)]
 
 
 def _paths(record: dict[str, Any], depth: int = 10) -> Iterator[str]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.errors import UserError
-from wordorder.sources.columns import match_languages
 from wordorder.sources.download import fetch
+from wordorder.sources.labels import match_languages
 from wordorder.sources.locations import download_name
 from wordorder.util.files import PathLike
 

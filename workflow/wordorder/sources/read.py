@@ -7,26 +7,27 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
 from wordorder.config.sections import Source
 from wordorder.errors import UserError, suggestion
 from wordorder.sources.archives import Document, open_documents
-from wordorder.sources.columns import Options
 from wordorder.sources.delimited import read_csv, read_tsv
 from wordorder.sources.demo.grammar import generate
 from wordorder.sources.json import read_jsonl, read_parquet
-from wordorder.sources.lines import MAX_LINE_LENGTH, decode_lines
+from wordorder.sources.lines import MAX_LINE_LENGTH, beginning, decode_lines
+from wordorder.sources.options import SAMPLE_SIZE, Options
 from wordorder.sources.suspicions import suspicions
-from wordorder.sources.xml import read_sgml, read_xml
+from wordorder.sources.xml import NIST_START, read_sgml, read_xml
 from wordorder.text.normalise import normalise
 from wordorder.text.pretokenised import keep_tokens
-from wordorder.util.files import PathLike, read_json, write_lines
+from wordorder.util.files import PathLike, checksum, read_json, write_lines
 
 log = logging.getLogger(__name__)
 
 Rows = Iterator[Sequence[str]]
 
-_SAMPLE_SIZE = 1000
+_CHECKSUMS = ("sha256", "md5")
 
 
 def _read_plain(stream: io.BufferedReader, name: str, options: Options) -> Rows:
@@ -42,6 +43,7 @@ FORMATS: dict[str, Callable[[io.BufferedReader, str, Options], Rows]] = {
     "text": _read_plain,
     "tsv": read_tsv,
     "csv": read_csv,
+    "json": read_jsonl,
     "jsonl": read_jsonl,
     "parquet": read_parquet,
     "sgml": read_sgml,
@@ -49,15 +51,14 @@ FORMATS: dict[str, Callable[[io.BufferedReader, str, Options], Rows]] = {
     "xml": read_xml,
 }
 _SUFFIXES = {name: name for name in FORMATS if name != "text"} | {
-    "json": "jsonl",
     "ndjson": "jsonl",
     "sgm": "sgml",
 }
 _BEGINNINGS = {
-    rb"PAR1\x15": "parquet",
-    rb"(?i)(<\?xml[^>]*>\s*)?<(srcset|refset|tstset)\b": "sgml",
-    rb"<\?xml|<tmx\b": "xml",
-    rb'\{\s*"[^"\n]*"\s*:': "jsonl",
+    re.compile(r"PAR1\x15"): "parquet",
+    NIST_START: "sgml",
+    re.compile(r"<\?xml|<tmx\b"): "xml",
+    re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:'): "json",
 }
 
 
@@ -72,10 +73,17 @@ def read_sources(
 
     Text that comes with links is `pretokenised`: it keeps all its lines, and all its tokens.
     """
-    listed = (read_json(s["listing"]) if "listing" in s else [s] for s in sources)
-    parts = itertools.chain.from_iterable(listed)
+    parts = (part for source in sources for part in _listed(source))
     rows = (row for source in parts for row in read_source(source, languages, pretokenised))
     write_lines(output, map("\t".join, rows))
+
+
+def _listed(source: Source) -> list[Source]:
+    """Return the sources that an mtdata id was found to stand for, or else the source itself."""
+    if "listing" not in source:
+        return [source]
+    checksums = {key: value for key, value in source.items() if key in _CHECKSUMS}
+    return [part | checksums for part in read_json(source["listing"])]
 
 
 def read_source(
@@ -87,13 +95,13 @@ def read_source(
         raw: Rows = generate(source["generate"], source.get("seed", 1), languages)
     else:
         name = " and ".join(map(str, source.get("files") or [source["file"]]))
-        raw = _read_files(source, languages, name)
+        raw = _read_files(source, languages, name, pretokenised)
     if markers := source.get("missing"):
         raw = (["" if any(m in side for m in markers) else side for side in row] for row in raw)
     tidy = keep_tokens if pretokenised else normalise
     rows = ([tidy(side) for side in row] for row in raw)
 
-    sample = list(itertools.islice(rows, _SAMPLE_SIZE))
+    sample = list(itertools.islice(rows, SAMPLE_SIZE))
     for suspicion in suspicions(sample, languages):
         log.warning("%s: %s", name, suspicion)
     count, has_text = 0, False
@@ -112,7 +120,7 @@ def read_source(
     log.info("Read %s rows from %s", f"{count:,}", name)
 
 
-def _read_files(source: Source, languages: Sequence[str], name: str) -> Rows:
+def _read_files(source: Source, languages: Sequence[str], name: str, line_for_line: bool) -> Rows:
     _check(source, languages, name)
     delimiter = source.get("delimiter")
     options = Options(
@@ -121,13 +129,17 @@ def _read_files(source: Source, languages: Sequence[str], name: str) -> Rows:
         source.get("header"),
         "\t" if delimiter in ("\\t", "tab") else delimiter,
         source.get("encoding"),
+        line_for_line,
     )
-    paths, members = source.get("files") or [source["file"]], source.get("members") or [None]
+    paths = source.get("files") or [source["file"]]
+    members: Sequence[str | None] = source.get("members") or [None]
     with ExitStack() as stack:
         groups = [
             stack.enter_context(open_documents(path, member))
             for path, member in itertools.product(paths, members)
         ]
+        if "url" not in source:
+            _verify(source, paths, name)
         if len(groups[0]) != len(groups[-1]):
             raise UserError(
                 f"In {name}, the first of `members:` matches {len(groups[0])} files but the second "
@@ -142,9 +154,9 @@ def _read_files(source: Source, languages: Sequence[str], name: str) -> Rows:
 
 def _check(source: Source, languages: Sequence[str], name: str) -> None:
     each = f"one for each language ({', '.join(languages)})"
-    for key in ("files", "columns"):
-        if source.get(key) is not None and len(source[key]) != len(languages):
-            raise UserError(f"`{key}:` for {name} lists {len(source[key])}, but needs {each}.")
+    for key, listed in (("files", source.get("files")), ("columns", source.get("columns"))):
+        if listed is not None and len(listed) != len(languages):
+            raise UserError(f"`{key}:` for {name} lists {len(listed)}, but needs {each}.")
     if members := source.get("members"):
         if len(source.get("files", ())) > 1:
             raise UserError(f"`members:` for {name} needs one archive, given as `file:`.")
@@ -161,25 +173,41 @@ def _check(source: Source, languages: Sequence[str], name: str) -> None:
         raise UserError(f"`columns:` for {name} must be numbers, since it has `header: false`.")
 
 
+def _verify(source: Source, paths: Sequence[str], name: str) -> None:
+    """Check a local file against its checksum. A download was checked as it came."""
+    for algorithm in filter(source.__contains__, _CHECKSUMS):
+        if len(paths) > 1:
+            raise UserError(
+                f"`{algorithm}:` checks one `file:` or `url:`, not both of {name}. Remove it."
+            )
+        actual = checksum(Path(paths[0]).expanduser(), algorithm)
+        if actual != (expected := str(source.get(algorithm)).strip().lower()):
+            raise UserError(
+                f"{name} has the {algorithm} {actual} instead of {expected}. Get a new copy, or "
+                "correct the source's checksum if you know the file to have changed."
+            )
+
+
 def _read_document(document: Document, kind: str | None, options: Options) -> Rows:
     with document.open() as stream:
-        kind = kind or _detect_format(document.name, stream.peek(), options)
+        kind = kind or _detect_format(document.name, stream, options)
         yield from FORMATS[kind](stream, document.name, options)
 
 
-def _detect_format(name: str, head: bytes, options: Options) -> str:
+def _detect_format(name: str, stream: io.BufferedReader, options: Options) -> str:
     suffix = re.sub(r"\.(gz|xz|bz2)$", "", name.lower()).rpartition(".")[2]
     if suffix in _SUFFIXES:
         return _SUFFIXES[suffix]
-    for beginning, kind in _BEGINNINGS.items():
-        if re.match(beginning, head.removeprefix(b"\xef\xbb\xbf").lstrip()):
+    head = beginning(stream, name, options.encoding)
+    for pattern, kind in _BEGINNINGS.items():
+        if pattern.match(head):
             return kind
     is_table = len(options.languages) > 1 or options.columns or options.delimiter or options.header
     return "tsv" if is_table else "text"
 
 
 def _read_aligned(documents: Sequence[Document], kind: str | None, options: Options) -> Rows:
-    """Join a file for each language. One may outlast the other only by blank lines."""
+    """Join a file for each language. Blank lines at their ends are no sentences."""
     first, second = (
         _read_document(
             document,
@@ -188,15 +216,21 @@ def _read_aligned(documents: Sequence[Document], kind: str | None, options: Opti
                 options,
                 languages=[options.languages[side]],
                 columns=options.columns and [options.columns[side]],
+                line_for_line=True,
             ),
         )
         for side, document in enumerate(documents)
     )
-    shared, surplus, uneven = 0, [0, 0], False
+    shared, blank, surplus, uneven = 0, 0, [0, 0], False
     for left, right in itertools.zip_longest(first, second):
         if left and right:
             shared += 1
-            yield left[0], right[0]
+            if options.line_for_line or left[0].strip() or right[0].strip():
+                yield from itertools.repeat(("", ""), blank)
+                yield left[0], right[0]
+                blank = 0
+            else:
+                blank += 1
         else:
             surplus[left is None] += 1
             uneven = uneven or bool(normalise((left or right)[0]))

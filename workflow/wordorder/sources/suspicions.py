@@ -1,44 +1,23 @@
-"""Notice from a sample that a side of a corpus is not in the language that it should be."""
+"""Notice from a sample that a side of a corpus is not text in the language that it should be."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 import regex
 
+from wordorder.sources.prose import not_running_text
 from wordorder.text.codes import base
+from wordorder.text.languages import script_name, usual_scripts
 
-# The usual scripts of a language. One that is not listed is not judged.
-_LANGUAGES_BY_SCRIPT = {
-    "Arabic": "ar az ckb fa ks pa ps sd ug ur",
-    "Armenian": "hy",
-    "Bengali": "as bn mni",
-    "Cyrillic": "be bg kk ky mk mn ru sr tg uk uz",
-    "Devanagari": "awa bho brx doi gom hi ks mag mai mr ne sa sd",
-    "Ethiopic": "am ti",
-    "Georgian": "ka",
-    "Greek": "el",
-    "Gujarati": "gu",
-    "Gurmukhi": "pa",
-    "Han": "ja ko yue zh",
-    "Hangul": "ko",
-    "Hebrew": "he yi",
-    "Hiragana": "ja",
-    "Kannada": "kn tcy",
-    "Katakana": "ja",
-    "Khmer": "km",
-    "Lao": "lo",
-    "Latin": "af az ca cs cy da de en eo es et eu fi fr ga gl ha hr hu id is it lt lv ms mt nb nl "
-    "nn no pl pt ro sk sl sq sr sv sw tl tr uz vi zu",
-    "Malayalam": "ml",
-    "Myanmar": "my",
-    "Oriya": "or",
-    "Sinhala": "si",
-    "Tamil": "ta",
-    "Telugu": "te",
-    "Thai": "th",
-    "Tibetan": "bo dz",
-}
-_SCRIPT_SUBTAGS = {"arab": "Arabic", "cyrl": "Cyrillic", "deva": "Devanagari", "latn": "Latin"}
+# The scripts that a side is tested for. One in any other is not judged.
+_SCRIPTS = (
+    "Latn Arab Armn Beng Cyrl Deva Ethi Geor Grek Gujr Guru Hani Hang Hebr Hira Kana Khmr Knda "
+    "Laoo Mlym Mymr Orya Sinh Taml Telu Thaa Thai Tibt"
+)
+# Writing systems that Unicode counts as other scripts, or as several.
+_PARTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
+
+_ELEMENT = re.compile(r"<(\w+)[^<>]*>[^<>]*</\1>")
 
 # These tell two languages apart when their script does not.
 _COMMON_WORDS = {
@@ -58,8 +37,17 @@ _MIN_WORDS = 5
 
 
 def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Iterator[str]:
-    """Yield a sentence for each sign of swapped, equal or blank sides, or of another script."""
-    texts = [" ".join(row[side][:200] for row in rows) for side in range(len(languages))]
+    """Yield a sentence for each sign of swapped, equal or blank sides, or of other text."""
+    columns = [[row[side] for row in rows] for side in range(len(languages))]
+    for cells, language in zip(columns, languages, strict=True):
+        if what := not_running_text(cells, columns, words=True):
+            yield f"The {language} side begins with {what}, not sentences. Check the source."
+        elif len(tagged := list(filter(_ELEMENT.fullmatch, cells))) > 2:
+            yield (
+                f"The {language} side has lines of markup, such as {tagged[0][:60]!r}, which are "
+                "read as sentences. Remove them, or set `format:`."
+            )
+    texts = [" ".join(cell[:200] for cell in cells) for cells in columns]
     scripts = [_main_script(text) for text in texts]
     wrong = [_contradicts(*side) for side in zip(scripts, languages, strict=True)]
     if len(languages) == 2:
@@ -78,10 +66,11 @@ def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Itera
             if other.strip() and not text.strip():
                 yield f"The first {len(rows):,} rows have no {language}. Check the file or column."
     for script, language, is_wrong in zip(scripts, languages, wrong, strict=True):
-        if is_wrong:
+        if script and is_wrong:
+            expected = " or ".join(map(script_name, _expected(language)))
             yield (
-                f"The {language} side is mostly in the {script} script, not "
-                f"{' or '.join(_expected(language))}. Check the file, its columns and `encoding:`."
+                f"The {language} side is mostly in the {script_name(script)} script, not "
+                f"{expected}. Check the file, its columns and `encoding:`."
             )
 
 
@@ -89,19 +78,15 @@ def _main_script(text: str) -> str | None:
     letters = "".join(regex.findall(r"\p{L}+", text))
     letters = letters[:: 1 + len(letters) // 2000]
     counts = {
-        name: len(regex.findall(rf"\p{{Script={name}}}", letters)) for name in _LANGUAGES_BY_SCRIPT
+        name: len(regex.findall(rf"\p{{Script={name}}}", letters)) for name in _SCRIPTS.split()
     }
     script = max(counts, key=counts.__getitem__)
     return script if counts[script] >= max(_MIN_LETTERS, len(letters) / 4) else None
 
 
 def _expected(language: str) -> list[str]:
-    for subtag in re.split("[-_]", language.lower())[1:]:
-        if len(subtag) == 4:
-            if subtag in _SCRIPT_SUBTAGS:
-                return [_SCRIPT_SUBTAGS[subtag]]
-            break
-    return [name for name, codes in _LANGUAGES_BY_SCRIPT.items() if base(language) in codes.split()]
+    parts = (_PARTS.get(script, script).split() for script in usual_scripts(language))
+    return list(dict.fromkeys(part for some in parts for part in some))
 
 
 def _contradicts(script: str | None, language: str) -> bool:

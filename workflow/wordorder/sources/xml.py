@@ -1,4 +1,4 @@
-"""Read segments from TMX, and from WMT's test sets in SGML (until 2020) and XML."""
+"""Read segments from TMX, and from the test sets of WMT and IWSLT in SGML and XML."""
 
 import codecs
 import functools
@@ -13,15 +13,21 @@ from xml.etree.ElementTree import Element
 from defusedxml import DefusedXmlException, ElementTree
 
 from wordorder.errors import UserError
-from wordorder.sources.columns import Options, match_languages
-from wordorder.sources.lines import MAX_LINE_LENGTH, decode, decode_lines
+from wordorder.sources.labels import match_languages
+from wordorder.sources.lines import MAX_LINE_LENGTH, beginning, decode, decode_lines
+from wordorder.sources.options import Options
 
 log = logging.getLogger(__name__)
 
 MAX_DEPTH = 100
 
+# NIST's format, with or without the <mteval> that makes it XML.
+NIST_START = re.compile(r"(<[?!][^>]*>\s*)*<(mteval|srcset|refset|tstset)\b", re.IGNORECASE)
+
 _SEGMENT_TAG = re.compile(r"<(/?)seg(?:\s[^<>]*)?>", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_ESCAPED = re.compile(
+    r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});|<!\[CDATA\[(.*?)\]\]>", re.DOTALL
+)
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
 # XML forbids these, yet translation memories are full of them.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -33,11 +39,12 @@ def read_sgml(stream: io.BufferedReader, name: str, options: Options) -> Iterato
     """Yield each <seg>. No parser will do, since these files hold bare `&` and `<`."""
     if len(options.languages) > 1:
         raise UserError(
-            f"{name} is SGML, which holds one language. List a file for each language under "
-            "`files:` (in an archive, `members:`)."
+            f"{name} is in NIST's SGML or XML, which holds one language. List a file for each "
+            "language under `files:` (in an archive, `members:`)."
         )
     opened, segment = 0, ""
-    for number, line in enumerate(decode_lines(stream, name, options.encoding), 1):
+    lines = decode_lines(stream, name, options.encoding or _declared_encoding(stream.peek()))
+    for number, line in enumerate(lines, 1):
         start = 0
         for tag in _SEGMENT_TAG.finditer(line):
             closing = bool(tag[1])
@@ -45,7 +52,7 @@ def read_sgml(stream: io.BufferedReader, name: str, options: Options) -> Iterato
                 raise _unpaired(name, opened or number)
             if closing:
                 segment += line[start : tag.start()]
-                yield [_ENTITY.sub(lambda entity: html.unescape(entity[0]), segment)]
+                yield [_ESCAPED.sub(_unescaped, segment)]
             elif tag[0].endswith("/>"):
                 yield [""]
                 continue
@@ -58,12 +65,19 @@ def read_sgml(stream: io.BufferedReader, name: str, options: Options) -> Iterato
         raise _unpaired(name, opened)
 
 
+def _unescaped(match: re.Match[str]) -> str:
+    return html.unescape(match[0]) if match[1] is None else match[1]
+
+
 def _unpaired(name: str, line: int) -> UserError:
     return UserError(f"{name}, line {line:,} has a <seg> or </seg> without the other. Add it.")
 
 
 def read_xml(stream: io.BufferedReader, name: str, options: Options) -> Iterator[Sequence[str]]:
     """Yield TMX's units or WMT's segments. `columns` may give the file's own language tags."""
+    if NIST_START.match(beginning(stream, name, options.encoding)):
+        yield from read_sgml(stream, name, options)
+        return
     wanted = [str(code) for code in options.columns or options.languages]
     seen: set[str] = set()
 
@@ -82,8 +96,10 @@ def read_xml(stream: io.BufferedReader, name: str, options: Options) -> Iterator
         sides = [{} if position is None else _segments(parts[position]) for position in match(tags)]
         # The side that lacks no segment sets the order.
         keys = (key for side in sorted(sides, key=len, reverse=True) for key in side)
-        for key in dict.fromkeys(keys) or [""]:
+        for key in dict.fromkeys(keys):
             yield [side.get(key, "") for side in sides]
+        if options.line_for_line and unit.tag == "tu" and not any(sides):
+            yield [""] * len(sides)
 
     if suites:
         log.warning("%s: left out %d test-suite document(s), as WMT's scoring does.", name, suites)
@@ -120,7 +136,7 @@ def _text(element: Element) -> str:
 def _units(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[Element]:
     """Stream the <tu> and <doc> elements, keeping only the current one in memory."""
     pieces = decode(stream, name, encoding or _declared_encoding(stream.peek()))
-    cleaned = (_CONTROLS.sub(" ", piece) for piece in pieces if piece)
+    cleaned = (_CONTROLS.sub(" ", piece) for piece in pieces)
     source = SimpleNamespace(read=lambda size: next(cleaned, ""))
     parents: list[Element] = []
     try:

@@ -41,6 +41,17 @@ def _shortest(language: str) -> str:
     return base(LANGUAGE_REPLACEMENTS.get(language, language))
 
 
+@functools.lru_cache(1000)
+def code_for_name(name: str) -> str | None:
+    """Look a language up by its name in any language: `German` and `Deutsch` give de."""
+    import langcodes
+
+    try:
+        return langcodes.find(name).language
+    except LookupError:
+        return None
+
+
 def is_iso_639(code: str) -> bool:
     import langcodes
 
@@ -89,6 +100,12 @@ def usual_scripts(code: str) -> list[str]:
     prefix = f"{subtags(code)[0]}-"
     tags = (tag for tag in LIKELY_SUBTAGS.values() if tag.startswith(prefix))
     return list(dict.fromkeys(tag.split("-")[1] for tag in tags))
+
+
+def script_name(script: str) -> str:
+    import langcodes
+
+    return langcodes.Language.make(script=script).script_name() or script
 
 
 def resolved(language: Language) -> Language:
