@@ -192,6 +192,15 @@ def test_any_system_can_be_the_baseline(study):
         compare(study.folder, baseline="lllm")
 
 
+def test_a_baseline_leaves_out_the_test_sets_that_it_lacks(study):
+    study.add("base", 1, shuffled(1)).add("ours", 1, TOKENISED).score()
+    other = Study(study.folder, "mine", TOKENISED[::-1], RAW[::-1]).add("third", 1, TOKENISED)
+    rows = read_table(study.folder / "scores.tsv")
+    rows += read_table(other.score().folder / "scores.tsv")
+    write_table(study.folder / "scores.tsv", SCORES, rows)
+    assert {row["system"] for row in compare(study.folder, baseline="base")} == {"base", "ours"}
+
+
 def test_only_metrics_that_read_equal_references_are_compared(study, tmp_path):
     study.add("base", 1, shuffled(1)).score()
     cased = Study(tmp_path / "b", tokenised=[line.upper() for line in TOKENISED])

@@ -124,7 +124,7 @@ def compare_results(studies: Sequence[Sequence[Result]], baseline: str | None) -
     """Return a row for each run and metric, on the test sets that it shares with the first study.
 
     A run is tested against its namesake in the first study, or else against that study's system
-    `baseline`. The first study's runs come first.
+    `baseline`, whose test sets are then the only ones. The first study's runs come first.
     """
     first = studies[0]
     systems = {run.label["system"] for run in first}
@@ -141,6 +141,8 @@ def compare_results(studies: Sequence[Sequence[Result]], baseline: str | None) -
         else:
             peers = _peers(run, first)
             opponents = _opponents(run, peers, baseline)
+        if baseline and not opponents and run.label["system"] != baseline:
+            continue
         for metric in run.references:
             if any(metric in run.shared_metrics(peer) for peer in peers):
                 estimate = {"results": run.folder, **run.label, **run.scores.estimate(metric)}
@@ -155,7 +157,7 @@ def compare_results(studies: Sequence[Sequence[Result]], baseline: str | None) -
             "Give them the same files under `tests:` and `references:`, and run them again."
         )
     if not any(row["baseline"] for row in rows):
-        logger.warning("No system has a namesake to be tested against. Name one with --baseline.")
+        logger.warning("No system has a baseline on its test sets. Choose one with --baseline.")
     return rows
 
 
