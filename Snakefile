@@ -11,6 +11,8 @@ ROOT = Path(workflow.basedir)
 # Jobs inherit this path, which is how they find the library inside a conda environment.
 sys.path.insert(0, str(ROOT / "workflow"))
 
+from wordorder.cli.terminal.watch import Watcher
+
 # A study's file replaces the demo's. Merged, it would get generated text and tiny models.
 if not workflow.overwrite_configfiles:
 
@@ -29,6 +31,28 @@ include: "workflow/rules/probe.smk"
 include: "workflow/rules/report.smk"
 
 
+# STAND-INS begin
+from wordorder.cli.plan import PlannedTraining
+from wordorder.config.models import Model
+from wordorder.config.sections import Study
+from wordorder.config.typed import structure
+
+TYPED = structure(Study, STUDY | {"models": {}})
+TRAININGS = [
+    PlannedTraining(
+        path,
+        "{system} for {target} in {corpus}, seed {seed}".format(**label),
+        structure(Model, STUDY["models"].get(label["system"], STUDY["models"]["wrd"])),
+        Path(path).exists(),
+        [],
+    )
+    for path, label in MODELS.items()
+]
+# STAND-INS end
+
+WATCHER = Watcher(workflow, TYPED, OUT, TRAININGS, when_idle=refresh_scores)
+
+
 onstart:
     announce()
     if workflow.local_exec:
@@ -38,6 +62,7 @@ onstart:
 
 onsuccess:
     refresh_scores()
+    WATCHER.succeeded()
 
 
 rule report:

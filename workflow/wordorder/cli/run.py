@@ -3,20 +3,33 @@
 import argparse
 import fcntl
 import hashlib
+import io
 import os
 import shlex
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr
 from pathlib import Path
-from typing import NoReturn
 
+from wordorder.cli.stopping import Stopper
 from wordorder.config.syntax import check_syntax
 from wordorder.errors import UserError, suggestion
+from wordorder.util.job_log import printable
 from wordorder.util.lock import hold_lock
 from wordorder.util.parallel import available_cores
 
 TARGETS = ("corpus", "reordering", "smt", "probing", "report")
+
+# Snakemake's options, by their names once parsed.
+_ONLY_READING = (
+    *("dryrun", "dag", "rulegraph", "filegraph", "d3dag", "summary", "detailed_summary"),
+    *("lint", "list_rules", "list_target_rules"),
+)
+_NEEDING_ITS_OUTPUT = (
+    *("quiet", "verbose", "printshellcmds", "logger", "show_failed_logs", "debug", "debug_dag"),
+    *("touch", "immediate_submit", "edit_notebook", "draft_notebook", "lint"),
+)
 
 
 def workflow_root() -> Path:
@@ -31,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         usage="%(prog)s [TARGET] [options] [SNAKEMAKE ARGS]",
         description=f"Run a study in the current folder, or else the demo. "
         f"Targets: {', '.join(TARGETS)}.",
-        epilog="Other arguments go to Snakemake: -n, for one, shows what would run.",
+        epilog="Other arguments go to Snakemake: -n, for one, shows the plan and runs nothing.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -40,11 +53,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--profile", metavar="NAME", help="a packaged profile, or any of Snakemake's")
     add("--cores", "-c", metavar="N", help="default: all")
     add("--directory", "-d", metavar="DIR", default=".", help="work in this folder instead")
+    add("--verbose", action="count", default=0, help="Snakemake's own output; twice, to debug it")
     return parser
 
 
-def snakemake_arguments(argv: Sequence[str]) -> tuple[list[str], Path]:
-    """Return Snakemake's arguments, and the folder in which it will work."""
+def snakemake_arguments(argv: Sequence[str]) -> tuple[list[str], argparse.Namespace]:
+    """Return Snakemake's arguments, and our own options."""
     root = workflow_root()
     ours, rest = _parser().parse_known_args(argv)
     # Snakemake would take a target after --configfile for a second file.
@@ -66,9 +80,11 @@ def snakemake_arguments(argv: Sequence[str]) -> tuple[list[str], Path]:
     # A profile knows its cluster's cores better than this machine does.
     if ours.cores or not ours.profile:
         arguments += ["--cores", ours.cores or str(available_cores())]
+    if ours.verbose > 1:
+        arguments.append("--verbose")
     arguments += ["--workflow-profile", str(root / "profiles" / "default")]
     arguments += ["--directory", ours.directory, "--snakefile", str(root / "Snakefile")]
-    return [*arguments, *targets, *rest], Path(ours.directory)
+    return [*arguments, *targets, *rest], ours
 
 
 def plain_python() -> str:
@@ -83,16 +99,70 @@ def plain_python() -> str:
     return str(link / Path(sys.executable).relative_to(sys.prefix))
 
 
-def run(argv: Sequence[str]) -> NoReturn:
-    """Become Snakemake, which then holds the lock and receives the signals."""
-    arguments, folder = snakemake_arguments(argv)
-    if not {"-n", "--dry-run", "--dryrun"} & set(arguments):
-        if not hold_lock(folder, fcntl.LOCK_EX):
-            raise UserError(
-                f"Another run is at work in {folder.resolve()}. "
-                "Wait for it, or run in another folder."
-            )
-        # With no run alive, any lock of Snakemake's was left by one that was killed.
-        shutil.rmtree(folder / ".snakemake" / "locks", ignore_errors=True)
-    python = plain_python()
-    os.execv(python, [python, "-m", "snakemake", *arguments])
+def _parse(arguments: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
+    """Let Snakemake read its options and profiles, without its three screens of usage."""
+    from snakemake.cli import parse_args
+    from snakemake.exceptions import CliException, WorkflowError
+
+    try:
+        with redirect_stderr(io.StringIO()) as said:
+            return parse_args(arguments)
+    except (CliException, WorkflowError) as error:
+        raise UserError(printable(str(error))) from None
+    except SystemExit as stop:
+        if stop.code:
+            problem = said.getvalue().strip().rpartition("\n")[2].split("rror: ", 1)[-1]
+            cure = "`wordorder run --help` and `snakemake --help` list the options."
+            if "--executor" in problem:
+                cure = "Install its plugin. The extra `cluster` has those of the packaged profiles."
+            print(f"wordorder: {printable(problem)}\n{cure}", file=sys.stderr)
+        raise
+
+
+def _lock(folder: Path) -> None:
+    if not hold_lock(folder, fcntl.LOCK_EX):
+        raise UserError(
+            f"Another run is at work in {printable(str(folder.resolve()))}. "
+            "Wait for it, or run in another folder."
+        )
+    # With no run alive, any lock of Snakemake's was left by one that was killed.
+    shutil.rmtree(folder / ".snakemake" / "locks", ignore_errors=True)
+
+
+def run(argv: Sequence[str]) -> int:
+    """Run Snakemake in this process, which holds the lock and receives the signals."""
+    arguments, ours = snakemake_arguments(argv)
+
+    # These take a second to load, which `--help` and a misspelt preset need not wait for.
+    from snakemake.cli import args_to_api
+    from snakemake.exceptions import print_exception
+    from snakemake.logging import logger
+
+    from wordorder.cli.terminal.plugin import attach
+
+    parser, options = _parse(arguments)
+    if not any(getattr(options, name) for name in _ONLY_READING):
+        _lock(Path(ours.directory))
+    sys.executable = plain_python()
+    logger.propagate = False
+    stopper = Stopper(local=options.executor in (None, "local"))
+    logger.addFilter(stopper)
+    terminal = None
+    if not ours.verbose and not any(getattr(options, name) for name in _NEEDING_ITS_OUTPUT):
+        terminal = attach(options, argv, TARGETS, stopper)
+
+    succeeded = False
+    try:
+        stopper.listen()
+        succeeded = args_to_api(options, parser)
+    except KeyboardInterrupt:
+        pass
+    except Exception as error:
+        print_exception(error)
+    finally:
+        stopper.wait()
+        if terminal:
+            terminal.finish(succeeded)
+    if stopper.signal and not succeeded:
+        return 128 + stopper.signal
+    return 0 if succeeded else 1

@@ -1,16 +1,26 @@
-"""Where a job's messages go: to its log file, and to the console."""
+"""Where a job's messages go: to its log file, and to the console. And how to read them back."""
 
 import logging
+import os
 import platform
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
+from typing import NamedTuple
 
 import wordorder
 from wordorder.errors import UserError
 
+FOLLOWED = "WORDORDER_LOGS_FOLLOWED"
+"""Set in the environment when `wordorder run` reads the logs, so that jobs need not print."""
+FAULT = "This looks like a fault in wordorder, not in your input:"
+
+_ENTRY = re.compile(r"^\d{4}-\d\d-\d\d [\d:,]+ ([A-Z]+) ", re.MULTILINE)
+# Control codes, the marks that turn a line's direction, and bytes of a path that were not UTF-8.
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SAME_NAME = "fugashi matplotlib numba numpy sacrebleu sacremoses snakemake torch transformers"
 _PACKAGES = {name: name for name in _SAME_NAME.split()} | {
     "indicnlp": "indic-nlp-library",
@@ -20,6 +30,17 @@ _PACKAGES = {name: name for name in _SAME_NAME.split()} | {
 }
 
 
+def printable(text: str) -> str:
+    """Spell out whatever a terminal would obey rather than show."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        # With its further lines indented, no message can pass for two.
+        return printable(super().format(record)).replace("\n", "\n  ")
+
+
 @contextmanager
 def logging_to(log: Path, rule: str) -> Iterator[None]:
     """Log a job's work. If it fails, say why, and exit."""
@@ -27,18 +48,19 @@ def logging_to(log: Path, rule: str) -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     to_file, to_console = logging.FileHandler(log, "w", "utf-8"), logging.StreamHandler()
-    to_file.setFormatter(logging.Formatter("{asctime} {levelname} {message}", style="{"))
+    to_file.setFormatter(_Formatter("{asctime} {levelname} {message}", style="{"))
     name = {"job": f"{rule} {log.stem}"}
-    to_console.setFormatter(logging.Formatter("[{job}] {message}", style="{", defaults=name))
+    to_console.setFormatter(_Formatter("[{job}] {message}", style="{", defaults=name))
     logger.addHandler(to_file)
-    logger.addHandler(to_console)
+    if FOLLOWED not in os.environ:
+        logger.addHandler(to_console)
     try:
         yield
     except (UserError, OSError) as error:
         logger.error("%s", error)
         sys.exit(1)
     except Exception:
-        logger.exception("This looks like a fault in wordorder, not in your input:")
+        logger.exception(FAULT)
         sys.exit(1)
     logger.removeHandler(to_console)
     logger.info("Ran with: %s", ", ".join(_versions()))
@@ -52,3 +74,28 @@ def _versions() -> Iterator[str]:
         # Under conda, Snakemake itself may be importable without being installed.
         with suppress(metadata.PackageNotFoundError):
             yield f"{_PACKAGES[module]} {metadata.version(_PACKAGES[module])}"
+
+
+class Entry(NamedTuple):
+    level: str
+    message: str
+
+
+def read_log(log: Path) -> list[Entry]:
+    """Return a log's entries, as far as they are written. A cluster's may be out of reach."""
+    try:
+        text = log.read_text("utf-8", "replace")
+    except OSError:
+        return []
+    _, *parts = _ENTRY.split(text.rpartition("\n")[0])
+    messages = (message.replace("\n  ", "\n").rstrip() for message in parts[1::2])
+    return list(map(Entry, parts[::2], messages))
+
+
+def stamp(log: Path | None) -> tuple[int, int] | None:
+    """Return something that changes whenever the log does."""
+    if log:
+        with suppress(OSError):
+            status = log.stat()
+            return status.st_mtime_ns, status.st_size
+    return None

@@ -1,0 +1,70 @@
+"""A rough time for a plan: the kind that tells minutes from hours and days.
+
+The CPU's rates are fitted to the trainings of the sizes `demo` and `small`. The GPU's follow the
+projections in docs/performance.md.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from wordorder.cli.plan import PlannedJob
+from wordorder.cli.terminal.machine import Machine
+from wordorder.config.models import Model
+
+JOB_SECONDS = 2.0
+"""Of any job on a small corpus, where most of it goes on starting."""
+TORCH_SECONDS = 2.0
+CLUSTER_SECONDS = 20.0
+TOKENS_PER_SENTENCE = 25
+
+
+def training_seconds(model: Model, threads: int, gpus: int) -> float:
+    tokens = model.batch_size * (TOKENS_PER_SENTENCE if model.batch_unit == "sentences" else 1)
+    weights = model.layers * (4 * model.width**2 + 2 * model.width * model.feed_forward)
+    # A model with a search has a decoder and an output layer too.
+    work = tokens * (1.5 if model.beam else 0.5)
+    if gpus:
+        batch = max(0.005, work * weights * 1.2e-13 / gpus)
+    else:
+        batch = work * (20e-6 + weights * 0.6e-9) / threads
+    return model.steps * model.accumulate * batch
+
+
+def trains(job: PlannedJob) -> bool:
+    return bool(job.training and job.training.certain)
+
+
+def _threads(job: PlannedJob, machine: Machine) -> int:
+    return max(1, job.threads if machine.executor else min(job.threads, machine.cores))
+
+
+def _gpus(machine: Machine) -> int:
+    """Count the GPUs that one training takes."""
+    if not machine.on_gpu:
+        return 0
+    return (
+        machine.gpus_asked if machine.executor else min(machine.gpus_asked, len(machine.gpus)) or 1
+    )
+
+
+def job_seconds(job: PlannedJob, machine: Machine) -> float:
+    seconds = JOB_SECONDS + (CLUSTER_SECONDS if machine.executor else 0)
+    if job.training:
+        seconds += TORCH_SECONDS
+        if job.training.certain:
+            seconds += training_seconds(job.training.model, _threads(job, machine), _gpus(machine))
+    return seconds
+
+
+def total_seconds(
+    jobs: Sequence[PlannedJob], seconds: Mapping[int, float], machine: Machine
+) -> float:
+    """Return the longest of three bounds: the longest chain, the cores' work and the GPUs'."""
+    ends: dict[int, float] = {}
+    for job in jobs:
+        ends[job.id] = seconds[job.id] + max((ends.get(i, 0) for i in job.after), default=0)
+    work = sum(seconds[j.id] * (1 if machine.executor else _threads(j, machine)) for j in jobs)
+    bounds = [*ends.values(), work / machine.cores]
+    if machine.on_gpu and not machine.executor:
+        at_once = len(machine.gpus) // _gpus(machine)
+        bounds.append(sum(seconds[job.id] for job in jobs if trains(job)) / at_once)
+    return max(bounds)
