@@ -3,6 +3,8 @@ import subprocess
 import sys
 import venv
 
+import pytest
+
 from runs import ROOT, start
 from wordorder.cli.run import snakemake_arguments
 
@@ -21,6 +23,12 @@ def test_a_packaged_profile_is_found_and_sets_the_cores_itself():
     assert "--cores" not in arguments
 
 
+def test_verbose_is_snakemakes_debugging_only_the_second_time():
+    assert "--verbose" not in snakemake_arguments(["--verbose"])[0]
+    assert "--verbose" in snakemake_arguments(["--verbose", "--verbose"])[0]
+
+
+@pytest.mark.workflow
 def test_a_live_runs_lock_is_left_alone(tmp_path):
     (tmp_path / ".snakemake" / "locks").mkdir(parents=True)
     with (tmp_path / ".snakemake" / "wordorder.lock").open("w") as lock:

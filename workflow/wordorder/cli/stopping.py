@@ -1,4 +1,4 @@
-"""Stop a run's jobs on SIGTERM or Ctrl-C. Snakemake would wait for them, and for days if need be."""
+"""Stop a run's jobs on SIGTERM or Ctrl-C. Snakemake would wait for them to end."""
 
 import logging
 import signal

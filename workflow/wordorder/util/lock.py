@@ -14,7 +14,6 @@ def hold_lock(folder: Path, mode: int) -> bool:
     except BlockingIOError:
         os.close(lock)
         return False
-    os.set_inheritable(lock, True)
     return True
 
 

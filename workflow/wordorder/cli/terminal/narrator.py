@@ -173,8 +173,11 @@ class Narrator:
         return explain_job(failure.rule, entries, failure.error, failure.verdict, printed)
 
     def _read(self, attempt: Attempt, now: float) -> None:
+        told = attempt.resumed
         if not attempt.read(now) or not (log := attempt.job.log):
             return
+        if attempt.resumed and not told:
+            self._line(f"{attempt.resumed}: {attempt.job.title}", now)
         warnings = list(dict.fromkeys(e.message for e in attempt.entries if e.level == "WARNING"))
         for warning in warnings[:MOST_WARNINGS]:
             self._warn(warning, f" ({attempt.job.title})")

@@ -12,11 +12,12 @@ def overview(plan: Plan, machine: Machine) -> dict[str, str]:
     study = plan.study
     seeds = f", {len(study.seeds)} seeds" if len(study.seeds) > 1 else ""
     studies = [f"{name} ({', '.join(part.corpora)})" for name, part in study.studies.items()]
-    stages = Counter(job.stage for job in plan.jobs)
+    # Stages overlap, so they are listed in the order in which they end.
+    stages = reversed(Counter(job.stage for job in reversed(plan.jobs)).items())
     return {
         "Config": f"{study.name}, size {study.size}{seeds}",
         "Studies": ", ".join(studies) or "none",
-        "Jobs": f"{len(plan.jobs):,}: " + ", ".join(f"{name} {n}" for name, n in stages.items()),
+        "Jobs": f"{len(plan.jobs):,}: " + ", ".join(f"{name} {n}" for name, n in stages),
         "Trainings": _trainings(plan),
         "Device": machine.describe(),
         "Time": _time(plan, machine),

@@ -9,7 +9,7 @@ from wordorder.cli.terminal.estimate import job_seconds, total_seconds, trains
 from wordorder.cli.terminal.machine import Machine
 from wordorder.util.job_log import Entry, read_log, stamp
 
-_STEP = re.compile(r"step ([\d,]+)/([\d,]+):.* (?:(\d+) days?, )?(\d+):(\d\d):(\d\d) left")
+_STEP = re.compile(r"step ([\d,]+)/([\d,]+):.*? (?:(\d+) days?, )?(\d+):(\d\d):(\d\d) left")
 
 
 @dataclass
@@ -24,12 +24,16 @@ class Attempt:
     step: tuple[int, int] | None = None
     due: float | None = None
     """When a training expects to end."""
+    resumed: str | None = None
+    """What a training said if it went on from a checkpoint."""
 
     def read(self, now: float) -> bool:
         """Read the log again if it has changed, and tell whether it had."""
         if not self.job.log or (current := stamp(self.job.log)) == self.seen:
             return False
         self.seen, self.entries = current, read_log(self.job.log)
+        starts = (e.message for e in self.entries if e.message.startswith("Resuming after"))
+        self.resumed = next(starts, None)
         reports = (_STEP.match(entry.message) for entry in reversed(self.entries))
         if report := next(filter(None, reports), None):
             numbers = (int(group.replace(",", "")) for group in report.groups("0"))
@@ -97,7 +101,7 @@ class Progress:
             id
             for id in times
             if trains(self.jobs[id]) == of_trainings
-            and not any(e.message.startswith("Resuming") for e in self.attempts[id].entries[:5])
+            and not self.attempts[id].resumed
             and (of_trainings or not self.jobs[id].training)
         ]
         prior = 5 * min(self._guess.values())

@@ -79,8 +79,10 @@ class Screen:
 
 def _wrap(line: str, width: int) -> list[str]:
     indent = " " * (len(line) - len(line.lstrip(" ")))
-    whole = {"break_long_words": False, "break_on_hyphens": False}
-    return textwrap.wrap(line, width, subsequent_indent=indent, **whole) or [""]  # type: ignore[arg-type]
+    wrapper = textwrap.TextWrapper(
+        width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return wrapper.wrap(line) or [""]
 
 
 def standing(progress: Progress, status: str, now: float) -> str:
@@ -102,8 +104,7 @@ def _bar_and_jobs(progress: Progress, status: str, now: float) -> RenderableType
         detail = "" if job.training else job.purpose
         if attempt.step:
             detail = "step {:,}/{:,}".format(*attempt.step)
-        line = _text("")
-        line.append_text(_text(f"{clock(now - attempt.began):>7}  ", "dim"))
+        line = _text("").append_text(_text(f"{clock(now - attempt.began):>7}  ", "dim"))
         line.append_text(_text(job.title.replace("\n", " ")))
         lines.append(line.append_text(_text(f"  {detail}", "dim")))
     if len(progress.running) > MOST_JOBS:

@@ -1,0 +1,265 @@
+"""Feed Snakemake's events to the narrator, and read what it prints."""
+
+import io
+import logging
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from snakemake.exceptions import LockException, MissingRuleException, WorkflowError
+
+from wordorder.cli.plan import Plan, PlannedJob, PlannedTraining
+from wordorder.cli.terminal.estimate import total_seconds, training_seconds
+from wordorder.cli.terminal.failures import explain_job, explain_run
+from wordorder.cli.terminal.machine import Machine, visible_gpus
+from wordorder.cli.terminal.narrator import Invocation, Narrator
+from wordorder.cli.terminal.progress import Progress
+from wordorder.cli.terminal.screen import Screen
+from wordorder.cli.terminal.words import roughly
+from wordorder.config.models import Model
+from wordorder.config.sections import Study, Text
+from wordorder.util.files import read_table
+from wordorder.util.job_log import FOLLOWED, Entry, logging_to, read_log, stamp
+
+SMALL = {"layers": 2, "width": 128, "feed_forward": 256, "heads": 4, "batch_size": 1000}
+MODEL = Model(**SMALL, steps=2000, learning_rate=0.003, validate_every=200, beam=5)
+STUDY = Study(name="mine", corpora={}, models={}, text=Text(merges=0))
+HOSTILE = "[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
+SPELT = r"[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+class Told:
+    def __init__(self, folder, jobs, dry=False, study=STUDY, with_report=True, stream=io.StringIO):
+        self.stream = stream()
+        invocation = Invocation(dry, folder, [], "`it`", lambda plan: Machine(2), lambda: False)
+        self.narrator = Narrator(Screen(self.stream, self.stream), invocation)
+        self.event("workflow_started")
+        self.event(None, plan=Plan(study, folder / "results", jobs, with_report))
+
+    def event(self, event, level=logging.INFO, **fields):
+        record = {"event": event, "levelno": level, "created": 0, **fields}
+        self.narrator.handle(logging.makeLogRecord(record))
+
+    def fail(self, id, verdict=None, log=()):
+        self.event("job_error", logging.ERROR, jobid=id, rule_name="r", rule_msg=verdict, log=log)
+
+    def end(self, succeeded=True):
+        self.narrator.finish(succeeded)
+        return self.stream.getvalue()
+
+
+def job(id, folder=Path(), stage="corpus", **fields):
+    return PlannedJob(id=id, name=f"job {id}", stage=stage, log=folder / f"{id}.log", **fields)
+
+
+def training(title="san", finished=False, changes=()):
+    return PlannedTraining(title, title, MODEL, finished, list(changes))
+
+
+def log(job, level, *messages):
+    with job.log.open("a", encoding="utf-8") as file:
+        file.writelines(f"2020-01-01 10:00:00,000 {level} {message}\n" for message in messages)
+
+
+def test_a_piped_run_has_a_line_a_stage_however_many_jobs_there_are(tmp_path):
+    jobs = [job(id, tmp_path, f"stage{id % 8}") for id in range(130)]
+    told = Told(tmp_path, jobs)
+    for one in jobs:
+        told.event("job_info", jobid=one.id)
+        told.event(None, msg="Select jobs to execute...")
+        log(one, "INFO", "Read 3 rows")
+        told.narrator.tick(1)
+        told.event("job_finished", job_id=one.id)
+    output = told.end()
+    assert output.count("jobs done") == 8
+    assert len(output.splitlines()) < 25
+    assert "\x1b" not in output
+    assert output.endswith("\nReport: results/report.html\n")
+
+
+def test_a_piped_run_of_days_gives_signs_of_life_in_few_lines(tmp_path):
+    told = Told(tmp_path, [job(1, tmp_path)])
+    told.event("job_info", jobid=1)
+    for second in range(0, 3 * 86400, 60):
+        told.narrator.tick(second)
+    assert 10 < told.end().count("0/1 jobs") < 70
+
+
+def test_warnings_show_once_and_at_once_but_not_those_of_an_earlier_run(tmp_path):
+    first, second = job(1, tmp_path), job(2, tmp_path)
+    log(first, "WARNING", "Of old.")
+    told = Told(tmp_path, [replace(first, old_log=stamp(first.log)), second])
+    told.event("job_info", jobid=1)
+    told.event("job_info", jobid=2)
+    told.narrator.tick(1)
+    first.log.unlink()
+    log(first, "WARNING", "Swapped?", "Swapped?")
+    told.narrator.tick(2)
+    assert "Warning: Swapped? (job 1)" in told.stream.getvalue()
+    told.event("job_finished", job_id=2)
+    log(second, "WARNING", "Swapped?", "Late, from a cluster.", *range(50))
+    output = told.end()
+    assert (output.count("Swapped?"), output.count("Late"), output.count("Of old")) == (1, 1, 0)
+    assert "There are more warnings in 2.log" in output
+
+
+@pytest.mark.parametrize("stream", [io.StringIO, Terminal])
+def test_users_text_is_neither_markup_nor_control_codes(tmp_path, monkeypatch, stream):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "200")
+    one = job(1, tmp_path, training=training(HOSTILE, True, [HOSTILE]))
+    told = Told(tmp_path, [one], study=replace(STUDY, name=HOSTILE), stream=stream)
+    told.event("job_info", jobid=1)
+    told.event(None, logging.WARNING, msg=HOSTILE + "!")
+    told.narrator.tick(1)
+    told.fail(1, HOSTILE + "?")
+    output = told.end(False)
+    assert output.count(":smile:") == output.count(SPELT) >= 7
+    assert "\x1b[2J" not in output
+
+
+def test_the_bar_shows_a_trainings_step_and_takes_its_word_for_the_time(tmp_path, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    one = job(1, tmp_path, training=training())
+    told = Told(tmp_path, [one], stream=Terminal)
+    told.event("job_info", jobid=1)
+    log(one, "INFO", "Resuming after step 1000")
+    log(one, "INFO", "step 1,200/2,000: loss 1.0, 9 tokens/s, 2 days, 1:00:18 left", "dev_loss 1")
+    told.narrator.tick(5)
+    output = told.end()
+    for words in "step 1,200/2,000", "about 2 days left", "Resuming after step 1000: train san":
+        assert words in output
+
+
+def test_a_dry_run_says_which_finished_models_would_be_trained_again_and_why(tmp_path):
+    jobs = [
+        job(1, training=training("new")),
+        job(2, training=training("rnn", True, ["steps: 200 → 300"])),
+        job(3, training=training("san", True, ["steps: 200 → 300"])),
+        job(4, training=training("conv", True), causes=["a.en has changed"]),
+    ]
+    output = Told(tmp_path, jobs, dry=True).end()
+    assert "1 new, 2 again, 1 only if the data differs; up to 6,000 steps" in output
+    assert "2 finished models would be trained again:\n  rnn; san\n    because steps:" in output
+    assert "otherwise kept:\n  conv\n    because a.en has changed\n" in output
+    assert "Report" not in output
+
+
+def test_a_job_that_succeeds_at_its_second_try_is_not_among_the_failures(tmp_path):
+    jobs = [job(id, tmp_path) for id in (1, 2, 3)]
+    told = Told(tmp_path, jobs)
+    (tmp_path / "slurm.log").touch()
+    for one in jobs:
+        told.event("job_info", jobid=one.id)
+        log(one, "INFO", "Begun")
+        told.fail(one.id, "SLURM status is: 'TIMEOUT'", [one.log, tmp_path / "slurm.log"])
+    told.event("job_info", jobid=1)
+    told.event("job_finished", job_id=1)
+    told.event("error", logging.ERROR, error=WorkflowError("At least one job did not complete."))
+    ending = told.end(False).partition("\nFailed: ")[2]
+    assert ending.startswith("job 2; job 3\nIt reached its time limit.")
+    assert ending.endswith("\nLog: 2.log\nLog: slurm.log\n")
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (KeyError("x"), "not in your input: KeyError: 'x'\nPlease report"),
+        (RuntimeError("DefaultCPUAllocator: can't allocate memory\nmore"), "out of memory"),
+        (MemoryError(), "--set-resources align:mem_mb"),
+        (OSError(28, "No space left on device"), "No space left"),
+    ],
+)
+def test_a_jobs_exception_is_explained_from_its_log(tmp_path, monkeypatch, capsys, error, words):
+    monkeypatch.setenv(FOLLOWED, "1")
+    logger = logging.getLogger("wordorder")
+    for name in "handlers", "propagate", "level":
+        monkeypatch.setattr(logger, name, [] if name == "handlers" else getattr(logger, name))
+    forged = "a\n2020-01-01 10:00:00,000 ERROR b"
+
+    def work():
+        with logging_to(tmp_path / "log", "align"):
+            logger.warning(forged)
+            raise error
+
+    with pytest.raises(SystemExit):
+        work()
+    logger.handlers[0].close()
+    entries = read_log(tmp_path / "log")
+    assert entries[:-1] == [Entry("WARNING", forged)]
+    explanation = explain_job("align", entries, None, "", "")
+    assert words in explanation
+    assert "Traceback" not in explanation
+    assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("status", "verdict", "words"),
+    [
+        (137, "", "memory ran out"),
+        (-9, "", "memory ran out"),
+        (-11, "", "SIGSEGV"),
+        (0, "SLURM status is: 'OUT_OF_MEMORY'", "memory ran out"),
+        (1, "", "  ModuleNotFoundError: numba"),
+    ],
+)
+def test_a_job_that_left_no_reason_is_explained_from_outside(status, verdict, words):
+    error = subprocess.CalledProcessError(status, "python")
+    assert words in explain_job("align", [], error, verdict, "ModuleNotFoundError: numba\n")
+
+
+def test_an_unknown_target_a_lock_and_a_fault_in_the_rules_have_a_cure():
+    assert explain_run(MissingRuleException("smtt"), ["smt"]).endswith("Did you mean 'smt'?")
+    assert "--unlock" in explain_run(LockException(), [])
+    assert "KeyError: 'x'\nRun again with --verbose" in explain_run(KeyError("x"), [])
+
+
+def test_the_guess_is_within_a_factor_of_three_of_the_small_studys_trainings():
+    rows = read_table(Path(__file__).parents[2] / "results/reference/small/tables/models.tsv")
+    for kind in "transformer", "pointer", "translation", "detector":
+        ours = [row for row in rows if row["kind"] == kind]
+        steps = sum(int(row["last_step"]) for row in ours)
+        model = replace(MODEL, steps=steps, beam=None if kind == "detector" else 5)
+        ratio = training_seconds(model, 1, 0) / sum(float(row["seconds"]) for row in ours)
+        assert 1 / 3 < ratio < 3
+
+
+def test_time_is_bound_by_the_cores_the_longest_chain_and_the_gpus():
+    jobs = [job(id, training=training(), after=[0] if id == 1 else []) for id in range(6)]
+    seconds = dict.fromkeys(range(6), 10)
+    machines = Machine(2), Machine(64), Machine(64, ["H100"]), Machine(64, ["H100"], True)
+    assert [total_seconds(jobs, seconds, machine) for machine in machines] == [30, 20, 60, 20]
+    assert [roughly(s) for s in (9, 70, 1300, 9000)] == [
+        *("under a minute", "about a minute", "about 20 minutes", "about 2 hours")
+    ]
+
+
+def test_the_time_left_follows_the_pace_of_finished_jobs():
+    progress = Progress(Plan(STUDY, Path(), [job(id) for id in range(100)], True), Machine(1), 0)
+    for id in range(50):
+        progress.start(id, 20 * id)
+        progress.finish(id, 20 * id + 20)
+    assert progress.fraction() == 0.5
+    assert progress.seconds_left(1000) == pytest.approx(1000, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("visible", "names"), [(None, ["A", "B"]), ("1", ["B"]), ("GPU-a", ["A"]), ("", []), ("-1", [])]
+)
+def test_gpus_are_those_that_the_driver_lists_and_the_environment_shows(
+    tmp_path, monkeypatch, visible, names
+):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    assert visible_gpus() == []
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 0, GPU-aa, A; echo 1, GPU-bb, B\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    if visible is not None:
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    assert visible_gpus() == names
