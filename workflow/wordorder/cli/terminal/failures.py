@@ -68,7 +68,10 @@ def explain_job(
             f"It ended with no reason in its log. The last that any job printed was:\n{quoted}\n"
             "If a package is missing or broken, install wordorder again."
         )
-    return "It ended with no reason in its log.\nRun again with --verbose to see more."
+    return (
+        "It ended with no reason in its log.\nRun again with --verbose to see more. On a cluster, "
+        "ask the scheduler whether it ran out of time or memory."
+    )
 
 
 def explain_run(error: BaseException, targets: Sequence[str]) -> str:
