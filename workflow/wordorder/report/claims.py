@@ -4,8 +4,8 @@ import statistics
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from wordorder.report.findings import listing
 from wordorder.report.results import Results, Rows
+from wordorder.report.terms import PROBING_PAPER, listing, number
 
 COMPARED = ("rnn", "san", "disan")
 
@@ -16,7 +16,7 @@ class Verdict(NamedTuple):
     evidence: str
 
 
-_TOO_FEW = Verdict(None, "it takes rnn, san and disan, each above chance")
+_TOO_FEW = Verdict(None, "rnn, san and disan are not all above chance")
 
 
 def _comparable(results: Results, rows: Rows, condition: str) -> dict[str, Rows]:
@@ -60,11 +60,11 @@ def distance(results: Results) -> Verdict:
     rows = results.on("wrd-distances")
     wrd, nmt = (_kept_at_distance(_comparable(results, rows, name)) for name in ("wrd", "nmt"))
     if wrd is None or nmt is None:
-        return Verdict(None, f"{_TOO_FEW.evidence} in both conditions, and long jumps")
+        return Verdict(None, f"{_TOO_FEW.evidence}, or too few moves are long")
     return Verdict(
         nmt < 0.8 <= wrd,
-        f"on jumps of 5 or more, wrd encoders keep {wrd:.0%} and nmt encoders {nmt:.0%} of their "
-        "accuracy on jumps of 1 or 2 (we take 80% or more as hardly hurt)",
+        f"on moves of 5 tokens or more, the first keep {nmt:.0%} and the second {wrd:.0%} of their "
+        "accuracy on moves of 1 or 2 (80% or more counts as hardly hurt)",
     )
 
 
@@ -77,7 +77,9 @@ def layers(results: Results) -> Verdict:
     ]
     if not leads:
         return _TOO_FEW
-    evidence = f"san leads rnn and disan at {sum(leads)} of {len(leads)} layers, over all pairs"
+    evidence = (
+        f"san leads rnn and disan at {sum(leads)} of {len(leads)} layers, over all language pairs"
+    )
     return Verdict(sum(leads) >= 0.75 * len(leads), evidence)
 
 
@@ -85,30 +87,47 @@ def robustness(results: Results) -> Verdict:
     outcomes: set[bool | None] = set()
     evidence = []
     for corpus, rows in results["moved-tests"].each("corpus").items():
-        if not set(COMPARED) <= rows.each("system").keys():
-            return Verdict(None, "it takes rnn, san and disan")
         changes = {name: rows.where(system=name).score("bleu", "delta") for name in COMPARED}
         rnn, rival = changes["rnn"], min(changes["san"], changes["disan"])
         outcomes.add(True if rnn.high < rival.low else False if rival.high < rnn.low else None)
-        scores = listing(f"{name} {change.value:+.1f}" for name, change in changes.items())
+        scores = listing(
+            f"{number(c.value, 'bleu', signed=True)} for {name}" for name, c in changes.items()
+        )
         evidence.append(f"{scores} in {corpus}")
     holds = outcomes.pop() if len(outcomes) == 1 else None
-    doubt = "; the intervals overlap, or the pairs disagree" if holds is None else ""
+    doubt = "; the intervals overlap, or the language pairs disagree" if holds is None else ""
     return Verdict(holds, f"BLEU changes by {'; '.join(evidence)}{doubt}")
 
 
-CLAIMS: dict[str, tuple[str, Callable[[Results], Verdict]]] = {
-    "wrd-curves": ("SAN converges slowest", slowest),
-    "wrd-distances": ("distance hurts nmt encoders, but hardly wrd ones", distance),
-    "wrd-layers": ("SAN leads at almost every layer", layers),
-    "moved-word": ("the RNN loses most", robustness),
+class Claim(NamedTuple):
+    text: str
+    conditions: set[str]
+    """Those that a study needs, with the three encoders, to ask the question."""
+    check: Callable[[Results], Verdict]
+
+
+CLAIMS = {
+    "wrd-curves": Claim("self-attention (san) learns the task most slowly", {"wrd"}, slowest),
+    "wrd-distances": Claim(
+        "long moves hurt encoders that were trained to translate, but hardly those that were "
+        "trained to find the move",
+        {"wrd", "nmt"},
+        distance,
+    ),
+    "wrd-layers": Claim(
+        "among encoders trained to translate, san leads at almost every layer", {"nmt"}, layers
+    ),
+    "moved-word": Claim("the recurrent encoder (rnn) loses most", {"nmt"}, robustness),
 }
 
 
-def caption(figure: str, results: Results) -> str:
-    if figure not in CLAIMS:
+def verdict(figure: str, results: Results) -> str:
+    """Say whether the paper's reading of a figure holds, if the study asked its question."""
+    claim, probing = CLAIMS.get(figure), results.study.probing
+    if not claim or not probing:
         return ""
-    claim, check = CLAIMS[figure]
-    holds, evidence = check(results)
-    verdict = {True: "That holds here", False: "That does not hold here", None: "Undecided here"}
-    return f"The paper finds that {claim}. {verdict[holds]}: {evidence}."
+    if not (claim.conditions <= set(probing.conditions) and set(COMPARED) <= set(probing.encoders)):
+        return ""
+    holds, evidence = claim.check(results)
+    answer = {True: "That holds here", False: "That does not hold here", None: "Undecided here"}
+    return f"{PROBING_PAPER} find that {claim.text}. {answer[holds]}: {evidence}."

@@ -10,7 +10,7 @@ def _conditions(study: Study) -> set[str]:
 def table_titles(study: Study) -> dict[str, str]:
     titles = {
         "reordering": (study.reordering, "Restoring the order of words"),
-        "smt": (study.smt, "Phrase-based translation"),
+        "smt": (study.smt, "Translation scores"),
         "smt-edits": (study.smt, "The edits that would correct each translation"),
         "wrd": (study.probing, "Finding the moved word"),
         "translation": ("nmt" in _conditions(study), "Neural translation, and its encoders"),

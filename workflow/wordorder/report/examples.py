@@ -1,4 +1,4 @@
-"""Pick examples for the page. They are chosen by length and place, never by a system's success."""
+"""Pick sentences to show. They are chosen by length and place, never by a system's success."""
 
 import itertools
 import unicodedata
@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.align.links import Link, read_aligned
-from wordorder.report.samples import ReorderingSample, WrdSample
-from wordorder.util.files import PathLike, read_json, read_tokens
+from wordorder.report.results import Results
+from wordorder.report.samples import ReorderingSample, TranslationSample, WrdSample
+from wordorder.util.files import PathLike, read_json, read_lines, read_tokens
 
 
-def _line(path: PathLike, index: int) -> list[str]:
-    return next(itertools.islice(read_tokens(path), index, None))
+def _line(path: PathLike, index: int) -> str:
+    return next(itertools.islice(read_lines(path), index, None))
 
 
 def direction(words: Sequence[str]) -> str:
@@ -39,24 +40,39 @@ def reordering_example(sample: ReorderingSample) -> dict[str, Any]:
     ils = list(read_tokens(sample.il))
     index = min(range(len(ils)), key=lambda i: (ils[i] == pairs[i][1], abs(len(ils[i]) - 8)))
     source, target, links = pairs[index]
-    orders = {"IL": ils[index]} | {
-        name: _line(path, index) for name, path in sample.outputs.items()
-    }
-    drawings = [{"name": "source", "upper": source, "lower": target, "lines": links}]
+    outputs = {name: _line(path, index).split() for name, path in sample.outputs.items()}
+    drawings = [{"name": "translation", "upper": source, "lower": target, "lines": links}]
     drawings += [
         {"name": name, "upper": words, "lower": target, "lines": matches(words, target)}
-        for name, words in orders.items()
+        for name, words in ({"il (the input)": ils[index]} | outputs).items()
     ]
-    return {
-        "title": f"{sample.language} in {sample.corpus}",
-        "line": index + 1,
-        "drawings": drawings,
+    return {"sample": sample, "line": index + 1, "drawings": drawings}
+
+
+def translation_example(sample: TranslationSample) -> dict[str, Any]:
+    """Take the sentences at the first and third quartile of the references' lengths."""
+    references = list(read_lines(sample.reference))
+    ranked = sorted(range(len(references)), key=lambda index: len(references[index]))
+    sentences = {
+        index + 1: {
+            "source": _line(sample.source, index),
+            "reference": references[index],
+            "outputs": {name: _line(path, index) for name, path in sample.outputs.items()},
+        }
+        for index in (ranked[len(ranked) * quarter // 4] for quarter in (1, 3))
     }
+    return {"sample": sample, "sentences": sentences}
 
 
-def wrd_example(sample: WrdSample) -> dict[str, Any]:
-    title, x, y, predictions = sample.label["system"], sample.x, sample.y, sample.predictions
-    shown = read_json(Path(predictions, f"{Path(x).stem}.json"))
-    insert, original = map(int, _line(y, shown["line"] - 1))
-    gold = {"insert": insert, "original": original}
-    return {"title": title, "tokens": _line(x, shown["line"] - 1), "gold": gold, **shown}
+def wrd_example(results: Results, samples: Sequence[WrdSample]) -> dict[str, Any]:
+    """Take the instance that the best detector on dev kept its probabilities for."""
+
+    def on_dev(sample: WrdSample) -> float:
+        label = {key: str(sample.label[key]) for key in ("corpus", "system", "condition", "seed")}
+        return results.on("wrd-scores", "dev").where(**label).score("both").value
+
+    best = max(samples, key=on_dev)
+    shown = read_json(Path(best.predictions, f"{Path(best.x).stem}.json"))
+    tokens, answer = (_line(path, shown["line"] - 1).split() for path in (best.x, best.y))
+    gold = dict(zip(("insert", "original"), map(int, answer), strict=True))
+    return {"label": best.label, "tokens": tokens, "gold": gold, **shown}

@@ -1,4 +1,4 @@
-"""What each figure shows."""
+"""What each figure shows. Those of scores are of the main test set."""
 
 import statistics
 from collections.abc import Callable, Mapping, Sequence
@@ -6,15 +6,27 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.report.plot import Line, Panel, Plot, save_plot
-from wordorder.report.results import Results, Rows, Score, setting
+from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score
+from wordorder.report.terms import setting
 from wordorder.util.files import PathLike
 
+_FOUND = "moves found (Both), %"
 
-def _panel(rows: Rows, x: str, metric: str) -> dict[str, Line]:
+
+def _panel(results: Results, rows: Rows, x: str, metric: str) -> dict[str, Line]:
     return {
-        system: {key: point.score(metric) for key, point in line.each(x).items()}
+        f"{system} (outside system)" if results.is_outside(line) else system: {
+            key: point.score(metric) for key, point in line.each(x).items()
+        }
         for system, line in rows.each("system").items()
     }
+
+
+def _binned(results: Results, rows: Rows, x: str, metric: str) -> dict[str, Line]:
+    """Write each bin's size under its name. A small bin's interval would look falsely narrow."""
+    large = (row for row in rows if int(row["n"]) >= SMALLEST_BIN)
+    named = Rows({**row, x: f"{row[x]}\n({int(row['n']):,})"} for row in large)
+    return _panel(results, named, x, metric)
 
 
 def _curves(rows: Rows, column: str, scale: float = 1.0) -> Panel:
@@ -31,49 +43,64 @@ def _curves(rows: Rows, column: str, scale: float = 1.0) -> Panel:
 
 
 def _settings(rows: Rows) -> dict[str, Rows]:
-    return {setting(*key): group for key, group in rows.by("corpus", "condition").items() if key[1]}
+    groups = rows.by("corpus", "condition").items()
+    return {f"Encoders {setting(*key)}": group for key, group in groups if key[1]}
 
 
 def lengths(name: str, results: Results) -> Plot:
-    groups = results.on(f"{name}-lengths").by("corpus", "target")
-    panels = {f"{c}: {lang}": _panel(rows, "length", "bleu") for (c, lang), rows in groups.items()}
-    return Plot(panels, "words in the reference", "BLEU")
+    panels = {}
+    groups = results.on(f"{name}-lengths").by("testset", "source", "target")
+    for (testset, source, target), rows in groups.items():
+        task = target if source == target else f"{source}→{target}"
+        panels[f"{task}, on {testset}"] = _binned(results, rows, "length", "bleu")
+    return Plot(panels, "words in the reference (sentences)", "BLEU", baseline="il")
 
 
 def wrd_curves(results: Results) -> Plot:
     panel = _curves(results["training"].where(condition="wrd"), "dev_accuracy", 100)
-    return Plot({"wrd": panel}, "training step", "Both on dev, %", numeric=True)
+    title = f"Encoders {setting('', 'wrd')}, on dev"
+    return Plot({title: panel}, "training step", _FOUND, numeric=True)
 
 
 def wrd_distances(results: Results) -> Plot:
     rows = results.on("wrd-distances")
-    chance = _panel(rows.where(system="chance"), "distance", "both")
-    panels = {key: _panel(g, "distance", "both") | chance for key, g in _settings(rows).items()}
-    return Plot(panels, "tokens jumped", "Both, %", same_scale=False)
+    chance = rows.where(system="chance")
+    panels = {
+        title: _binned(results, Rows([*group, *chance]), "distance", "both")
+        for title, group in _settings(rows).items()
+    }
+    return Plot(panels, "tokens jumped (moves)", _FOUND, same_scale=False, baseline="chance")
 
 
 def wrd_layers(results: Results) -> Plot:
     chance = results.on("wrd-scores").where(system="chance").score("both")
+    frozen = Rows(row for row in results.on("wrd-layers") if row["condition"] != "wrd")
     panels = {
-        key: _panel(rows, "layer", "both") | {"chance": dict.fromkeys(rows.each("layer"), chance)}
-        for key, rows in _settings(results.on("wrd-layers")).items()
-        if key != "wrd"
+        title: _panel(results, rows, "layer", "both")
+        | {"chance": dict.fromkeys(rows.each("layer"), chance)}
+        for title, rows in _settings(frozen).items()
     }
-    return Plot(panels, "layer", "Both, %", numeric=True)
+    return Plot(panels, "layer", _FOUND, numeric=True, baseline="chance")
 
 
 def moved_word(results: Results) -> Plot:
-    groups = results["moved-scores"].each("corpus")
-    panels = {corpus: _panel(rows, "condition", "bleu") for corpus, rows in groups.items()}
-    return Plot(panels, "source sentences", "BLEU on dev", same_scale=False)
+    names = {"clean": "as written", "moved": "with a word moved"}
+    rows = Rows({**row, "source": names[row["condition"]]} for row in results["moved-scores"])
+    panels = {key: _panel(results, g, "source", "bleu") for key, g in rows.each("testset").items()}
+    return Plot(panels, "source sentences", "BLEU", same_scale=False)
+
+
+def _task(row: Row) -> str:
+    if row["study"] != "probing":
+        return f"Reordering {row['target']} of {row['corpus']}"
+    if row["source"] != row["target"]:
+        return f"Translating {row['corpus']}"
+    return f"Detectors on encoders {setting(row['corpus'], row['condition'])}"
 
 
 def training(results: Results) -> Plot:
-    panels = {}
-    groups = results["training"].by("kind", "corpus", "target", "condition")
-    for (kind, corpus, language, condition), rows in groups.items():
-        detail = setting(corpus, condition) if kind == "detector" else f"{corpus}, {language}"
-        panels[f"{kind}: {detail}"] = _curves(rows, "dev_loss")
+    tasks = Rows({**row, "task": _task(row)} for row in results["training"]).each("task")
+    panels = {task: _curves(rows, "dev_loss") for task, rows in tasks.items()}
     return Plot(panels, "training step", "dev loss", numeric=True, same_scale=False)
 
 

@@ -1,100 +1,50 @@
-"""The report's opening: what was found, and what to bear in mind, in computed sentences."""
+"""A study's main scores in a few lines, for a terminal. Standard library only."""
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterator, Mapping
 
-from wordorder.report.results import Results, Rows, setting
+from wordorder.report.comparisons import comparisons
+from wordorder.report.results import Results
+from wordorder.report.terms import setting
 
-
-def listing(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def _chosen_on_dev(rows: Rows, baselines: Iterable[str]) -> str | None:
-    systems = {name: r for name, r in rows.each("system").items() if name not in baselines}
-    return max(systems, key=lambda name: systems[name].score("bleu").value, default=None)
+_MOST_LINES = 8
+_MOST_ENCODERS = 3
 
 
-def _change(tests: Rows, metric: str, decimals: int) -> str:
-    doubt = "" if tests.sign(metric) else ", not significant"
-    return f"{tests.score(metric, 'delta').value:+.{decimals}f}{doubt}"
+def _leaders(values: Mapping[str, float]) -> list[str]:
+    return sorted(values, key=lambda name: -values[name])[:_MOST_ENCODERS]
 
 
-def _best_systems(results: Results, name: str, baseline: str, *others: str) -> Iterator[str]:
-    for (corpus, source, target), dev in (
-        results.on(f"{name}-scores", "dev").by("corpus", "source", "target").items()
-    ):
-        if not (system := _chosen_on_dev(dev, [baseline, *others])):
-            continue
-        scores = results.on(f"{name}-scores").where(corpus=corpus, target=target)
-        task = f"Reordering {target}" if source == target else f"Translating {source}→{target}"
-        bleu = scores.where(system=system).score("bleu").value
-        sentence = (
-            f"{task} ({corpus}): {system}, the best neural order on dev, scores {bleu:.1f} BLEU"
+def _texts(results: Results, name: str, task: str) -> Iterator[str]:
+    for group in sorted(comparisons(results, name), key=lambda group: not group.main):
+        bleus = {system: group.value(system) for system in group.systems}
+        shown = [group.chosen or group.baseline, *group.outside[:1], group.baseline]
+        scores = (
+            f"{'left as given' if system == 'il' else system} {bleus[system]:.1f}"
+            for system in (_leaders(bleus) if name == "translation" else dict.fromkeys(shown))
         )
-        tests = results.on(f"{name}-tests").where(corpus=corpus, target=target, system=system)
-        if tests := tests.where(baseline=baseline):
-            sentence += (
-                f" against {scores.where(system=baseline).score('bleu').value:.1f} for {baseline} "
-                f"(BLEU {_change(tests, 'bleu', 1)}; RIBES {_change(tests, 'ribes', 3)})"
-            )
-        yield f"{sentence}."
+        languages = group.target if name == "reordering" else f"{group.source}→{group.target}"
+        yield f"{task} {languages}, BLEU on {group.testset}: {', '.join(scores)}"
 
 
-def _encoders(results: Results) -> Iterator[str]:
+def _detectors(results: Results) -> Iterator[str]:
     scores = results.on("wrd-scores")
     for (corpus, condition), group in scores.by("corpus", "condition").items():
-        if not condition:
-            continue
-        systems = group.each("system")
-        both = {name: rows.score("both").value for name, rows in systems.items()}
-        ranked = sorted(
-            (name for name in systems if results.above_chance(systems[name])),
-            key=lambda name: -both[name],
-        )
-        parts = [listing(f"{name} {both[name]:.1f}" for name in ranked)] if ranked else []
-        if len(ranked) > 1:
-            tests = results.on("wrd-tests").where(corpus=corpus, condition=condition)
-            pair = Rows(row for row in tests if {row["system"], row["baseline"]} == set(ranked[:2]))
-            parts += [] if pair.sign("both") else ["the first two do not differ significantly"]
-        if rest := [name for name in systems if name not in ranked]:
+        if condition:
+            both = {name: rows.score("both").value for name, rows in group.each("system").items()}
+            shares = ", ".join(f"{name} {both[name]:.1f}%" for name in _leaders(both))
             chance = scores.where(system="chance").score("both").value
-            parts.append(f"{listing(rest)} cannot be told from chance ({chance:.1f})")
-        yield f"Detecting a move, {setting(corpus, condition)} (Both, %): {'; '.join(parts)}."
-
-
-def findings(results: Results) -> list[str]:
-    return [
-        *_best_systems(results, "reordering", "il"),
-        *_best_systems(results, "smt", "lexicalized", "monotone"),
-        *_encoders(results),
-    ]
+            yield f"Probing, {setting(corpus, condition)}: {shares} (chance {chance:.1f}%)"
 
 
 def headlines(results: Results) -> list[str]:
-    """Give the main scores in a few short lines. The `*-scores` tables of any study will do."""
-    return findings(results)[:8]
-
-
-def cautions(results: Results) -> Iterator[str]:
-    corpora = results.study.corpora
-    if generated := [n for n, c in corpora.items() if any("generate" in s for s in c.train)]:
-        yield (
-            f"The corpus {listing(generated)} has text that was generated by a small grammar with "
-            "a model-labelled lexicon. Its scores show that the workflow runs, and say nothing "
-            "about real language."
-        )
-    models = results["models"]
-    if improving := models.where(still_improving="yes"):
-        yield (
-            f"{len(improving)} of the {len(models)} networks were still improving on dev when "
-            "their training stopped, so more steps may change both scores and ranks."
-        )
-    for row in results["corpus"]:
-        if int(row["overlap_kept"] or 0):
-            yield (
-                f"{int(row['overlap_kept']):,} training lines of {row['corpus']} ({row['text']}) "
-                "repeat a dev or test sentence, and were kept."
-            )
-    if len(results.study.seeds) == 1 and models:
-        yield "There is one seed: the intervals cover the choice of test sentences, not training."
+    """Give the main scores in at most 8 lines. The `*-scores` tables of any study will do."""
+    topics = [
+        list(_texts(results, "reordering", "Reordering")),
+        list(_texts(results, "smt", "Phrase-based")),
+        list(_texts(results, "translation", "Neural")),
+        list(_detectors(results)),
+    ]
+    # Each topic gets its first line before any gets its second.
+    in_turn = [line for lines in itertools.zip_longest(*topics) for line in lines if line]
+    return [line for lines in topics for line in lines if line in in_turn[:_MOST_LINES]]

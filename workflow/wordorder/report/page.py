@@ -1,27 +1,54 @@
 """Render the report: one page that needs no other file and no network."""
 
 import base64
-import dataclasses
-import json
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import jinja2
 
-from wordorder.report import provenance
-from wordorder.report.claims import caption
+from wordorder.report import descriptions, examples, provenance, terms
+from wordorder.report.cautions import cautions
+from wordorder.report.claims import verdict
+from wordorder.report.config_text import config_text
 from wordorder.report.contents import figure_titles, table_titles
-from wordorder.report.examples import direction, reordering_example, wrd_example
-from wordorder.report.findings import cautions, findings
-from wordorder.report.published import departures
-from wordorder.report.results import Results
+from wordorder.report.departures import departures
+from wordorder.report.opening import topics
+from wordorder.report.results import SMALLEST_BIN, Results
 from wordorder.report.samples import Samples
-from wordorder.report.tables import TABLES
+from wordorder.report.table import MARKS, is_published
+from wordorder.report.tables import TABLES, paired_tests
 from wordorder.util.files import PathLike, write_lines
 
 
 def _cell(text: str) -> str:
     return f"{int(text):,}" if text.isascii() and text.isdecimal() and len(text) < 16 else text
+
+
+def _environment(folder: Path, results: Results) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        cell=_cell,
+        direction=examples.direction,
+        language=descriptions.language,
+        listing=terms.listing,
+    )
+    environment.tests.update(published=is_published)
+    environment.globals.update(
+        marks=MARKS,
+        smallest_bin=SMALLEST_BIN,
+        setting=terms.setting,
+        described_sets=partial(descriptions.described_sets, results),
+        described_systems=partial(descriptions.described_systems, results),
+        paired_tests=partial(paired_tests, results),
+    )
+    return environment
 
 
 def write_page(
@@ -32,39 +59,34 @@ def write_page(
     samples: Samples,
     tokenizers: Mapping[str, str],
 ) -> None:
+    """Write the page. `figures` are the SVG files, and `tokenizers` has each language's."""
     study, folder = results.study, Path(output).parent
     sizes = {row["corpus"]: row["train"] for row in results["corpus"].where(text="corpus")}
     images = {
         Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in figures
     }
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(template).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(cell=_cell, direction=direction)
-    page = environment.get_template(Path(template).name).render(
+    page = _environment(Path(template).parent, results).get_template(Path(template).name)
+    text = page.render(
         study=study,
         results=results,
         sizes=sizes,
-        findings=findings(results),
+        topics=list(topics(results)),
         cautions=list(cautions(results)),
         tables={
             name: (title, TABLES[name](results)) for name, title in table_titles(study).items()
         },
         figures={
-            name: (title, images[name], caption(name, results))
+            name: (title, images[name], verdict(name, results))
             for name, title in figure_titles(study).items()
         },
         departures={
             name: list(departures(study, name, sizes, tokenizers)) for name in study.studies
         },
-        reordered=list(map(reordering_example, samples.reordering)),
-        detected=list(map(wrd_example, samples.wrd[:1])),
+        reordered=list(map(examples.reordering_example, samples.reordering)),
+        translated=list(map(examples.translation_example, samples.translation)),
+        detected=samples.wrd and examples.wrd_example(results, samples.wrd),
         stages=list(provenance.stages(folder / "benchmarks")),
         versions=provenance.versions(folder / "logs"),
-        config=json.dumps(dataclasses.asdict(study), ensure_ascii=False, indent=2),
+        config=config_text(study),
     )
-    write_lines(output, [page])
+    write_lines(output, [text])

@@ -1,6 +1,7 @@
 """Draw panels of lines with their intervals."""
 
 import itertools
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,17 +21,25 @@ Panel = Mapping[str, Line]
 # Okabe and Ito's colours, which readers with any colour vision can tell apart.
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000"]
 _MARKERS = "os^DvP*X"
-_BASELINES = ("chance", "il")
+_STEPS = [1, 2, 5, 10]
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 9,
+    "axes.titley": 1.0,
     "pdf.fonttype": 42,
     "svg.hashsalt": "wordorder",
     "text.parse_math": False,
 }
 _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+# In inches. The layout is fixed, since matplotlib's engines cost more than the drawing itself.
+_LEAST_WIDTH, _PANEL_WIDTH, _AXES_HEIGHT = 5.0, 3.3, 1.8
+_LEFT, _RIGHT, _ABOVE, _LINE = 0.6, 0.15, 0.2, 0.15
+_LEGEND_ROW, _CHARACTERS_PER_INCH = 0.2, 13
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,8 @@ class Plot:
     numeric: bool = False
     """Whether the lines' keys are numbers, or else categories in their order."""
     same_scale: bool = True
+    baseline: str = ""
+    """The line to draw dashed, in grey."""
 
 
 def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str, Any]]) -> None:
@@ -50,13 +61,18 @@ def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str
         values, lows, highs, _ = zip(*line.values(), strict=True)
         size = 3.5 if len(xs) <= 15 else 0
         axes.plot(xs, values, **styles[name], label=name, linewidth=1.3, markersize=size)
-        axes.fill_between(xs, lows, highs, color=styles[name]["color"], alpha=0.12, lw=0)
+        if lows != highs:
+            axes.fill_between(xs, lows, highs, color=styles[name]["color"], alpha=0.12, lw=0)
     if numeric:
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=_STEPS, integer=True, min_n_ticks=1))
     else:
-        axes.set_xticks(range(len(categories)), categories, fontsize=8)
+        axes.set_xticks(range(len(categories)), categories)
         axes.margins(x=0.08)
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=_STEPS))
     axes.grid(axis="y", alpha=0.25)
+    if not panel:
+        axes.set_axis_off()
+        axes.text(0.5, 0.5, "too few sentences", ha="center", transform=axes.transAxes)
 
 
 def _styles(plot: Plot) -> dict[str, dict[str, Any]]:
@@ -64,32 +80,45 @@ def _styles(plot: Plot) -> dict[str, dict[str, Any]]:
     looks = zip(itertools.cycle(_COLOURS), itertools.cycle(_MARKERS))
     return {
         name: {"color": "#777777", "marker": "", "linestyle": "--"}
-        if name in _BASELINES
+        if name == plot.baseline
         else dict(zip(("color", "marker"), next(looks), strict=True))
         for name in names
     }
 
 
-def _add_legend(figure: Figure) -> None:
-    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
-    characters = int(figure.get_figwidth() * 12)
-    across = max(1, characters // (max(map(len, lines)) + 6))
-    figure.legend(lines.values(), lines, loc="outside lower center", ncols=across, frameon=False)
+def _figure(plot: Plot) -> Figure:
+    count, styles = len(plot.panels), _styles(plot)
+    columns = 2 if count == 4 else min(3, count)
+    width = max(_LEAST_WIDTH, _PANEL_WIDTH * columns)
+    axes_width = width / columns - _LEFT - _RIGHT
+    titles = [textwrap.fill(text, int(axes_width * 15)) for text in plot.panels]
+    ticks = [key for panel in plot.panels.values() for line in panel.values() for key in line]
+    above = _ABOVE + _LINE * max(title.count("\n") + 1 for title in titles)
+    below = _LINE * (1.7 + any("\n" in tick for tick in ticks))
+    pitch = above + _AXES_HEIGHT + below + _LINE
+    across = max(1, int(width * _CHARACTERS_PER_INCH) // (max(map(len, styles), default=0) + 7))
+    legend = 0.2 + _LEGEND_ROW * -(-len(styles) // across)
+    height = pitch * -(-count // columns) + legend
+
+    figure = Figure((width, height))
+    for place, (title, panel) in enumerate(zip(titles, plot.panels.values(), strict=True)):
+        row, column = divmod(place, columns)
+        left, top = column * width / columns + _LEFT, height - row * pitch - above
+        box = left / width, (top - _AXES_HEIGHT) / height, axes_width / width, _AXES_HEIGHT / height
+        axes = figure.add_axes(box, sharey=figure.axes[0] if place and plot.same_scale else None)
+        _draw(axes, panel, plot.numeric, styles)
+        axes.set(title=title, xlabel=plot.x, ylabel="" if column else plot.y)
+        axes.xaxis.set_label_coords(0.5, -below / _AXES_HEIGHT)
+        axes.yaxis.set_label_coords(-0.4 / axes_width, 0.5)
+    if lines := {str(line.get_label()): line for axes in figure.axes for line in axes.lines}:
+        figure.legend(lines.values(), lines, loc="lower center", ncols=across, frameon=False)
+    return figure
 
 
 def save_plot(plot: Plot, paths: Sequence[PathLike]) -> None:
     """Write the plot in the format of each path's suffix; the same plot gives the same bytes."""
-    count, styles = len(plot.panels), _styles(plot)
-    columns = 2 if count == 4 else min(3, count)
-    rows = -(-count // columns)
     with matplotlib.rc_context(_STYLE):
-        figure = Figure((max(5.0, 3.3 * columns), 2.5 * rows + 0.7), layout="constrained")
-        for place, (title, panel) in enumerate(plot.panels.items()):
-            shared = figure.axes[0] if place and plot.same_scale else None
-            axes = figure.add_subplot(rows, columns, place + 1, sharey=shared)
-            _draw(axes, panel, plot.numeric, styles)
-            axes.set(title=title, xlabel=plot.x, ylabel="" if place % columns else plot.y)
-        _add_legend(figure)
+        figure = _figure(plot)
         for path in paths:
             with replacing(path) as temporary:
                 figure.savefig(temporary, metadata=_UNDATED[Path(path).suffix])

@@ -1,11 +1,10 @@
-"""The papers' own figures, and where a study departs from the way they were obtained."""
+"""The papers' own figures, and where they belong beside a study's."""
 
-from collections.abc import Iterator, Mapping
-
-from wordorder.config.sections import Study
-from wordorder.text.languages import base
+from wordorder.config.sections import Corpus, Study
+from wordorder.text.codes import base
 
 Scores = dict[str, float]
+Published = dict[tuple[str, str, str], Scores]
 
 
 def _scores(metrics: str, *values: float | None) -> Scores:
@@ -52,41 +51,24 @@ WRD = {
     "disan-nopos": _scores(_WRD, None, None, 62.8),
 }
 
-_DATA = {
-    "reordering": "Samanantar English–Kannada (4,014,931 pairs) and a hold-out of 3,000",
-    "smt": "Samanantar English–Kannada (4,014,931 pairs), IndicCorp and WAT2021's test set",
-    "probing": "WMT14 en-de (4.5M pairs) and ASPEC en-ja (2.0M)",
-}
+
+def is_generated(corpus: Corpus) -> bool:
+    return any("generate" in source for source in corpus.train)
 
 
-def departures(
-    study: Study, section: str, pairs: Mapping[str, str], used: Mapping[str, str]
-) -> Iterator[str]:
-    """Say how a study differs from its paper. `pairs` has each corpus's training size."""
-    corpora = study.studies[section].corpora
-    ours = ", ".join(f"{name} ({int(pairs[name]):,} training lines)" for name in corpora)
-    yield f"Data: the paper has {_DATA[section]}. Here: {ours}."
-    if study.text.deduplicate or study.text.remove_overlap:
-        yield "Cleaning: duplicates or overlap with dev and test are removed; the paper keeps both."
-    if study.size != "base":
-        yield f"Models: of size {study.size}, while the paper's are of size base."
-    codes = dict.fromkeys(code for name in corpora for code in study.corpora[name].languages)
-    tokenizers = {code: used[code] for code in codes}
-    if section != "probing":
-        supplied = all(study.corpora[name].links for name in corpora)
-        model, stem = study.alignment.model, study.alignment.stem
-        aligner = f"{model}, on stems of {stem} characters" if stem else model
-        aligner += ", which favours the diagonal" if model == "fast_align" else ""
-        aligner = "the user's links" if supplied else aligner
-        yield f"Aligner: the paper has Moses' IBM models. Here: {aligner}."
-    elif study.probing.unit == "word":
-        yield "Unit: whole words are moved, while the paper's released data moves BPE pieces."
-    if section == "probing" and study.probing.layer == "best":
-        yield "Layer: a frozen encoder's is chosen on dev, while the paper takes the last."
-    if section == "smt":
-        yield "Decoder: wordorder's own, with Moses' model and features."
-    if any(base(code) == "ja" and name != "kytea" for code, name in tokenizers.items()):
-        yield "Segmenter: Japanese is not cut by KyTea, as it is in P, so BLEU counts other words."
-    yield (
-        "Tokenisers: " + ", ".join(f"{name} for {code}" for code, name in tokenizers.items()) + "."
-    )
+def wanted(study: Study, corpus: str) -> bool:
+    """Tell whether a paper's figures for a corpus's languages may stand beside that corpus's."""
+    if study.report.papers is None:
+        return not is_generated(study.corpora[corpus])
+    return study.report.papers
+
+
+def for_text(paper: Published, source: str, target: str, system: str) -> Scores:
+    return paper.get((base(source), base(target), system), {})
+
+
+def for_detector(study: Study, corpus: str, language: str, encoder: str) -> Scores:
+    """The paper's detectors read the English side of an English–German corpus."""
+    languages = base(language), set(map(base, study.corpora[corpus].languages))
+    fits = study.report.papers or languages == ("en", {"en", "de"})
+    return WRD.get(encoder, {}) if fits and wanted(study, corpus) else {}

@@ -7,9 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordorder.config.sections import Study
-from wordorder.util.files import PathLike, read_table
+from wordorder.report.spreadsheet import read_sheet
+from wordorder.util.files import PathLike
 
 Row = Mapping[str, str]
+
+SMALLEST_BIN = 20
+"""The fewest sentences, or moves, of a length whose score is worth showing."""
 
 
 class Score(NamedTuple):
@@ -31,8 +35,17 @@ class Rows:
     def __len__(self) -> int:
         return len(self._rows)
 
+    @property
+    def first(self) -> Row:
+        return self._rows[0]
+
+    @property
+    def size(self) -> int:
+        """The sentences or instances that were scored, which the rows must have in common."""
+        return int(self.first["n"])
+
     def where(self, **cells: str) -> "Rows":
-        return Rows(row for row in self if all(row[key] == cells[key] for key in cells))
+        return Rows(row for row in self if cells.items() <= row.items())
 
     def by(self, *columns: str) -> dict[tuple[str, ...], "Rows"]:
         """Group the rows, in the order in which they come."""
@@ -68,28 +81,32 @@ class Results:
 
     @classmethod
     def load(cls, study: Study, table_paths: Iterable[PathLike]) -> "Results":
-        return cls(study, {Path(path).stem: Rows(read_table(path)) for path in table_paths})
+        return cls(study, {Path(path).stem: Rows(read_sheet(path)) for path in table_paths})
 
     def __getitem__(self, name: str) -> Rows:
         return self.tables.get(name, Rows([]))
 
+    def _is_main(self, row: Row, split: str) -> bool:
+        corpus, _, part = row["testset"].partition("/")
+        if row["study"] == "reordering":
+            return part == split
+        return part == self.study.corpora[corpus].evaluation_set(split)
+
     def on(self, name: str, split: str = "test") -> Rows:
-        """Return a table's rows for the dev or test set that its study reports."""
+        """Return a table's rows for its study's dev set, or for its main test set."""
+        return Rows(row for row in self[name] if self._is_main(row, split))
 
-        def reported(row: Row) -> bool:
-            corpus, _, part = row["testset"].partition("/")
-            chosen = self.study.corpora[corpus].evaluation_set(split)
-            return part == (split if row["study"] == "reordering" else chosen)
+    def tested(self, name: str) -> Rows:
+        """Return a table's rows for every test set, the main one's first."""
+        rows = (row for row in self[name] if not self._is_main(row, "dev"))
+        return Rows(sorted(rows, key=lambda row: not self._is_main(row, "test")))
 
-        return Rows(filter(reported, self[name]))
+    def is_outside(self, rows: Rows) -> bool:
+        """Tell whether a system's rows are of output that the user supplied."""
+        system = rows.first["study"], rows.first["system"]
+        return any((output.study, output.name) == system for output in self.study.outputs)
 
     def above_chance(self, rows: Rows) -> bool:
-        """Tell whether a detector's interval for Both lies above the chance level in every seed."""
-        testset = next(iter(rows))["testset"]
-        chance = self["wrd-scores"].where(system="chance", testset=testset).score("both")
-        return min(rows.where(metric="both").numbers("low")) > chance.value
-
-
-def setting(corpus: str, condition: str) -> str:
-    """Name the way in which a probed encoder was trained."""
-    return f"nmt {corpus}" if condition == "nmt" else condition
+        """Tell whether a detector's interval for `both` lies above chance in every seed."""
+        chance = self["wrd-scores"].where(system="chance", testset=rows.first["testset"])
+        return min(rows.where(metric="both").numbers("low")) > chance.score("both").value

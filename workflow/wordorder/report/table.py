@@ -1,11 +1,11 @@
-"""A table for readers, and its forms as TSV and LaTeX. The page's template has the HTML."""
+"""A table for readers, and its form as TSV. The page's template has the HTML."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wordorder.report.results import Score
-from wordorder.util.files import PathLike, write_lines, write_table
+from wordorder.report.spreadsheet import write_sheet
+from wordorder.report.terms import number
+from wordorder.util.files import PathLike
 
 
 @dataclass(frozen=True)
@@ -15,18 +15,26 @@ class Cell:
     high: str = ""
     spread: str = ""
     best: bool = False
+    remark: str = ""
+    """One of `MARKS`."""
 
 
-def number(value: float, metric: str, sign: str = "") -> str:
-    if metric in ("insertions", "deletions", "substitutions", "shifts"):
-        return f"{value:{sign}.0f}"
-    return f"{value:{sign}.{3 if metric == 'ribes' else 1}f}"
+OUTSIDE, AT_CHANCE = "outside system", "at chance"
+MARKS = {
+    OUTSIDE: ("†", "An outside system: it was run elsewhere, and only scored here."),
+    AT_CHANCE: ("*", "Its interval for Both reaches down to chance, so it is not ranked."),
+}
+"""The sign and the footnote of each remark on a cell."""
 
 
-def cell(score: Score, metric: str, best: bool = False, sign: str = "") -> Cell:
-    value, low, high = (number(part, metric, sign) for part in score[:3])
+def cell(score: Score, metric: str, best: bool = False, signed: bool = False) -> Cell:
+    value, low, high = (number(part, metric, signed) for part in score[:3])
     spread = "" if score.spread is None else number(score.spread, metric)
     return Cell(value, low, high, spread, best)
+
+
+def is_published(column: str) -> bool:
+    return column.startswith("paper ")
 
 
 @dataclass
@@ -40,16 +48,38 @@ class Table:
         self.groups.setdefault(heading, []).append(row)
 
     @property
+    def rows(self) -> list[dict[str, Cell]]:
+        return [row for rows in self.groups.values() for row in rows]
+
+    @property
     def columns(self) -> list[str]:
-        """Ours in the order of the fullest row, then the paper's."""
-        rows = sorted((row for rows in self.groups.values() for row in rows), key=len, reverse=True)
-        names = dict.fromkeys(name for row in rows for name in row)
-        return sorted(names, key=lambda name: name.startswith("paper"))
+        """Ours, each after those that precede it in some row, and then the paper's."""
+        names: list[str] = []
+        for row in self.rows:
+            place = 0
+            for name in row:
+                if name not in names:
+                    names.insert(place, name)
+                place = names.index(name) + 1
+        return sorted(names, key=is_published)
+
+    @property
+    def footnotes(self) -> list[str]:
+        """The notes, and the meaning of each mark that the cells have."""
+        cells = [entry for row in self.rows for entry in row.values()]
+        conventions = {
+            "Under each score is its 95% bootstrap interval.": any(c.low for c in cells),
+            "Scores and intervals are means over the seeds, and ± is the seeds' standard "
+            "deviation.": any(c.spread for c in cells),
+            "Bold is the best of its group, significantly or not.": any(c.best for c in cells),
+        }
+        marks = (MARKS[remark] for remark in dict.fromkeys(c.remark for c in cells) if remark)
+        return [*self.notes, *filter(conventions.get, conventions), *map(" ".join, marks)]
 
 
 def write_tsv(path: PathLike, table: Table) -> None:
-    """Give the ends of an interval, and the spread over seeds, columns of their own."""
-    suffixes = {"text": "", "low": " low", "high": " high", "spread": " sd"}
+    """Give a remark, the ends of an interval, and the spread over seeds columns of their own."""
+    suffixes = {"text": "", "remark": " note", "low": " low", "high": " high", "spread": " sd"}
     rows = [
         {"group": heading}
         | {
@@ -62,48 +92,4 @@ def write_tsv(path: PathLike, table: Table) -> None:
         for row in group
     ]
     names = (name + suffix for name in ["group", *table.columns] for suffix in suffixes.values())
-    write_table(path, [name for name in names if any(name in row for row in rows)], rows)
-
-
-_COMMANDS = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "→": r"$\rightarrow$",
-    "Δ": r"$\Delta$",
-    "–": "--",
-} | {character: f"\\{character}" for character in "&%$#_{}"}
-
-
-def escape_latex(text: str) -> str:
-    return re.sub(".", lambda match: _COMMANDS.get(match[0], match[0]), text)
-
-
-def _latex(entry: Cell) -> str:
-    text = escape_latex(entry.text)
-    text = rf"\textbf{{{text}}}" if entry.best else text
-    text += rf"$\pm${entry.spread}" if entry.spread else ""
-    return text + (rf" {{\scriptsize [{entry.low}, {entry.high}]}}" if entry.low else "")
-
-
-def write_latex(path: PathLike, table: Table) -> None:
-    columns = table.columns
-
-    def lines() -> Iterator[str]:
-        yield r"% Needs \usepackage{booktabs}."
-        yield rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}"
-        yield r"\toprule"
-        yield " & ".join(map(escape_latex, columns)) + r" \\"
-        for heading, rows in table.groups.items():
-            yield r"\midrule"
-            yield rf"\multicolumn{{{len(columns)}}}{{l}}{{\emph{{{escape_latex(heading)}}}}} \\"
-            for row in rows:
-                yield " & ".join(_latex(row.get(name, Cell())) for name in columns) + r" \\"
-        yield r"\bottomrule"
-        yield r"\end{tabular}"
-
-    write_lines(path, lines())
+    write_sheet(path, [name for name in names if any(name in row for row in rows)], rows)

@@ -1,156 +1,206 @@
-"""The papers' tables, with our scores beside theirs."""
+"""What each table for readers holds."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from wordorder.report import published
-from wordorder.report.results import Results, Rows, setting
-from wordorder.report.table import Cell, Table, cell, number, write_latex, write_tsv
-from wordorder.text.languages import base
+from wordorder.report.comparisons import Comparison, comparisons
+from wordorder.report.latex import write_latex
+from wordorder.report.results import Results, Rows
+from wordorder.report.table import AT_CHANCE, OUTSIDE, Cell, Table, cell, is_published, write_tsv
+from wordorder.report.terms import (
+    PROBING_PAPER,
+    REORDERING_PAPER,
+    heading,
+    listing,
+    number,
+    setting,
+)
 from wordorder.util.files import PathLike
 
-HEADINGS = {
-    "bleu": "BLEU",
-    "ribes": "RIBES",
-    "ter": "TER",
-    "chrf": "chrF",
-    "exact": "exact %",
-    "permutation": "permutation %",
-    "insert": "Insert",
-    "original": "Original",
-    "both": "Both",
-    "both_lenient": "Both, lenient",
-}
-_RANKED = {"bleu": max, "ribes": max, "chrf": max, "ter": min, "both": max}
-_EDITS = ["insertions", "deletions", "substitutions", "shifts"]
-
-Published = Mapping[tuple[str, str, str], published.Scores]
+_RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", "both"], max) | {"ter": min}
+_TEXT = ["bleu", "sacrebleu", "ribes", "ter"]
+_GAINS = ["bleu", "sacrebleu", "ribes"]
+_DETECTION = ["insert", "original", "both"]
+_DETECTION_NOTE = (
+    "Insert, Original and Both are the percentages of moves for which the detector finds the new "
+    "place, the old place, and both."
+)
 
 
 def _ours(rows: Rows, metrics: Sequence[str], rivals: Sequence[Rows]) -> dict[str, Cell]:
     """Return a system's cells. It is marked where it is the best of several `rivals`."""
     cells = {}
-    for metric in metrics:
+    for metric in filter(rows.each("metric").__contains__, metrics):
         score, best = rows.score(metric), False
         if metric in _RANKED and len(rivals) > 1 and rows in rivals:
             best = score.value == _RANKED[metric](rival.score(metric).value for rival in rivals)
-        cells[HEADINGS.get(metric, metric)] = cell(score, metric, best)
+        cells[heading(metric)] = cell(score, metric, best)
     return cells
 
 
 def _theirs(scores: published.Scores, metrics: Sequence[str]) -> dict[str, Cell]:
-    return {
-        f"paper {HEADINGS.get(metric, metric)}": Cell(number(scores[metric], metric))
-        for metric in metrics
-        if metric in scores
-    }
+    return {f"paper {heading(m)}": Cell(number(scores[m], m)) for m in metrics if m in scores}
 
 
 def _gains(tests: Rows, metrics: Sequence[str]) -> dict[str, Cell]:
     return {
-        f"Δ {HEADINGS[metric]}": cell(tests.score(metric, "delta"), metric, sign="+")
-        for metric in metrics
-        if tests
+        f"Δ {heading(metric)}": cell(tests.score(metric, "delta"), metric, signed=True)
+        for metric in _GAINS
+        if metric in metrics and tests.where(metric=metric)
     }
 
 
-def _systems(
-    results: Results, name: str, metrics: Sequence[str], paper: Published, baseline: str = ""
-) -> Table:
-    """Tabulate a study whose systems write text, with a group for each corpus and direction."""
-    table, matched = Table(), False
-    for (corpus, target), group in results.on(f"{name}-scores").by("corpus", "target").items():
-        source = results.study.corpora[corpus].other(target)
-        direction = (
-            f"{target} from {source} order" if name == "reordering" else f"{source}→{target}"
+def _credit(table: Table, authors: str) -> None:
+    if any(map(is_published, table.columns)):
+        table.notes.append(f"The paper's columns are from {authors}, with their data and models.")
+
+
+def _title(name: str, group: Comparison) -> str:
+    task = f"{group.source}→{group.target}"
+    if name == "reordering":
+        task = f"{group.target} from {group.source} order"
+    return f"{task}, on {group.testset} ({group.size:,} sentences)"
+
+
+def _text_notes(columns: Sequence[str], baselines: Iterable[str]) -> list[str]:
+    notes = []
+    if "BLEU" in columns:
+        raw = ", but for sacreBLEU" if "sacreBLEU" in columns else ""
+        notes.append(f"Scores are on tokenised text{raw}. Higher is better, except in TER.")
+    if "Δ BLEU" in columns:
+        notes.append(
+            f"Δ is the gain over {listing(dict.fromkeys(baselines))} in a paired test, and is "
+            "significant where its interval excludes 0."
         )
-        tests = results.on(f"{name}-tests").where(corpus=corpus, target=target, baseline=baseline)
-        systems = group.each("system")
-        for system, rows in systems.items():
-            theirs = paper.get((base(source), base(target), system), {})
-            matched = matched or bool(theirs)
-            row = {"system": Cell(system)} | _ours(rows, metrics, list(systems.values()))
-            row |= _gains(tests.where(system=system), ["bleu", "ribes"]) | _theirs(theirs, metrics)
-            table.add(f"{corpus}: {direction}", row)
-    if not matched:
+    return notes
+
+
+def _systems(
+    results: Results,
+    name: str,
+    metrics: Sequence[str],
+    paper: published.Published,
+    more: Callable[[Comparison, str], dict[str, Cell]] = lambda group, system: {},
+) -> Table:
+    """Tabulate a study whose systems write text, with a group for each direction and test set."""
+    table, groups = Table(), list(comparisons(results, name))
+    for group in groups:
+        beside = group.main and published.wanted(results.study, group.corpus)
+        for system, rows in group.systems.items():
+            row = {"system": Cell(system, remark=OUTSIDE if system in group.outside else "")}
+            row |= _ours(rows, metrics, list(group.systems.values()))
+            row |= _gains(group.tests.where(system=system), metrics) | more(group, system)
+            if beside and system not in group.outside:
+                theirs = published.for_text(paper, group.source, group.target, system)
+                row |= _theirs(theirs, [*metrics, "both"])
+            table.add(_title(name, group), row)
+    if results.study.report.papers and not any(map(is_published, table.columns)):
         for (source, target, system), theirs in paper.items():
-            row = {"system": Cell(system)} | _theirs(theirs, metrics)
-            table.add(f"The paper's other languages: {source}→{target}", row)
-    if baseline in results.on(f"{name}-tests").each("baseline"):
-        table.notes.append(f"Δ is the gain over {baseline}, from a paired bootstrap test.")
+            row = {"system": Cell(system)} | _theirs(theirs, [*metrics, "both"])
+            table.add(f"The paper alone: {source}→{target}", row)
+    table.notes += _text_notes(table.columns, (group.baseline for group in groups))
+    _credit(table, PROBING_PAPER if name == "translation" else REORDERING_PAPER)
     return table
 
 
 def reordering(results: Results) -> Table:
-    metrics = ["bleu", "ribes", "ter", "chrf", "exact", "permutation"]
-    table = _systems(results, "reordering", metrics, published.REORDERING, "il")
+    metrics = [*_TEXT, "chrf", "exact", "permutation"]
+    table = _systems(results, "reordering", metrics, published.REORDERING)
     shares = (
         f"{int(row['tied']) / int(row['words']):.0%} and "
         f"{int(row['unlinked']) / int(row['words']):.0%} of {row['language']} in {row['corpus']}"
         for row in results["il"].where(split="test")
     )
-    table.notes.append(
-        "Tied and unlinked words keep their true order in the IL, which flatters every score. "
-        f"They are {'; '.join(shares)}."
-    )
-    return table
-
-
-def smt(results: Results) -> Table:
-    return _systems(results, "smt", ["bleu", "ribes", "ter"], published.SMT, "lexicalized")
-
-
-def smt_edits(results: Results) -> Table:
-    table = _systems(results, "smt", _EDITS, published.SMT)
-    table.notes.append("An insertion is a surplus word in the output, a deletion a missing one.")
-    return table
-
-
-def _detector(results: Results, labels: Mapping[str, str]) -> dict[str, Cell]:
-    """Return the cells that say which detector a row is about, and its accuracy by broken word."""
-    layers = results["wrd-layers"].where(**labels, chosen="1", metric="both")
-    cells = {"layer": Cell(", ".join(layers.each("layer")))}
-    for count in layers.each("parameters"):
-        cells["parameters"] = Cell(f"{int(count):,}")
-    words = results["wrd-breaks"].where(**labels).each("word")
-    for word, part in words.items() if len(words) > 1 else ():
-        cells[f"Both, word {word}"] = cell(part.score("both"), "both")
-    return cells
-
-
-def wrd(results: Results) -> Table:
-    table, metrics = Table(), ["insert", "original", "both", "both_lenient"]
-    extra = (row for row in results["wrd-scores"] if "/extra-" in row["testset"])
-    reported = Rows([*results.on("wrd-scores"), *extra])
-    for key, group in reported.by("testset", "corpus", "condition").items():
-        labels = dict(zip(["testset", "corpus", "condition"], key, strict=True))
-        systems = group.each("system")
-        ranked = [rows for rows in systems.values() if results.above_chance(rows)]
-        for system, rows in systems.items():
-            mark = "" if rows in ranked or system == "chance" else " *"
-            row = {"encoder": Cell(system + mark)} | _ours(rows, metrics, ranked)
-            row |= _detector(results, labels | {"system": system})
-            if labels["condition"] == "wrd":
-                row |= _theirs(published.WRD.get(system, {}), metrics)
-            table.add(f"{setting(*key[1:]) or 'guessing'}, on {key[0]}", row)
     table.notes += [
-        "* Its interval for Both reaches down to the chance level, so it is not ranked.",
-        "Parameters are the encoder's, with its embedding. Layer 0 is the encoder's input.",
+        "il is the input, left as it is. Exact outputs equal the reference, and permutations have "
+        "its words.",
+        "Words that tie for a place, or have no link to the other language, keep their true order "
+        f"in the input, which flatters every score. They are {'; '.join(shares)}.",
     ]
     return table
 
 
+def smt(results: Results) -> Table:
+    return _systems(results, "smt", _TEXT, published.SMT)
+
+
+def smt_edits(results: Results) -> Table:
+    edits = ["insertions", "deletions", "substitutions", "shifts"]
+    table = _systems(results, "smt", edits, published.SMT)
+    table.notes.insert(
+        0,
+        "These are the edits that TER counts. An insertion is a surplus word in the output, a "
+        "deletion a missing one, and a shift a run of words in the wrong place.",
+    )
+    return table
+
+
+def _ranked(results: Results, detectors: Mapping[str, Rows]) -> list[Rows]:
+    return [rows for rows in detectors.values() if results.above_chance(rows)]
+
+
+def _detector(results: Results, scores: Rows) -> dict[str, Cell]:
+    """Return a detector's accuracy by broken word, and the cells that say what it reads."""
+    labels = {key: scores.first[key] for key in ("testset", "corpus", "condition", "system")}
+    words, cells = results["wrd-breaks"].where(**labels).each("word"), {}
+    for word, part in words.items() if len(words) > 1 else ():
+        cells[f"Both, word {word}"] = cell(part.score("both"), "both")
+    if layers := results["wrd-layers"].where(**labels, chosen="1", metric="both"):
+        cells["layer"] = Cell(", ".join(layers.each("layer")))
+        cells["parameters"] = Cell(layers.first["parameters"])
+    return cells
+
+
+def wrd(results: Results) -> Table:
+    table, main = Table(), results.on("wrd-scores").each("testset")
+    groups = results.tested("wrd-scores").by("testset", "corpus", "condition")
+    for (testset, corpus, condition), group in groups.items():
+        systems = group.each("system")
+        ranked = _ranked(results, systems)
+        title = f"Encoders {setting(corpus, condition)}" if condition else "Guessing"
+        for system, rows in systems.items():
+            row = {
+                "encoder": Cell(
+                    system, remark=AT_CHANCE if condition and rows not in ranked else ""
+                )
+            }
+            row |= _ours(rows, [*_DETECTION, "both_lenient"], ranked) | _detector(results, rows)
+            if condition == "wrd" and testset in main:
+                theirs = published.for_detector(results.study, corpus, rows.first["source"], system)
+                row |= _theirs(theirs, _DETECTION)
+            table.add(f"{title}, on {testset} ({group.size:,} moves)", row)
+    table.notes += [
+        _DETECTION_NOTE,
+        "Lenient accepts any answer whose undoing restores the sentence.",
+        "The layer is the one that the detector reads, and 0 is the encoder's input. Parameters "
+        "are the encoder's, with its embedding.",
+    ]
+    if "Both, word broken" in table.columns:
+        table.notes.append("A word is broken where the move parts its pieces.")
+    _credit(table, PROBING_PAPER)
+    return table
+
+
 def translation(results: Results) -> Table:
-    table = _systems(results, "translation", ["bleu", "ribes", "ter"], published.TRANSLATION)
-    groups = results.on("translation-scores").by("corpus", "source", "target")
-    for (corpus, source, target), rows in zip(groups, table.groups.values(), strict=False):
-        detectors = results.on("wrd-scores").where(corpus=corpus, condition="nmt").each("system")
-        ranked = [scores for scores in detectors.values() if results.above_chance(scores)]
-        for row, (system, scores) in zip(rows, detectors.items(), strict=True):
-            row |= _ours(scores, ["insert", "original", "both"], ranked)
-            theirs = published.TRANSLATION.get((base(source), base(target), system), {})
-            row |= _theirs(theirs, ["both"])
-    table.notes.append("Insert, Original and Both are a detector's, on the frozen encoder.")
+    def detection(group: Comparison, system: str) -> dict[str, Cell]:
+        # Every pair's encoders are probed on the first corpus's sentences.
+        scores = (
+            results.on("wrd-scores")
+            if group.main
+            else results["wrd-scores"].where(testset=group.testset)
+        )
+        detectors = scores.where(corpus=group.corpus, condition="nmt").each("system")
+        if system not in detectors:
+            return {}
+        return _ours(detectors[system], _DETECTION, _ranked(results, detectors))
+
+    table = _systems(results, "translation", _TEXT, published.TRANSLATION, detection)
+    probed = listing(results.on("wrd-scores").each("testset"))
+    table.notes.append(
+        f"{_DETECTION_NOTE} It reads the translation model's encoder, on {probed} or on the named "
+        "test set."
+    )
     return table
 
 
@@ -161,6 +211,23 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "wrd": wrd,
     "translation": translation,
 }
+
+
+def paired_tests(results: Results, name: str) -> list[dict[str, str]]:
+    """List a study's tests on its test sets: each system against each baseline, seed by seed."""
+    rows = []
+    for row in results.tested(f"{name}-tests"):
+        metric = row["metric"]
+        if metric in (*_GAINS, "both"):
+            task = setting(row["corpus"], row["condition"]) if name == "wrd" else row["target"]
+            rows.append(
+                {"test set": row["testset"], "encoders" if name == "wrd" else "language": task}
+                | {key: row[key] for key in ("system", "baseline", "seed")}
+                | {"metric": heading(metric)}
+                | {key: number(float(row[key]), metric, True) for key in ("delta", "low", "high")}
+                | {"p": row["p"]}
+            )
+    return rows
 
 
 def write_tables(results: Results, tsv: Sequence[PathLike], latex: Sequence[PathLike]) -> None:

@@ -1,0 +1,32 @@
+"""Write a resolved study as a config file that gives the same study."""
+
+import dataclasses
+from typing import Any
+
+import yaml
+
+from wordorder.config.sections import Corpus, Study
+
+# A corpus's folder has been joined to its paths already.
+_SPENT = {Corpus: ("folder", "needs_folder")}
+
+
+def _data(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        # Left out, a key is None or empty again, and the schema allows neither for most.
+        return {
+            field.name: _data(item)
+            for field in dataclasses.fields(value)
+            if (item := getattr(value, field.name)) not in ([], {})
+            and not (item is None and field.default is None)
+            and field.name not in _SPENT.get(type(value), ())
+        }
+    if isinstance(value, dict):
+        return {key: _data(item) for key, item in value.items()}
+    return list(map(_data, value)) if isinstance(value, list) else value
+
+
+def config_text(study: Study) -> str:
+    return yaml.safe_dump(
+        _data(study), allow_unicode=True, sort_keys=False, default_flow_style=None, width=96
+    )

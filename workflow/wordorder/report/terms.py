@@ -1,0 +1,78 @@
+"""The report's words for the metrics, systems and conditions that the tables name in short."""
+
+from collections.abc import Iterable
+
+REORDERING_PAPER = "Anirudh and Murthy"
+PROBING_PAPER = "Yang et al."
+
+_EDITS = ("insertions", "deletions", "substitutions", "shifts")
+_HEADINGS = {
+    "bleu": "BLEU",
+    "sacrebleu": "sacreBLEU",
+    "ribes": "RIBES",
+    "ter": "TER",
+    "chrf": "chrF",
+    "exact": "exact %",
+    "permutation": "permutation %",
+    "insert": "Insert",
+    "original": "Original",
+    "both": "Both",
+    "both_lenient": "Both, lenient",
+}
+_REORDERERS = {
+    "transformer": "a Transformer that writes the sentence afresh",
+    "transformer-constrained": "a Transformer that may use only the given words",
+    "pointer": "a network that picks the given words one by one",
+}
+_SYSTEMS = {
+    "reordering": {"il": "the words left as they were given", **_REORDERERS},
+    "smt": {
+        "lexicalized": "the standard system, which reorders phrases as it translates",
+        "monotone": "translation with no reordering",
+        "preorder+monotone": "a network reorders the source, which is then translated in order",
+        "preorder+lexicalized": "a network reorders the source for the standard system",
+    },
+    "probing": {
+        "chance": "a random guess among the possible moves",
+        "rnn": "a recurrent network",
+        "san": "self-attention, as in the Transformer",
+        "disan": "self-attention whose heads each look one way",
+        "san-nopos": "self-attention with no position signal",
+        "disan-nopos": "one-way self-attention with no position signal",
+    },
+}
+
+
+def listing(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def heading(metric: str) -> str:
+    return _HEADINGS.get(metric, metric)
+
+
+def number(value: float, metric: str, signed: bool = False) -> str:
+    """Round to what is worth reading. What rounds to zero has no sign."""
+    decimals = 0 if metric in _EDITS else 3 if metric == "ribes" else 1
+    sign = "+" if signed and round(value, decimals) else ""
+    return f"{value:{sign}z.{decimals}f}"
+
+
+def meaning(study: str, system: str) -> str | None:
+    """Say what a system is, unless it is the user's own."""
+    first, _, reorderer = system.partition("+")
+    if study == "smt" and first == "monotone" and reorderer:
+        how = _REORDERERS.get(reorderer, reorderer)
+        return f"translation in the source's order, then reordering by {how}"
+    return _SYSTEMS[study].get(system)
+
+
+def setting(corpus: str, condition: str) -> str:
+    """Say where a probed encoder's weights come from."""
+    return {
+        "wrd": "trained to find the move",
+        "nmt": f"trained to translate {corpus}",
+        "untrained": "with random weights",
+        "pretrained": "pretrained elsewhere",
+    }[condition]
