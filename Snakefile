@@ -32,26 +32,7 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/report.smk"
 
 
-# STAND-INS begin
-from wordorder.cli.plan import PlannedTraining
-from wordorder.config.models import Model
-from wordorder.config.sections import Study
-from wordorder.config.typed import structure
-
-TYPED = structure(Study, STUDY | {"models": {}})
-TRAININGS = [
-    PlannedTraining(
-        path,
-        "{system} for {target} in {corpus}, seed {seed}".format(**label),
-        structure(Model, STUDY["models"].get(label["system"], STUDY["models"]["wrd"])),
-        Path(path).exists(),
-        [],
-    )
-    for path, label in MODELS.items()
-]
-# STAND-INS end
-
-WATCHER = Watcher(workflow, TYPED, OUT, TRAININGS, when_idle=refresh_scores)
+WATCHER = Watcher(workflow, STUDY, OUT, TRAININGS, when_idle=refresh_scores)
 
 
 onstart:
