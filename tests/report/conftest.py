@@ -1,27 +1,116 @@
+import itertools
+
 import pytest
 
-from runs import ROOT
-from wordorder.config.check import load_study
+from wordorder.config.sections import Study
+from wordorder.config.typed import structure
 from wordorder.metrics.labels import LABEL
 from wordorder.report.results import Results, Rows
+
+TEXT_METRICS = {"bleu": 1, "sacrebleu": 0.9, "ribes": 0.02, "ter": 2, "chrf": 1.5, "shifts": 30}
+WRD_METRICS = dict.fromkeys(["insert", "original", "both", "both_lenient"], 1)
+ENCODERS = {"rnn": 30, "san": 20, "conv": 10}
+OUTSIDE = [
+    {"name": "my-llm", "study": study, "testset": testset, "language": "de", "file": "llm.de"}
+    for study, testset in [("smt", "en-de/news"), ("probing", "en-de/test")]
+]
+
+
+def make_study(
+    pair="en-de", train=({"files": ["a", "b"]},), encoders=("rnn", "san", "disan"), **more
+):
+    corpus = {"languages": pair.split("-"), "train": list(train)}
+    corpus["tests"] = {"news": [{"files": ["news.src", "news.ref"]}]}
+    probing = {"corpora": [pair], "language": "en", "conditions": ["wrd", "nmt"]}
+    probing |= {"instances": {"train": 9, "dev": 9, "test": 9}, "encoders": list(encoders)}
+    data = {"name": "a", "corpora": {pair: corpus}, "models": {}, "text": {"merges": 9}}
+    data |= {"reordering": {"corpora": [pair]}, "smt": {"corpora": [pair]}, "probing": probing}
+    return structure(Study, data | more)
+
+
+def make_results(study=None, **tables):
+    """Complete tables of partial rows. An interval reaches 1 to each side, unless it is given."""
+    study = study or make_study()
+    (corpus,) = study.corpora
+    usual = dict.fromkeys(LABEL, "") | {"corpus": corpus, "testset": f"{corpus}/test"}
+
+    def complete(row):
+        value = row.get("value", row.get("delta", 0))
+        cells = usual | {"metric": "both", "low": value - 1, "high": value + 1, "n": 90} | row
+        return {key: str(cell) for key, cell in cells.items()}
+
+    return Results(study, {k.replace("_", "-"): Rows(map(complete, v)) for k, v in tables.items()})
+
+
+def _scored(label, systems, sets, metrics):
+    """Return scores and tests against the first system. Scores are 5 lower on `news`."""
+    scores, tests, baseline = [], [], next(iter(systems))
+    for part, (system, level), (metric, unit) in itertools.product(
+        sets, systems.items(), metrics.items()
+    ):
+        row = label | {"system": system, "testset": f"{label['corpus']}/{part}", "metric": metric}
+        value, delta = unit * (level - 5 * (part == "news")), unit * (level - systems[baseline])
+        scores.append(row | {"value": value, "low": value - unit, "high": value + unit})
+        if system != baseline:
+            ends = {"low": delta - unit, "high": delta + unit}
+            tests.append(row | {"baseline": baseline, "delta": delta, "p": 0.01} | ends)
+    return scores, tests
+
+
+def _tables(study):
+    (corpus,) = study.corpora
+    target, sets = corpus.removeprefix("en-"), ["dev", "test", "news"]
+    label = {"corpus": corpus, "source": "en", "target": target, "seed": 1}
+    tables = {}
+    for name, own, systems in [
+        ("reordering", {"study": "reordering", "source": target}, {"il": 20, "pointer": 45}),
+        ("smt", {"study": "smt"}, {"lexicalized": 20, "monotone": 15, "monotone+pointer": 24}),
+        ("translation", {"study": "probing", "condition": "nmt"}, ENCODERS),
+    ]:
+        outside = {o.name: o.testset for o in study.outputs if o.study == own["study"]}
+        scores, tests = _scored(
+            label | own,
+            systems | dict.fromkeys(outside, 40),
+            sets[:2] if name == "reordering" else sets,
+            TEXT_METRICS,
+        )
+        for kind, rows in ("scores", scores), ("tests", tests):
+            tables[f"{name}_{kind}"] = [
+                row | ({"seed": ""} if kind == "scores" and row["system"] in outside else {})
+                for row in rows
+                if outside.get(row["system"], row["testset"]) == row["testset"]
+            ]
+    label |= {"study": "probing", "target": "en"}
+    tables["wrd_scores"] = [
+        row
+        for condition, systems in [("", {"chance": 7}), ("wrd", ENCODERS), ("nmt", ENCODERS)]
+        for row in _scored(label | {"condition": condition}, systems, sets, WRD_METRICS)[0]
+    ]
+    counts = {"corpus": corpus, "overlap_kept": "", "in_training": "", "kept": 90, "train": ""}
+    tables["corpus"] = [
+        counts | {"text": "corpus", "train": 5000},
+        counts | {"text": "test news", "in_training": 12},
+    ]
+    tables["il"] = [{"split": "test", "language": target, "words": 100, "tied": 9, "unlinked": 4}]
+    return tables
+
+
+@pytest.fixture
+def study():
+    return make_study
 
 
 @pytest.fixture
 def results():
-    """Make the results of an en-kn study from tables of partial rows."""
+    return make_results
 
-    def make(**tables):
-        config = {"name": "a", "corpora": {"en-kn": {"train": [{"generate": 9}]}}}
-        study = load_study(config | {"smt": {}, "probing": {}}, ROOT / "workflow" / "schemas")
-        usual = dict.fromkeys(LABEL, "") | {"corpus": "en-kn", "testset": "en-kn/test"}
 
-        def complete(row):
-            value = row.get("value", row.get("delta", 0))
-            cells = usual | {"metric": "both", "low": value - 1, "high": value + 1, "n": 9} | row
-            return {key: str(cell) for key, cell in cells.items()}
+@pytest.fixture
+def whole():
+    """Make the results of all three studies, with a named test set and outside systems."""
 
-        return Results(
-            study, {k.replace("_", "-"): Rows(map(complete, v)) for k, v in tables.items()}
-        )
+    def make(outputs=OUTSIDE, **settings):
+        made = make_study(encoders=["rnn", "san", "./conv.py"], outputs=outputs, **settings)
+        return make_results(made, **_tables(made))
 
     return make

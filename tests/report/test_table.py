@@ -1,28 +1,36 @@
-from wordorder.report.results import Score
-from wordorder.report.table import Cell, Table, cell, write_latex, write_tsv
-from wordorder.util.files import read_lines, read_table
+import pytest
 
-ROW = {"system": Cell("a_b & 5%"), "RIBES": cell(Score(0.91234, 0.9, 0.92, 0.01), "ribes", True)}
-TABLE = Table({"en→kn": [{"paper RIBES": Cell("0.929"), **ROW}, {"system": Cell(r"\input{x}")}]})
+from wordorder.report.results import Score
+from wordorder.report.table import OUTSIDE, Cell, Table, cell, write_tsv
+from wordorder.util.files import read_table
 
 
 def test_tsv_has_a_number_in_each_column(tmp_path):
-    write_tsv(tmp_path / "t", TABLE)
+    ribes = cell(Score(0.91234, 0.9, 0.92, 0.01), "ribes", True)
+    row = {"system": Cell("=a", remark=OUTSIDE), "paper RIBES": Cell("0.929"), "RIBES": ribes}
+    row["Δ BLEU"] = cell(Score(1.23, -0.5, 2, None), "bleu", signed=True)
+    write_tsv(tmp_path / "t", Table({"en→kn": [row]}))
     assert list(read_table(tmp_path / "t")[0].items()) == [
         ("group", "en→kn"),
-        ("system", "a_b & 5%"),
+        ("system", "'=a"),
+        ("system note", "outside system"),
         ("RIBES", "0.912"),
         ("RIBES low", "0.900"),
         ("RIBES high", "0.920"),
         ("RIBES sd", "0.010"),
+        ("Δ BLEU", "+1.2"),
+        ("Δ BLEU low", "-0.5"),
+        ("Δ BLEU high", "+2.0"),
         ("paper RIBES", "0.929"),
     ]
 
 
-def test_text_stays_text_in_latex(tmp_path):
-    write_latex(tmp_path / "t", TABLE)
-    assert list(read_lines(tmp_path / "t"))[5:8] == [
-        r"\multicolumn{3}{l}{\emph{en$\rightarrow$kn}} \\",
-        r"a\_b \& 5\% & \textbf{0.912}$\pm$0.010 {\scriptsize [0.900, 0.920]} & 0.929 \\",
-        r"\textbackslash{}input\{x\} &  &  \\",
-    ]
+@pytest.mark.parametrize("signed", [False, True])
+@pytest.mark.parametrize(("metric", "zero"), [("bleu", "0.0"), ("ribes", "0.000"), ("shifts", "0")])
+def test_what_rounds_to_zero_has_no_sign(metric, zero, signed):
+    assert cell(Score(-0.0, -0.0004, 0.0004, None), metric, signed=signed) == Cell(zero, zero, zero)
+
+
+def test_columns_keep_their_order_whichever_row_has_them_first():
+    rows = [dict.fromkeys(names, Cell()) for names in ("ad", "abcd", "ade")]
+    assert Table({"": rows}).columns == list("abcde")

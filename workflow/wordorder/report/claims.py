@@ -70,7 +70,7 @@ def distance(results: Results) -> Verdict:
 
 def layers(results: Results) -> Verdict:
     leads = [
-        max(COMPARED, key=lambda name: rows.where(system=name).score("both").value) == "san"
+        max(COMPARED, key=lambda name: rows.where(system=name).mean("both")) == "san"
         for group in _comparable(results, results.on("wrd-layers"), "nmt").values()
         for layer, rows in group.each("layer").items()
         if layer != "0"

@@ -38,12 +38,12 @@ class Comparison:
         return self.systems[self.baseline].size
 
     def value(self, system: str, metric: str = "bleu") -> float:
-        return self.systems[system].score(metric).value
+        return self.systems[system].mean(metric)
 
 
 def best_on_dev(dev: Rows, metric: str, excluded: list[str]) -> str | None:
     systems = {name: rows for name, rows in dev.each("system").items() if name not in excluded}
-    return max(systems, key=lambda name: systems[name].score(metric).value, default=None)
+    return max(systems, key=lambda name: systems[name].mean(metric), default=None)
 
 
 def comparisons(results: Results, name: str) -> Iterator[Comparison]:

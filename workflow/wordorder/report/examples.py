@@ -69,7 +69,7 @@ def wrd_example(results: Results, samples: Sequence[WrdSample]) -> dict[str, Any
 
     def on_dev(sample: WrdSample) -> float:
         label = {key: str(sample.label[key]) for key in ("corpus", "system", "condition", "seed")}
-        return results.on("wrd-scores", "dev").where(**label).score("both").value
+        return results.on("wrd-scores", "dev").where(**label).mean("both")
 
     best = max(samples, key=on_dev)
     shown = read_json(Path(best.predictions, f"{Path(best.x).stem}.json"))

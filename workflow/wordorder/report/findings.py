@@ -31,9 +31,9 @@ def _detectors(results: Results) -> Iterator[str]:
     scores = results.on("wrd-scores")
     for (corpus, condition), group in scores.by("corpus", "condition").items():
         if condition:
-            both = {name: rows.score("both").value for name, rows in group.each("system").items()}
+            both = {name: rows.mean("both") for name, rows in group.each("system").items()}
             shares = ", ".join(f"{name} {both[name]:.1f}%" for name in _leaders(both))
-            chance = scores.where(system="chance").score("both").value
+            chance = scores.where(system="chance").mean("both")
             yield f"Probing, {setting(corpus, condition)}: {shares} (chance {chance:.1f}%)"
 
 

@@ -1,21 +1,22 @@
-"""Typeset a table, with its footnotes, as one box that fits the text width of an ACL paper.
+"""Typeset a table, with its footnotes, so that it fits the text width of an ACL paper.
 
 The type has a fixed size, whatever the document's, so that its width can be reckoned here.
-Columns that would not fit go into a further part below.
+Columns that would not fit go into a further part below, and so do rows beyond a page's height.
 """
 
+import itertools
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from wordorder.report.table import MARKS, Cell, Table
+from wordorder.report.table import MARKS, Cell, Table, is_published
 from wordorder.util.files import PathLike, write_lines
 
 TEXT_WIDTH = 455
 _LEAST_WIDTH = 300
-_GAP = 6
+_GAP = 4
 _SIZE, _SMALL = 8, 6
-_NAME_LENGTH = 34
+_NAME_LENGTH, _HEADING_LENGTH, _LINES_ON_A_PAGE = 34, 8, 60
 
 # Characters' widths in Computer Modern at 8 pt, which is wider than Times, in ems and rounded up.
 _EMS = {".,:;'!il": 0.3, " fjrt-()": 0.42, "0123456789aceghknopqsuvxyz": 0.55, "bd": 0.6, "mw": 0.9}
@@ -74,8 +75,9 @@ def _lines(entry: Cell) -> list[tuple[str, float]]:
 
 
 def _header(column: str) -> list[tuple[str, float]]:
-    """Break a heading after its first word, so that the scores decide a column's width."""
-    return [(escape(line), _length(line, _SIZE)) for line in column.split(" ", 1)]
+    """Break a long heading after its first word, so that the scores decide a column's width."""
+    lines = column.split(" ", 1) if len(column) > _HEADING_LENGTH else [column]
+    return [(escape(line), _length(line, _SIZE)) for line in lines]
 
 
 def _width(table: Table, column: str) -> float:
@@ -83,19 +85,21 @@ def _width(table: Table, column: str) -> float:
     return max(width for lines in cells for _, width in lines)
 
 
-def _parts(widths: Sequence[float]) -> list[list[int]]:
-    """Share the columns evenly among as few parts as will fit. Each part repeats the first."""
-    others = range(1, len(widths))
-    for count in others:
-        size = -(-len(others) // count)
-        parts = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
-        if all(_total([widths[i] for i in part]) <= TEXT_WIDTH for part in parts):
-            break
+def _total(widths: Mapping[str, float], columns: Sequence[str]) -> float:
+    return sum(widths[column] + _GAP for column in columns) - _GAP
+
+
+def _parts(widths: Mapping[str, float]) -> list[list[str]]:
+    """Fill each part with the columns that fit. The gains stay together, as do the paper's."""
+    first, *others = widths
+    parts = [[first]]
+    for _, kind in itertools.groupby(others, lambda c: (c.startswith("Δ"), is_published(c))):
+        run = list(kind)
+        for columns in [run] if _total(widths, [first, *run]) <= TEXT_WIDTH else zip(run):
+            if _total(widths, [*parts[-1], *columns]) > TEXT_WIDTH:
+                parts.append([first])
+            parts[-1] += columns
     return parts
-
-
-def _total(widths: Sequence[float]) -> float:
-    return sum(widths) + _GAP * (len(widths) - 1)
 
 
 def _row(cells: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -106,38 +110,54 @@ def _row(cells: Sequence[Sequence[str]]) -> Iterator[str]:
         yield " & ".join(texts) + (r" \\[-2.5pt]" if number < height - 1 else r" \\")
 
 
-def _tabular(table: Table, columns: Sequence[str]) -> Iterator[str]:
-    count = len(columns)
-    yield r"\begin{tabular*}{\linewidth}{@{\extracolsep{\fill}}l" + "r" * (count - 1) + "@{}}"
-    yield r"\toprule"
-    headers = [[text for text, _ in _header(column)] for column in columns]
-    if any(len(lines) > 1 for lines in headers):
-        yield " & ".join(lines[0] if len(lines) > 1 else "" for lines in headers) + r" \\"
-    yield " & ".join(lines[-1] for lines in headers) + r" \\"
+def _pages(table: Table, columns: Sequence[str]) -> list[list[str]]:
+    """Set the groups that have these columns, in runs that are short enough for a page."""
+    pages: list[list[str]] = [[]]
     for heading, rows in table.groups.items():
-        if rows := [row for row in rows if row.keys() & columns[1:]]:
-            yield r"\midrule"
-            yield rf"\multicolumn{{{count}}}{{@{{}}l}}{{\group{{{escape(heading)}}}}} \\"
-        for row in rows:
-            yield from _row([[text for text, _ in _lines(row.get(c, Cell()))] for c in columns])
-    yield r"\bottomrule"
-    yield r"\end{tabular*}\par\smallskip"
+        lines = [
+            line
+            for row in rows
+            if row.keys() & columns[1:]
+            for line in _row([[text for text, _ in _lines(row.get(c, Cell()))] for c in columns])
+        ]
+        if pages[-1] and len(pages[-1]) + len(lines) > _LINES_ON_A_PAGE:
+            pages.append([])
+        if lines:
+            title = rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}{{\group{{{escape(heading)}}}}} \\"
+            pages[-1] += [r"\midrule", title, *lines]
+    return pages
+
+
+def _tabulars(table: Table, columns: Sequence[str]) -> Iterator[str]:
+    headers = [[text for text, _ in _header(column)] for column in columns]
+    alignment = r"@{\extracolsep{\fill}}l" + "r" * (len(columns) - 1) + "@{}"
+    for page in _pages(table, columns):
+        yield rf"\begin{{tabular*}}{{\linewidth}}{{{alignment}}}"
+        yield r"\toprule"
+        if any(len(lines) > 1 for lines in headers):
+            yield " & ".join(lines[0] if len(lines) > 1 else "" for lines in headers) + r" \\"
+        yield " & ".join(lines[-1] for lines in headers) + r" \\"
+        yield from page
+        yield r"\bottomrule"
+        yield r"\end{tabular*}\par\vskip3pt"
 
 
 def write_latex(path: PathLike, table: Table) -> None:
-    columns = table.columns
-    widths = [_width(table, column) for column in columns]
+    widths = {column: _width(table, column) for column in table.columns}
     parts = _parts(widths)
-    needed = max(_total([widths[i] for i in part]) + 2 * len(part) for part in parts)
+    roomy = max(_total(widths, part) + _GAP * len(part) for part in parts)
+    width = f"{min(max(roomy, _LEAST_WIDTH), TEXT_WIDTH):.0f}pt"
     lines = [
-        r"% Needs \usepackage{booktabs}.",
-        rf"\noindent\begin{{minipage}}{{{min(max(needed, _LEAST_WIDTH), TEXT_WIDTH):.0f}pt}}",
-        rf"\fontsize{{{_SIZE}}}{{9.5}}\selectfont\raggedright",
-        rf"\setlength{{\tabcolsep}}{{{_GAP / 2:g}pt}}",
+        r"% Needs \usepackage{booktabs}. Put it in a table environment, or let it run over pages.",
+        # Inside a box, such as \resizebox makes, the parts would stand side by side.
+        rf"\ifvmode\bgroup\else\vbox\bgroup\hsize={width}\fi",
+        rf"\linewidth={width} \parindent=0pt \tabcolsep={_GAP / 2:g}pt",
+        rf"\fontsize{{{_SIZE}}}{{9.5}}\selectfont",
         rf"\def\ci#1{{{{\fontsize{{{_SMALL}}}{{7}}\selectfont#1}}}}",
         r"\def\group#1{\rlap{\parbox[t]{\linewidth}{\raggedright\itshape#1\strut}}}",
-        *(line for part in parts for line in _tabular(table, [columns[i] for i in part])),
+        *(line for part in parts for line in _tabulars(table, part)),
+        r"\parbox[t]{\linewidth}{\raggedright",
         *map(escape, table.footnotes),
-        r"\end{minipage}%",
+        r"}\par\egroup%",
     ]
     write_lines(path, lines)

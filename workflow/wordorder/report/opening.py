@@ -52,7 +52,7 @@ def _fairest(scores: Rows) -> str:
 
 
 def _change(tests: Rows, metric: str) -> str:
-    delta = tests.score(metric, "delta").value
+    delta = tests.mean(metric, "delta")
     if sign := tests.sign(metric):
         return f"a significant {'gain' if sign > 0 else 'loss'} of {number(abs(delta), metric)}"
     return f"no significant difference ({number(delta, metric, signed=True)})"
@@ -66,9 +66,7 @@ def _best_first(values: Mapping[str, float], first: str, others: str) -> str:
 
 def _ranking(results: Results, group: Rows) -> str:
     systems = group.each("system")
-    both = {
-        n: rows.score("both").value for n, rows in systems.items() if results.above_chance(rows)
-    }
+    both = {n: rows.mean("both") for n, rows in systems.items() if results.above_chance(rows)}
     if not both:
         return "none can be told from guessing."
     text = _best_first(both, "{} finds {:.1f}% of the moves", "{} {:.1f}%") + "."
@@ -140,7 +138,7 @@ class _Writer:
         scores, guesses, findings = self._results.tested("wrd-scores"), [], []
         sets = scores.each("testset")
         for testset, rows in sets.items():
-            chance = rows.where(system="chance").score("both").value
+            chance = rows.where(system="chance").mean("both")
             guesses.append(f"{chance:.1f}% of the {rows.size:,} moves in {testset}")
             where = f", on {testset}" if len(sets) > 1 else ""
             findings += [

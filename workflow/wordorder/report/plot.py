@@ -23,12 +23,14 @@ _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#
 _MARKERS = "os^DvP*X"
 _STEPS = [1, 2, 5, 10]
 _STYLE: dict[Any, Any] = {
-    "font.size": 9,
-    "xtick.labelsize": 8,
-    "ytick.labelsize": 8,
+    # Both come with matplotlib. The first matches a paper's Times, and is far quicker to embed.
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 10,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.titlesize": 9,
+    "axes.titlesize": 10,
     "axes.titley": 1.0,
     "pdf.fonttype": 42,
     "svg.hashsalt": "wordorder",
@@ -38,8 +40,8 @@ _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 # In inches. The layout is fixed, since matplotlib's engines cost more than the drawing itself.
 _LEAST_WIDTH, _PANEL_WIDTH, _AXES_HEIGHT = 5.0, 3.3, 1.8
-_LEFT, _RIGHT, _ABOVE, _LINE = 0.6, 0.15, 0.2, 0.15
-_LEGEND_ROW, _CHARACTERS_PER_INCH = 0.2, 13
+_LEFT, _RIGHT, _ABOVE, _LINE = 0.6, 0.15, 0.2, 0.16
+_LEGEND_ROW, _CHARACTERS_PER_INCH = 0.2, 15
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,9 @@ class Rows:
     def numbers(self, column: str) -> list[float]:
         return [float(row[column]) for row in self]
 
+    def mean(self, metric: str, column: str = "value") -> float:
+        return statistics.fmean(self.where(metric=metric).numbers(column))
+
     def score(self, metric: str, column: str = "value") -> Score:
         """Combine the rows of one metric, which must differ in their seed alone."""
         rows = self.where(metric=metric)
@@ -109,4 +112,4 @@ class Results:
     def above_chance(self, rows: Rows) -> bool:
         """Tell whether a detector's interval for `both` lies above chance in every seed."""
         chance = self["wrd-scores"].where(system="chance", testset=rows.first["testset"])
-        return min(rows.where(metric="both").numbers("low")) > chance.score("both").value
+        return min(rows.where(metric="both").numbers("low")) > chance.mean("both")

@@ -34,7 +34,7 @@ def _ours(rows: Rows, metrics: Sequence[str], rivals: Sequence[Rows]) -> dict[st
     for metric in filter(rows.each("metric").__contains__, metrics):
         score, best = rows.score(metric), False
         if metric in _RANKED and len(rivals) > 1 and rows in rivals:
-            best = score.value == _RANKED[metric](rival.score(metric).value for rival in rivals)
+            best = score.value == _RANKED[metric](rival.mean(metric) for rival in rivals)
         cells[heading(metric)] = cell(score, metric, best)
     return cells
 
@@ -198,8 +198,8 @@ def translation(results: Results) -> Table:
     table = _systems(results, "translation", _TEXT, published.TRANSLATION, detection)
     probed = listing(results.on("wrd-scores").each("testset"))
     table.notes.append(
-        f"{_DETECTION_NOTE} It reads the translation model's encoder, on {probed} or on the named "
-        "test set."
+        f"{_DETECTION_NOTE} It reads the translation model's encoder. Beside a main test set, its "
+        f"sentences are those of {probed}."
     )
     return table
 
