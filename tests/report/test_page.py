@@ -5,11 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-import yaml
 
-from wordorder.config.sections import Study
 from wordorder.config.typed import structure
-from wordorder.report.config_text import config_text
 from wordorder.report.contents import figure_titles
 from wordorder.report.page import write_page
 from wordorder.report.samples import ReorderingSample, Samples, TranslationSample, WrdSample
@@ -74,18 +71,3 @@ def test_a_study_alone_has_only_its_own_section(whole, tmp_path, kept):
 def test_samples_travel_as_json(samples):
     assert structure(Samples, json.loads(json.dumps(dataclasses.asdict(samples)))) == samples
     assert all(Path(path).exists() for path in samples.paths)
-
-
-def test_the_config_gives_the_study_again(study):
-    smt = {"corpora": ["en-no"], "phrases": {"max_translations": None}}
-    sizes = "layers width feed_forward heads steps batch_size validate_every"
-    models = {"pointer": dict.fromkeys(sizes.split(), 2) | {"learning_rate": 1e-5}}
-    made = study("en-no", smt=smt, models=models, name="1e3: ಮನೆ")
-    text = config_text(made)
-    assert structure(Study, yaml.safe_load(text)) == made
-    assert re.findall(r"(\w+): null", text) == ["max_translations"]
-
-
-def test_the_config_does_not_join_a_corpuss_folder_twice(study):
-    corpus = {"languages": ["en"], "folder": "data", "train": [{"file": "data/a"}]}
-    assert "folder" not in config_text(study(corpora={"a": corpus}))

@@ -5,10 +5,13 @@ from typing import Any
 
 import yaml
 
+from wordorder.config.models import SHAPE_KEYS
 from wordorder.config.sections import Corpus, Study
 
 # A corpus's folder has been joined to its paths already.
-_SPENT = {Corpus: ("folder", "needs_folder")}
+_SPENT: dict[type, set[str]] = {Corpus: {"folder", "needs_folder"}}
+# `probing.encoders` names these models' encoders, and a frozen one has the translator's shape.
+_SET_ELSEWHERE = {"wrd": ["encoder"], "translation": ["encoder"], "probe": ["encoder", *SHAPE_KEYS]}
 
 
 def _data(value: Any) -> Any:
@@ -19,7 +22,7 @@ def _data(value: Any) -> Any:
             for field in dataclasses.fields(value)
             if (item := getattr(value, field.name)) not in ([], {})
             and not (item is None and field.default is None)
-            and field.name not in _SPENT.get(type(value), ())
+            and field.name not in _SPENT.get(type(value), set())
         }
     if isinstance(value, dict):
         return {key: _data(item) for key, item in value.items()}
@@ -27,6 +30,10 @@ def _data(value: Any) -> Any:
 
 
 def config_text(study: Study) -> str:
+    config = _data(study)
+    for name, model in config.get("models", {}).items():
+        for key in _SET_ELSEWHERE.get(name, ()):
+            del model[key]
     return yaml.safe_dump(
-        _data(study), allow_unicode=True, sort_keys=False, default_flow_style=None, width=96
+        config, allow_unicode=True, sort_keys=False, default_flow_style=None, width=96
     )

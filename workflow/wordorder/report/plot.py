@@ -68,8 +68,8 @@ def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str
     if numeric:
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=_STEPS, integer=True, min_n_ticks=1))
     else:
-        axes.set_xticks(range(len(categories)), categories)
-        axes.margins(x=0.08)
+        axes.set_xticks(range(len(categories)), categories, size=9 if len(categories) < 6 else 7.5)
+        axes.set_xlim(-0.4, max(len(categories), 1) - 0.6)
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=_STEPS))
     axes.grid(axis="y", alpha=0.25)
     if not panel:
@@ -96,10 +96,11 @@ def _figure(plot: Plot) -> Figure:
     titles = [textwrap.fill(text, int(axes_width * 15)) for text in plot.panels]
     ticks = [key for panel in plot.panels.values() for line in panel.values() for key in line]
     above = _ABOVE + _LINE * max(title.count("\n") + 1 for title in titles)
-    below = _LINE * (1.7 + any("\n" in tick for tick in ticks))
+    below = _LINE * (3.2 if any("\n" in tick for tick in ticks) else 1.7)
     pitch = above + _AXES_HEIGHT + below + _LINE
     across = max(1, int(width * _CHARACTERS_PER_INCH) // (max(map(len, styles), default=0) + 7))
-    legend = 0.2 + _LEGEND_ROW * -(-len(styles) // across)
+    legend_rows = max(1, -(-len(styles) // across))
+    across, legend = -(-len(styles) // legend_rows), 0.2 + _LEGEND_ROW * legend_rows
     height = pitch * -(-count // columns) + legend
 
     figure = Figure((width, height))
