@@ -23,12 +23,14 @@ _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#
 _MARKERS = "os^DvP*X"
 _STEPS = [1, 2, 5, 10]
 _STYLE: dict[Any, Any] = {
-    "font.size": 9,
-    "xtick.labelsize": 8,
-    "ytick.labelsize": 8,
+    # Both come with matplotlib. The first matches a paper's Times, and is far quicker to embed.
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 10,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.titlesize": 9,
+    "axes.titlesize": 10,
     "axes.titley": 1.0,
     "pdf.fonttype": 42,
     "svg.hashsalt": "wordorder",
@@ -38,8 +40,8 @@ _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 # In inches. The layout is fixed, since matplotlib's engines cost more than the drawing itself.
 _LEAST_WIDTH, _PANEL_WIDTH, _AXES_HEIGHT = 5.0, 3.3, 1.8
-_LEFT, _RIGHT, _ABOVE, _LINE = 0.6, 0.15, 0.2, 0.15
-_LEGEND_ROW, _CHARACTERS_PER_INCH = 0.2, 13
+_LEFT, _RIGHT, _ABOVE, _LINE = 0.6, 0.15, 0.2, 0.16
+_LEGEND_ROW, _CHARACTERS_PER_INCH = 0.2, 15
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,8 @@ def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str
     if numeric:
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=_STEPS, integer=True, min_n_ticks=1))
     else:
-        axes.set_xticks(range(len(categories)), categories)
-        axes.margins(x=0.08)
+        axes.set_xticks(range(len(categories)), categories, size=9 if len(categories) < 6 else 7.5)
+        axes.set_xlim(-0.4, max(len(categories), 1) - 0.6)
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=_STEPS))
     axes.grid(axis="y", alpha=0.25)
     if not panel:
@@ -94,10 +96,11 @@ def _figure(plot: Plot) -> Figure:
     titles = [textwrap.fill(text, int(axes_width * 15)) for text in plot.panels]
     ticks = [key for panel in plot.panels.values() for line in panel.values() for key in line]
     above = _ABOVE + _LINE * max(title.count("\n") + 1 for title in titles)
-    below = _LINE * (1.7 + any("\n" in tick for tick in ticks))
+    below = _LINE * (3.2 if any("\n" in tick for tick in ticks) else 1.7)
     pitch = above + _AXES_HEIGHT + below + _LINE
     across = max(1, int(width * _CHARACTERS_PER_INCH) // (max(map(len, styles), default=0) + 7))
-    legend = 0.2 + _LEGEND_ROW * -(-len(styles) // across)
+    legend_rows = max(1, -(-len(styles) // across))
+    across, legend = -(-len(styles) // legend_rows), 0.2 + _LEGEND_ROW * legend_rows
     height = pitch * -(-count // columns) + legend
 
     figure = Figure((width, height))
