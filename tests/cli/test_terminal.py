@@ -18,8 +18,9 @@ from wordorder.cli.terminal.progress import Progress
 from wordorder.cli.terminal.screen import Screen
 from wordorder.cli.terminal.words import roughly
 from wordorder.config.models import Model
-from wordorder.config.sections import Study, Text
-from wordorder.util.files import read_table
+from wordorder.config.sections import Corpus, Study, Text
+from wordorder.metrics.labels import SCORES
+from wordorder.util.files import read_table, write_table
 from wordorder.util.job_log import FOLLOWED, Entry, logging_to, read_log, stamp
 
 SMALL = {"layers": 2, "width": 128, "feed_forward": 256, "heads": 4, "batch_size": 1000}
@@ -149,6 +150,23 @@ def test_a_dry_run_says_which_finished_models_would_be_trained_again_and_why(tmp
     assert "2 finished models would be trained again:\n  rnn; san\n    because steps:" in output
     assert "otherwise kept:\n  conv\n    because a.en has changed\n" in output
     assert "Report" not in output
+
+
+def test_after_one_study_alone_no_stale_table_or_report_is_shown(tmp_path):
+    results = tmp_path / "results"
+    (results / "tables").mkdir(parents=True)
+    (results / "report.html").touch()
+    reference = read_table(Path(__file__).parents[2] / "results/reference/kannada/scores.tsv")
+    for name in "smt", "reordering":
+        rows = [row for row in reference if row["study"] == name]
+        write_table(results / "tables" / f"{name}-scores.tsv", SCORES, rows)
+    write_table(results / "scores.tsv", SCORES, rows)
+    study = replace(STUDY, corpora={"en-kn": Corpus(["en", "kn"], [])})
+    output = Told(tmp_path, [], study=study, with_report=False).end()
+    assert output.startswith("Nothing to be done")
+    assert "Reordering" in output
+    assert "Phrase-based" not in output
+    assert output.endswith("\nScores: results/scores.tsv\nFor the report, run `it`\n")
 
 
 def test_a_job_that_succeeds_at_its_second_try_is_not_among_the_failures(tmp_path):

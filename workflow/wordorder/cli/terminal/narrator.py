@@ -210,8 +210,12 @@ class Narrator:
             return
         if self._progress:
             self._screen.say(f"\nDone in {clock(now - self._progress.began)}.", "bold green")
-        for headline in headline_scores(plan):
-            self._screen.say(headline, label="- ")
+        try:
+            for headline in headline_scores(plan):
+                self._screen.say(headline, label="  ")
+        except (KeyError, ValueError) as error:
+            # The run has succeeded all the same.
+            self._warn(f"Cannot give the headline scores ({error!r}). Has a table been edited?")
         self._screen.say()
         self._name_stray()
         for line in where_to_look(plan, self._run.here, self._run.report_command):
