@@ -33,7 +33,7 @@ def test_different_sentences(one, other):
     ("row", "fault"), [(["a b", "x"], None), (["a b c", ""], "empty"), (["a", "x y z"], "too_long")]
 )
 def test_length_fault(row, fault):
-    assert length_fault(row, max_tokens=2) == fault
+    assert length_fault(row, [2, 2]) == fault
 
 
 def test_overlap_on_any_side_is_dropped_and_counted():

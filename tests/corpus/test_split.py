@@ -1,5 +1,6 @@
 import pytest
 
+from wordorder.config.sections import Cleaning, Holdout, Language
 from wordorder.corpus.split import split_corpus
 from wordorder.errors import UserError
 from wordorder.util.files import read_json, read_lines, write_lines
@@ -11,21 +12,22 @@ DISTINCT = [f"a{n} b\tx{n}" for n in range(100)]
 def split(tmp_path):
     """Split rows; return each split's rows, and the statistics."""
 
-    def run(rows, external=(), dev=0, test=0, **settings):
+    def run(rows, external=(), dev=0, test=0, seed=1, codes=("en", "de"), **settings):
         write_lines(tmp_path / "rows", rows)
         paths = {name: tmp_path / f"external-{name}" for name in external}
         for name, path in paths.items():
             write_lines(path, external[name])
         outputs = {name: tmp_path / name for name in ("train", "dev", "test")}
-        defaults = {"max_tokens": 80, "deduplicate": True, "remove_overlap": True, "seed": 1}
         split_corpus(
             tmp_path / "rows",
             paths,
             outputs,
             tmp_path / "stats",
             name="owls",
-            holdout={"dev": dev, "test": test},
-            **(defaults | settings),
+            holdout=Holdout(dev, test),
+            cleaning=Cleaning(**settings),
+            languages=[Language(code=code, repair=True) for code in codes],
+            seed=seed,
         )
         splits = {name: list(read_lines(path)) for name, path in outputs.items()}
         return splits, read_json(tmp_path / "stats")
@@ -50,6 +52,15 @@ def test_every_row_is_accounted_for(split):
             "external-test": {"sentences": 2, "tokens": [3, 1]},
         },
     }
+
+
+def test_each_side_has_the_limit_of_its_tokeniser_and_a_large_loss_is_told(split, caplog):
+    rows = [*DISTINCT, *(f"a {n}\t{'ก ' * 200}{n}" for n in range(30)), "a " * 81 + "\tก"]
+    assert split(rows, codes=["en", "th"])[1]["dropped"]["too_long"] == 1
+    assert not caplog.records
+    assert split(rows, codes=["en", "th"], max_tokens=80)[1]["dropped"]["too_long"] == 31
+    (warning,) = caplog.messages
+    assert "24% of 131 lines: 31 of over 80 tokens (raise `text.max_tokens`)" in warning
 
 
 def test_with_cleaning_off_overlap_is_only_counted(split):
@@ -92,7 +103,7 @@ def test_the_seed_alone_chooses_the_test_set(split):
 
 
 def test_monolingual_text(split):
-    _, stats = split(["a b", "", "c d", "e f", "a b"], {"test": []}, test=1)
+    _, stats = split(["a b", "", "c d", "e f", "a b"], {"test": []}, test=1, codes=["en"])
     assert stats["splits"]["train"] == {"sentences": 2, "tokens": [4]}
 
 

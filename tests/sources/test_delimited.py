@@ -49,9 +49,11 @@ def test_a_spreadsheets_doubled_quotation_marks_are_undone():
     assert read(read_tsv, '"Say ""hi""."\tSag hallo.\n') == [['Say "hi".', "Sag hallo."]]
 
 
-def test_blank_rows_and_sides_are_kept():
-    assert read(read_tsv, "a\t\n\n\tb\n") == [["a", ""], ["", ""], ["", "b"]]
-    assert read(read_tsv, "\n" * 150 + "a\tb\n")[-1] == ["a", "b"]
+def test_a_blank_row_is_none_unless_another_file_counts_on_it():
+    text = "a\t\n\n\tb\n\t \n"
+    assert read(read_tsv, text) == [["a", ""], ["", "b"]]
+    assert read(read_tsv, text, line_for_line=True) == [["a", ""], ["", ""], ["", "b"], ["", ""]]
+    assert read(read_tsv, "\n" * 1500 + "a\tb\n", line_for_line=True)[-1] == ["a", "b"]
 
 
 def test_a_header_can_be_denied():
@@ -86,7 +88,8 @@ def test_csv_is_read_as_meant(text):
 def test_what_the_csv_module_writes_comes_back(rows, delimiter):
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter).writerows([["en", "de"], *rows])
-    assert read(read_csv, buffer.getvalue()) == [[normalise(cell) for cell in row] for row in rows]
+    found = read(read_csv, buffer.getvalue(), columns=[1, 2], line_for_line=True)
+    assert found == [[normalise(cell) for cell in row] for row in rows]
 
 
 def test_one_column_of_csv():
@@ -97,7 +100,7 @@ def test_one_column_of_csv():
 @pytest.mark.parametrize(
     ("reader", "text", "message"),
     [
-        (read_tsv, "a\tb\tc\nd\te\tf\n", r"line 1 has 3 columns .*`columns: \[1, 2\]`"),
+        (read_tsv, "a\tb\tc\nd\te\tf\n", r"3 columns:\n  1: 'a', 'd'"),
         (read_tsv, "a\tb\nc\td\te\nf\tg\n", "line 2 has 3 cells but line 1 has 2"),
         (read_tsv, "en\tde\nc\td\te\nf\tg\n", "line 2 has 3 cells but line 1 has 2"),
         (read_tsv, "a\tb\nc d\nf\tg\n", "line 2 has 1 cell but"),

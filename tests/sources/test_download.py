@@ -32,7 +32,7 @@ class Handler(BaseHTTPRequestHandler):
         unchanged = self.headers.get("If-Range") in (None, server.headers.get("ETag"))
         start = asked if server.ranges and unchanged else 0
         size = len(server.body)
-        if start >= size:
+        if start and start >= size:
             self.send_error(416)
             return
         self.send_response(206 if start else 200)
@@ -213,3 +213,10 @@ def test_a_misspelt_mirror_is_an_error(server, target, tmp_path):
 )
 def test_file_name(path, name):
     assert file_name(f"https://example.org{path}") == name
+
+
+def test_an_empty_download_is_refused(server, target):
+    server.body = b""
+    with pytest.raises(UserError, match="is empty, so it was discarded"):
+        fetch(server.url, target, {}, None)
+    assert not list(target.parent.iterdir())

@@ -13,10 +13,15 @@ from wordorder.text.normalise import normalise
 
 
 class Trickle(io.BytesIO):
-    """A stream that gives one byte at a time, so that every character and line end is split."""
+    """Past any byte-order mark it gives a byte at a time, which splits characters and line ends."""
 
-    def read1(self, size=-1):
-        return super().read1(1)
+    def readinto(self, buffer):
+        return super().readinto(memoryview(buffer)[: 1 if self.tell() else 4])
+
+
+class Kept(io.BytesIO):
+    def close(self):
+        pass
 
 
 def lines(data, encoding=None, stream=io.BytesIO):
@@ -66,14 +71,13 @@ def test_bad_bytes_are_placed(bad, stream):
 
 def test_the_setting_is_used_unless_there_is_a_mark():
     assert lines("猫\n犬".encode("shift_jis"), "shift_jis", Trickle) == ["猫", "犬"]
+    assert lines("The owl".encode("utf-16-le")) == ["The owl"]
     assert lines("é".encode("utf-8-sig"), "cp1252") == ["é"]
 
 
 @pytest.mark.parametrize(
     ("data", "encoding", "message"),
     [
-        ("The owl sat.\n".encode("utf-16-le"), None, "encoding: utf-16-le"),
-        ("The owl sat.\n".encode("utf-16-be"), None, "encoding: utf-16-be"),
         ("The owl sat.\n".encode("utf-16-le"), "utf-16", "line 1 is not valid utf-16"),
         (b"one\rtwo\rthree\r", None, "CR alone"),
         (b"a", "ansi-ish", "not an encoding"),
@@ -88,7 +92,7 @@ def test_text_that_would_be_misread_is_refused(data, encoding, message):
 def test_an_endless_line_is_refused_at_the_limit(monkeypatch):
     monkeypatch.setattr(text, "MAX_LINE_LENGTH", 100_000)
     assert len(lines(b"short\n" * 50_000 + b"x" * 100_000)) == 50_001
-    stream = io.BytesIO(b"short\n" + b"x" * 1_000_000)
+    stream = Kept(b"short\n" + b"x" * 1_000_000)
     with pytest.raises(UserError, match="line 2 is longer than the limit"):
         list(decode_lines(stream, "train.en"))
     assert stream.tell() < 200_000

@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import tarfile
 import zipfile
 
@@ -9,7 +10,7 @@ from wordorder.sources import read as sources
 from wordorder.sources.demo.grammar import generate
 from wordorder.sources.read import read_source, read_sources
 from wordorder.text.normalise import normalise
-from wordorder.util.files import read_lines
+from wordorder.util.files import read_lines, write_json
 
 ROWS = ["cat\tKatze", "dog\tHund"]
 UNIT = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="de"><seg>{}</seg></tuv></tu>'
@@ -20,6 +21,7 @@ FILES = {
     "a.txt": "cat\tKatze\ndog\tHund\n",
     "a.CSV": "de;en\nKatze;cat\nHund;dog\n",
     "a.jsonl": '{"en": "cat", "de": "Katze"}\n{"en": "dog", "de": "Hund"}\n',
+    "a.json": '[{"en": "cat", "de": "Katze"},\n{"en": "dog", "de": "Hund"}]',
     "a.tmx": f"<tmx>{UNIT.format('cat', 'Katze')}{UNIT.format('dog', 'Hund')}</tmx>",
 }
 
@@ -51,7 +53,7 @@ def test_every_format_in_every_wrapping(folder, names):
     assert read(*listed) == ROWS * 4
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.tmx"])
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.tmx"])
 def test_a_format_shows_in_the_content(folder, name):
     assert read({"file": (folder / name).rename("download")}) == ROWS
 
@@ -66,6 +68,26 @@ def test_untidy_text_stays_aligned(folder):
         "10 kg a b c\t",
         "left ||| <unk> R&amp;D\tಬಸ್\u200cನಲ್ಲಿ",
     ]
+
+
+@pytest.mark.parametrize("end", ["\n\n", "\r\n \r\n\r\n"])
+def test_blank_lines_at_the_end_are_no_sentences(folder, end):
+    for name in FILES:
+        (folder / name).write_text(FILES[name] + end)
+    listed = [{"files": ["a.en", "a.de"]}, *({"file": name} for name in list(FILES)[3:])]
+    assert read(*listed) == ROWS * len(listed)
+
+
+@pytest.mark.parametrize("algorithm", ["sha256", "md5"])
+def test_a_local_files_checksum(algorithm):
+    right = hashlib.new(algorithm, FILES["a.txt"].encode()).hexdigest()
+    write_json("listing", [{"file": "a.txt"}])
+    for source in ({"file": "a.txt"}, {"mtdata": "x", "listing": "listing"}):
+        assert read(source | {algorithm: right.upper()}) == ROWS
+        with pytest.raises(UserError, match=rf"a\.txt has the {algorithm} {right} instead of 00"):
+            read(source | {algorithm: "0" * len(right)})
+    with pytest.raises(UserError, match="checks one `file:`"):
+        read({"files": ["a.en", "a.de"], algorithm: right})
 
 
 def test_the_encoding_setting(folder):

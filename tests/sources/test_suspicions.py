@@ -20,7 +20,7 @@ def found(row, languages):
         ((JA, KN), ["jpn", "KN"]),
         ((EN, "ullu ped par baitha hai"), ["en", "hi-Latn"]),
         ((EN, RU), ["en", "xal"]),
-        (("123", "123"), ["en", "kn"]),
+        ((EN, RU), ["en", "uz"]),
         ((KN,), ["kn"]),
     ],
 )
@@ -37,6 +37,9 @@ def test_sound_text_passes(row, languages):
         ((DE, EN), ["en", "no"], "swapped"),
         ((EN, RU), ["en", "kn"], "kn side is mostly in the Cyrillic script, not Kannada"),
         ((RU,), ["sr-Latn"], "Cyrillic script, not Latin"),
+        ((EN, RU), ["en", "yo"], "Cyrillic script, not Latin"),
+        (("123", KN), ["en", "kn"], "en side begins with numbers"),
+        (("<talkid>The one</talkid>",), ["en"], "lines of markup"),
         ((EN, EN), ["en", "de"], "same text"),
         ((EN, ""), ["en", "de"], "first 10 rows have no de"),
     ],

@@ -40,11 +40,22 @@ def test_an_unpaired_sgml_tag_is_placed(rest):
         read(read_sgml, f"<seg>a</seg>\n{rest}", ["en"])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
+def test_iwslt_xml(encoding):
+    text = f"""<?xml version="1.0" encoding="{encoding}"?>
+        <!DOCTYPE mteval SYSTEM "mteval-xml-v1.3.dtd">
+        <mteval><srcset srclang="english"><doc docid="1"><url>http://a.org?a&b</url><title>No</title>
+        <seg id="1"> A café &amp; I. </seg></doc><doc docid="2"/>
+        <doc><seg id="1"><![CDATA[a <b>]]></seg></doc></srcset></mteval>"""
+    assert read(read_xml, text, ["en"], encoding) == [["A café & I."], ["a <b>"]]
+
+
 def test_tmx_gives_a_row_a_unit():
     marked = "<bpt>&lt;b></bpt>A<ept>&lt;/b></ept> <hi>cat</hi>\x0b&amp;\nmore"
     units = {"ja-JP": "猫", "de": "Katze", "EN-US": marked}, {"en": "dog"}, {"de": "Eule"}
     text = tmx(*units, prologue='<!DOCTYPE tmx SYSTEM "tmx14.dtd">')
-    assert read(read_xml, text) == [["A cat & more", "猫"], ["dog", ""], ["", ""]]
+    assert read(read_xml, text) == [["A cat & more", "猫"], ["dog", ""]]
+    assert read(read_xml, text, line_for_line=True)[2] == ["", ""]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +84,7 @@ def test_wmt_xml_pairs_the_source_with_the_first_reference(caplog):
         <hyp lang="en"><p><seg id="1">hat</seg></p></hyp>
         <ref lang="en" translator="A"><p><seg id="2">dog</seg></p></ref>
         <ref lang="en" translator="B"><p><seg id="1">kitten</seg></p></ref></doc>
+        <doc id="c"><src lang="ja"><p/></src><ref lang="en"/></doc><doc id="d"/>
         <doc id="b" testsuite="s"><src lang="ja"><p><seg id="1">鳥</seg></p></src></doc>
         </collection></dataset>"""
     assert read(read_xml, text) == [["", "猫"], ["dog", "犬"]]

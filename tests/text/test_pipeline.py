@@ -2,23 +2,24 @@ from pathlib import Path
 
 import pytest
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.text.bpe import decode
 from wordorder.text.pipeline import Pipeline, save_pipeline
-from wordorder.util.files import write_lines
+from wordorder.util.files import write_json, write_lines
 
 
 @pytest.fixture
 def moved(tmp_path):
     """Save a pipeline, move its folder, and delete the files that it was made from."""
 
-    def save(tokenizer):
+    def save(tokenizer, repair=True, bpe=True):
         truecaser, codes, model = sources = [tmp_path / name for name in ("true", "codes", "model")]
         write_lines(truecaser, ["the (3/3)"])
         write_lines(codes, ["#version: 0.2", "t h", "th e</w>"])
         write_lines(model, ["weights"])
-        settings = {"language": "en", "tokenizer": tokenizer, "kytea_model": str(model)}
-        save_pipeline(tmp_path / "first", settings, truecaser, codes)
+        language = Language(tokenizer, None, str(model), code="en", repair=repair)
+        save_pipeline(tmp_path / "first", language, truecaser, codes if bpe else None)
         for source in sources:
             source.unlink()
         return (tmp_path / "first").rename(tmp_path / "another place")
@@ -28,11 +29,25 @@ def moved(tmp_path):
 
 def test_raw_text_to_pieces(moved):
     pipeline = Pipeline.load(moved("moses"))
-    assert pipeline.language == "en"
+    assert pipeline.language == Language("moses", True, code="en", repair=True)
     words = pipeline.words("\ufeffThe\u00a0cafe\u0301\rshut.")
     assert words == ["the", "café", "shut", "."]
     assert pipeline.bpe.encode(words[:2]) == ["the", "c@@", "a@@", "f@@", "é"]
+    assert pipeline.sentence(words) == "The café shut."
     assert pipeline.words(" ") == []
+
+
+def test_the_switch_is_recorded_and_an_old_folder_has_it_off(moved):
+    folder = moved("moses", repair=False)
+    saved = Pipeline.load(folder)
+    write_json(folder / "pipeline.json", {"language": "en", "tokenizer": "moses"})
+    old = Pipeline.load(folder)
+    assert old.language == saved.language == Language("moses", True, code="en", repair=False)
+    assert old.words("The cat isn’t") == ["the", "cat", "isn", "’", "t"]
+
+
+def test_a_pipeline_of_whole_words(moved):
+    assert Pipeline.load(moved("none", bpe=False)).words("The cat") == ["the", "cat"]
 
 
 def test_tokens_that_other_tools_reserve_come_back_unchanged(moved):
@@ -43,7 +58,7 @@ def test_tokens_that_other_tools_reserve_come_back_unchanged(moved):
 
 def test_a_kytea_model_travels_along_and_is_not_needed_for_bpe(moved):
     pipeline = Pipeline.load(moved("kytea"))
-    assert Path(pipeline.kytea_model).read_text() == "weights\n"
+    assert Path(pipeline.language.kytea_model).read_text() == "weights\n"
     assert pipeline.bpe.encode(["the"]) == ["the"]
 
 

@@ -7,12 +7,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.text.normalise import normalise
 from wordorder.text.tokenise import make_tokeniser, tokenise_rows
 from wordorder.util.files import read_lines, write_lines
 
-tokeniser = functools.cache(make_tokeniser)
+
+def language(code, tokenizer=None, kytea_model=None, repair=True):
+    return Language(tokenizer, kytea_model=kytea_model, code=code, repair=repair)
+
+
+@functools.cache
+def tokeniser(code, tokenizer, repair=True):
+    return make_tokeniser(language(code, tokenizer, repair=repair))
+
+
 sacremoses = functools.cache(MosesTokenizer)
 
 TOKENIZERS = [("en", "moses"), ("kn", "indic"), ("ja", "japanese"), ("zh", "characters")]
@@ -40,7 +50,7 @@ def test_examples(language, tokenizer, line, expected):
 def test_equal_to_the_original_tools(language, tokenizer, expected, moses):
     raw = map(normalise, read_lines(moses / "corpus" / f"test.raw.{language}"))
     reference = [normalise(line).split() for line in read_lines(moses / "corpus" / expected)]
-    assert list(map(tokeniser(language, tokenizer), raw)) == reference
+    assert list(map(tokeniser(language, tokenizer, repair=False), raw)) == reference
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "de"])
@@ -48,20 +58,21 @@ def test_equal_to_the_original_tools(language, tokenizer, expected, moses):
 @given(st.lists(st.sampled_from([*"   ...,,''-\"($", "a", "é", "B", "s", "7", "Mr", "No"])))
 def test_the_shortcut_changes_nothing_in_sacremoses(language, parts):
     line = normalise("".join(parts))
-    assert tokeniser(language, "moses")(line) == sacremoses(language).tokenize(line, escape=False)
+    expected = sacremoses(language).tokenize(line, escape=False)
+    assert tokeniser(language, "moses", repair=False)(line) == expected
 
 
 @pytest.mark.parametrize(("language", "tokenizer"), TOKENIZERS)
 @given(st.text("aZ9 .,'|<>[]@\\/ಕಾ語の。é"))
 def test_only_spaces_are_added(language, tokenizer, text):
-    line = normalise(text)
+    line = normalise(f"a{text}")
     tokens = tokeniser(language, tokenizer)(line)
-    assert "".join(tokens) == line.replace(" ", "")
+    assert "".join(tokens) == normalise(line.replace(" ", ""))
     assert " ".join(tokens).split() == tokens
 
 
 def test_tokenised_text_comes_back_unchanged():
-    line = "left ||| right [x] <unk> </s> see @@ here a@@b this&not &thing; \u200c"
+    line = "left ||| right [x] <unk> </s> see @@ here a@@b this&not &thing; l’ eau"
     assert tokeniser("en", "none")(line) == line.split()
 
 
@@ -73,8 +84,9 @@ def test_entities_are_undone_once():
 
 
 @pytest.mark.parametrize("tokenizer", ["moses", "indic"])
-def test_joiners(tokenizer):
-    tokenise = tokeniser("kn", tokenizer)
+@pytest.mark.parametrize("repair", [True, False])
+def test_joiners(tokenizer, repair):
+    tokenise = tokeniser("kn", tokenizer, repair)
     for word in ["ಬಸ್\u200cನಲ್ಲಿ", "ರ\u200d್ಯಾಲಿ", "അവന്\u200d", "می\u200cروم"]:
         assert tokenise(f"({word})") == ["(", word, ")"]
     assert tokenise("\u200cಬಸ್\u200c \u200d ಬಸ್\u200c!") == ["ಬಸ್", "ಬಸ್", "!"]
@@ -82,8 +94,8 @@ def test_joiners(tokenizer):
 
 def test_direction_marks_are_no_tokens_unless_the_text_is_tokenised_already():
     line = "\u200f كتاب\u200f (\u202aPDF\u202c)"
-    assert tokeniser("ar", "moses")(line) == ["كتاب", "(", "PDF", ")"]
-    assert tokeniser("ar", "none")(line) == line.split()
+    assert tokeniser("ar", "moses", repair=False)(line) == ["كتاب", "(", "PDF", ")"]
+    assert tokeniser("ar", "none", repair=False)(line) == line.split()
 
 
 def test_composed_and_decomposed_forms_agree():
@@ -94,15 +106,21 @@ def test_composed_and_decomposed_forms_agree():
 
 def test_a_misspelt_tokenizer():
     with pytest.raises(UserError, match="Did you mean 'moses'"):
-        make_tokeniser("en", "mosses")
+        tokeniser("en", "mosses")
 
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_rows(workers, tmp_path):
     write_lines(tmp_path / "rows", ["Go!\tಹೋಗು!", "\tಮನೆ", "\t"] * 400)
-    languages = [{"language": code, "tokenizer": name} for code, name in TOKENIZERS[:2]]
+    languages = [language("en"), language("kn")]
     tokenise_rows(tmp_path / "rows", tmp_path / "out", languages, workers)
     assert list(read_lines(tmp_path / "out")) == ["Go !\tಹೋಗು !", "\tಮನೆ", "\t"] * 400
+
+
+def test_a_job_warns_once_of_a_code_that_is_none(tmp_path, caplog):
+    write_lines(tmp_path / "rows", ["a\tb"] * 3)
+    tokenise_rows(tmp_path / "rows", tmp_path / "out", [language("en"), language("jp")], 1)
+    assert ["'jp' is no ISO 639" in message for message in caplog.messages] == [True]
 
 
 @pytest.fixture
@@ -128,19 +146,19 @@ def model(tmp_path, monkeypatch):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_kytea_answers_line_for_line(workers, model, tmp_path):
     write_lines(tmp_path / "rows", ["", *(f"私x{n}" for n in range(1100))])
-    languages = [{"language": "ja", "tokenizer": "kytea", "kytea_model": str(model)}]
+    languages = [language("ja", kytea_model=str(model))]
     tokenise_rows(tmp_path / "rows", tmp_path / "out", languages, workers)
     assert list(read_lines(tmp_path / "out")) == ["", *(f"私x {n}" for n in range(1100))]
 
 
 def test_kytea_faults_are_named(model, tmp_path):
     with pytest.raises(UserError, match="none is set"):
-        make_tokeniser("ja", "kytea")
+        tokeniser("ja", "kytea")
     with pytest.raises(UserError, match="absent is not a file"):
-        make_tokeniser("ja", "kytea", str(tmp_path / "absent"))
+        make_tokeniser(language("ja", "kytea", str(tmp_path / "absent")))
     model.write_text("")
     with pytest.raises(UserError, match="stopped with status 3"):
-        make_tokeniser("ja", "kytea", str(model))("私")
+        make_tokeniser(language("ja", "kytea", str(model)))("私")
     (tmp_path / "kytea").unlink()
     with pytest.raises(UserError, match="not on the PATH"):
-        make_tokeniser("ja", "kytea", str(model))
+        make_tokeniser(language("ja", "kytea", str(model)))

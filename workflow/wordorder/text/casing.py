@@ -25,6 +25,11 @@ def ends_sentence(character: str) -> bool:
     return bool(_TERMINAL.match(character))
 
 
+def _leads_in(token: str) -> bool:
+    """Tell whether a token may stand before a sentence's first word, as a quote or a dash may."""
+    return token not in (",", ";") and not any(map(str.isalnum, token))
+
+
 def with_starts(tokens: Iterable[str], repair: bool) -> Iterator[tuple[str, bool]]:
     """Pair each token with whether it begins a sentence, where a capital says nothing.
 
@@ -36,7 +41,7 @@ def with_starts(tokens: Iterable[str], repair: bool) -> Iterator[tuple[str, bool
         if len(token) == 1 and (ends_sentence(token) if repair else token in _MOSES_ENDS):
             starts = True
         elif starts and not is_markup(token):
-            starts = not any(map(str.isalnum, token)) if repair else token in _MOSES_OPENERS
+            starts = _leads_in(token) if repair else token in _MOSES_OPENERS
 
 
 def lower_case(language: Language) -> Callable[[str], str]:

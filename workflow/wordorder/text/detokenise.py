@@ -5,6 +5,7 @@ detokenisers of sacremoses and Indic NLP misplace most quotation marks outside A
 """
 
 import functools
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import Flag
 
@@ -41,35 +42,52 @@ _WIDE = regex.compile(r"[\p{ea=W}\p{ea=F}\p{ea=H}]")
 # What may close each quotation mark, in one language or another.
 _CLOSERS = {"„": "“”", "‚": "‘’", "“": "”", "‘": "’", "«": "»", "»": "«»", "‹": "›", "›": "‹›"}
 _CLOSERS |= {"`": "'`"}
-# Moses cuts `l'eau` after the apostrophe in these, `isn't` before it in English, and elsewhere
-# on both sides.
+# Moses cuts after the apostrophe in these, and before it in English.
 _ELIDING = {"fr", "it"}
+# Elsewhere it cuts on both sides, so that only the language tells one from a quotation mark.
+_APOSTROPHE_INSIDE = {"be", "br", "ca", "cy", "ga", "gd", "mt", "oc", "sw", "tr", "uk", "uz"}
+_STOPS = {",", ".", "?", "!"}
 _CURRENCY_FIRST = {"en", "ga", "he", "ko", "mt"}
 
 
-def _quotes(tokens: Sequence[str], code: str) -> Iterator[tuple[int, _Joins]]:
-    """Pair the quotation marks off, and yield each one's place and the side that it clings to."""
+def _quotes(tokens: Sequence[str], code: str) -> dict[int, _Joins]:
+    """Pair the quotation marks off, and give the side that each clings to, by its place."""
+    places = [place for place, token in enumerate(tokens) if _QUOTE.fullmatch(token)]
+    to_come = Counter(tokens[place] for place in places)
+    joins: dict[int, _Joins] = {}
     opened: list[str] = []
-    for place, token in enumerate(tokens):
-        if not _QUOTE.fullmatch(token):
-            continue
-        before = tokens[place - 1] if place else ""
-        after = tokens[place + 1] if place + 1 < len(tokens) else ""
-        closes = [mark for mark in opened if token in _CLOSERS.get(mark, mark)]
-        if closes:
+    for place in places:
+        token = tokens[place]
+        before, after = tokens[place - 1] if place else "", "".join(tokens[place + 1 : place + 2])
+        to_come[token] -= 1
+        closes = [mark for mark in opened[-3:] if token in _CLOSERS.get(mark, mark)]
+        # A quotation may have begun in an earlier line.
+        ends = not after or _CLOSING.fullmatch(after)
+        ends = ends or (token in "\"'”’" and before in _STOPS and to_come[token] % 2 == 0)
+        if token == before and token in "'‘’`":
+            joins[place] = joins[place - 1]  # Two single marks stand for a double one.
+        elif closes:
             opened.remove(closes[-1])
-            yield place, _Joins.LEFT
-        elif token in "'’" and before[-1:].isalnum() and token not in tokens[place + 1 :]:
-            inner = code != "en" and after[:1].isalpha()
-            yield place, _Joins.BOTH if inner else _Joins.LEFT
-        elif before and (not after or _CLOSING.fullmatch(after)):
-            # The quotation began in an earlier line.
-            yield place, _Joins.LEFT
-        elif token in "”’" and before and token not in tokens[place + 1 :]:
-            yield place, _Joins.LEFT
+            joins[place] = _Joins.LEFT
+        elif (
+            token in "'’"
+            and before[-1:].isalnum()
+            and _is_apostrophe(before, after, code, to_come[token])
+        ):
+            joins[place] = _Joins.BOTH if code != "en" and after[:1].isalpha() else _Joins.LEFT
+        elif before and (ends or (token in "”’" and not to_come[token])):
+            joins[place] = _Joins.LEFT
         else:
             opened.append(token)
-            yield place, _Joins.RIGHT
+            joins[place] = _Joins.RIGHT
+    return joins
+
+
+def _is_apostrophe(before: str, after: str, code: str, to_come: int) -> bool:
+    """Judge a single mark that follows a word and closes no quotation."""
+    if code == "en":
+        return before.endswith(("s", "in")) and to_come % 2 == 0
+    return code in _APOSTROPHE_INSIDE or not to_come or len(before) == 1 or len(after) == 1
 
 
 def _joins(before: str, token: str, after: str, code: str, tokenizer: str | None) -> _Joins:
@@ -107,7 +125,7 @@ def _unspaced(before: str, token: str) -> bool:
 
 
 def _detruecased(tokens: Sequence[str], joins: Sequence[_Joins], code: str) -> Iterator[str]:
-    """Give each sentence a capital, as Moses does, but after a colon only if a quotation opens."""
+    """Give each sentence a capital, as Moses does, in any script and after any opening mark."""
     starts, previous = True, ""
     for token, join in zip(tokens, joins, strict=True):
         if any(map(str.isalnum, token)):
@@ -115,12 +133,10 @@ def _detruecased(tokens: Sequence[str], joins: Sequence[_Joins], code: str) -> I
             starts = False
         else:
             yield token
-            if previous == ":":
-                starts = bool(_QUOTE.fullmatch(token))
-            elif previous in ("?", "!") and _QUOTE.fullmatch(token) and join is _Joins.LEFT:
+            if previous in ("?", "!") and _QUOTE.fullmatch(token) and join is _Joins.LEFT:
                 starts = False  # "Why?" she asked.
             elif len(token) == 1 and ends_sentence(token):
-                starts = token != ":"
+                starts = join is not _Joins.BOTH
             elif token == ",":
                 starts = False
         previous = token
@@ -133,7 +149,7 @@ def _detokenise(language: Language, tokens: Sequence[str]) -> str:
         _Joins.NEITHER if token.isalnum() else _joins(before, token, after, code, tokenizer)
         for before, token, after in zip(padded, tokens, padded[2:], strict=False)
     ]
-    for place, join in _quotes(tokens, code):
+    for place, join in _quotes(tokens, code).items():
         joins[place] = _Joins.NEITHER if code == "fr" and tokens[place] in "«»‹›" else join
     if language.truecase:
         tokens = list(_detruecased(tokens, joins, code))

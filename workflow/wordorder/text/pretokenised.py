@@ -2,14 +2,11 @@
 
 import html
 
-import regex
-
 from wordorder.text.normalise import INNER_SPACE, normalise
 from wordorder.text.repairs import visible
 from wordorder.text.tokenise import ENTITY
 
 _MARK_HOLDER = "◌"
-_LEADING_MARK = regex.compile(r"\p{Cf}*[\p{M}--\p{Default_Ignorable_Code_Point}]", regex.V1)
 
 
 def keep_tokens(line: str) -> str:
@@ -28,10 +25,11 @@ def keep_tokens(line: str) -> str:
 def _kept(token: str) -> str:
     token = normalise(ENTITY.sub(lambda entity: _unless_unseen(entity[0]), token))
     token = token.replace(" ", INNER_SPACE)
-    if _LEADING_MARK.match(token):
-        token = _MARK_HOLDER + token
-    shown = visible(token)
-    return shown.replace(" ", INNER_SPACE) or INNER_SPACE if " " in shown or not shown else token
+    # What the repairs would make of it, after another token
+    first, *parts = visible(f"0 {token}").split()
+    if first != "0":
+        return _kept(_MARK_HOLDER + token)
+    return token if len(parts) == 1 else INNER_SPACE.join(parts) or INNER_SPACE
 
 
 def _unless_unseen(entity: str) -> str:
