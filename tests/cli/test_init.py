@@ -6,6 +6,7 @@ import yaml
 
 from runs import ROOT
 from wordorder.cli.init import language_of, size_for, write_study
+from wordorder.config.load import load_study
 from wordorder.errors import UserError
 from wordorder.sources.demo.grammar import generate
 from wordorder.util.files import write_lines
@@ -27,8 +28,6 @@ def init(files, output="study.yaml", languages=None):
 
 
 def test_init_writes_a_valid_study_that_suits_the_files():
-    from wordorder.config.check import load_study
-
     write_lines("c.en", ENGLISH * 30)
     Path("c.kn.gz").write_bytes(gzip.compress("\n".join(KANNADA * 30).encode()))
     told = write_study(["c.en", "c.kn.gz"], "study.yaml", None, None)
@@ -37,7 +36,7 @@ def test_init_writes_a_valid_study_that_suits_the_files():
     assert config["corpora"]["en-kn"]["train"] == [{"files": ["c.en", "c.kn.gz"]}]
     assert config["corpora"]["en-kn"]["holdout"] == {"dev": 150, "test": 300}
     assert {"reordering", "smt", "probing"} <= config.keys()
-    load_study(config, ROOT / "workflow" / "schemas")
+    assert load_study(config, ROOT / "workflow" / "schemas").name == "en-kn"
 
 
 def test_what_cannot_become_a_study_writes_nothing():

@@ -90,6 +90,11 @@ def test_fields_are_doubted_like_columns(read):
         read("", row, "t.jsonl", ["en", "id"])
 
 
+def test_order_does_not_overrule_a_name(read):
+    with pytest.raises(UserError, match="names and their order disagree"):
+        read("", '{{"de": "{de}", "original": "{en}"}}', "t.jsonl")
+
+
 def test_columns_that_were_asked_for_pass_with_a_warning(read, caplog):
     assert read("", "{n},{de}", columns=[1, 2])[0] == ["0", PAIRS[0][1]]
     assert "The en side begins with numbers" in caplog.text

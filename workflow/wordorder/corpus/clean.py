@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import regex
 
 KEY_BYTES = 8
+USUAL_LOSS = 0.1
+"""The share of lines that cleaning may drop without a warning."""
 
 # Marks stay: in Indic scripts they are the vowels.
 _IGNORED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from wordorder.config.sections import Language
-from wordorder.corpus.clean import without_overlap
+from wordorder.corpus.clean import USUAL_LOSS, without_overlap
 from wordorder.text.truecase import Truecaser
 from wordorder.util.files import PathLike, read_lines, write_json, write_tokens
 
@@ -37,5 +37,10 @@ def clean_monolingual(
     write_tokens(text, (truecase(line.split()) for (line,) in kept))
     read, overlap_kept = counts.pop("read"), 0 if remove_overlap else counts.pop("overlap")
     logger.info("Of %d lines, dropped %s", read, dict(counts))
+    if counts["overlap"] > USUAL_LOSS * read:
+        logger.warning(
+            "%s: cleaning dropped %s lines as dev or test sentences (see `text.remove_overlap`).",
+            *(language.code, f"{counts['overlap']:,} of {read:,}"),
+        )
     summary = {"read": read, "kept": read - counts.total(), "dropped": counts}
     write_json(stats, summary | {"overlap_kept": overlap_kept})

@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.config.sections import Cleaning, Holdout, Language
-from wordorder.corpus.clean import comparison_key, fingerprint, length_fault
+from wordorder.corpus.clean import USUAL_LOSS, comparison_key, fingerprint, length_fault
 from wordorder.errors import UserError
 from wordorder.text.languages import token_limit
 from wordorder.util.files import PathLike, read_lines, write_json, writing
 
 logger = logging.getLogger(__name__)
-
-_USUAL_LOSS = 0.1
 
 Keys = NDArray[np.uint64]
 Fates = NDArray[np.uint8]
@@ -209,7 +207,7 @@ def split_corpus(
     _write_splits(train, fates, outputs, sizes)
     dropped = {reason.label: counts[reason] for reason in _REASONS}
     logger.info("%s: kept %d of %d lines; dropped %s", name, kept, len(fates), dropped)
-    if kept < (1 - _USUAL_LOSS) * len(fates):
+    if kept < (1 - USUAL_LOSS) * len(fates):
         _warn_of_loss(name, counts, limits)
     write_json(
         stats,

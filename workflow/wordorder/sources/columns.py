@@ -43,21 +43,24 @@ def choose_columns(labels: Sequence[str], rows: Table, options: Options, name: s
     if options.columns is not None:
         return [_position(column, labels, name, has) for column in options.columns]
 
-    sides = len(options.languages)
     ways = named_columns(labels, options.languages) or [tuple(range(len(labels)))]
-    doubt = "it is not clear which columns to read"
-    if len(ways) == 1 and len(ways[0]) == sides:
-        named = all(named_for(labels, options.languages))
-        faults = ((i, not_running_text(columns[i], columns, words=named)) for i in ways[0])
-        doubt = next(
-            (f"column {i + 1} holds {what}, not sentences" for i, what in faults if what), ""
-        )
-    if doubt:
+    if doubt := _doubt(ways, named_for(labels, options.languages), columns):
         raise UserError(
             f"{name}: {doubt}. {has}\nSay which hold {' and '.join(options.languages)}, by number "
-            f"or name, as in `columns: {list(range(1, sides + 1))}`."
+            f"or name, as in `columns: {list(range(1, len(options.languages) + 1))}`."
         )
     return list(ways[0])
+
+
+def _doubt(ways: Sequence[Sequence[int]], named: list[list[int]], columns: Table) -> str | None:
+    if len(ways) > 1 or len(ways[0]) != len(named):
+        return "it is not clear which columns to read"
+    for position, candidates in zip(ways[0], named, strict=True):
+        if what := not_running_text(columns[position], columns, words=all(named)):
+            return f"column {position + 1} holds {what}, not sentences"
+        if candidates and position not in candidates and len(columns) == len(named):
+            return "the columns' names and their order disagree"
+    return None
 
 
 def _position(column: int | str, labels: Sequence[str], name: str, has: str) -> int:

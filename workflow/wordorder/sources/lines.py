@@ -34,7 +34,7 @@ def decode_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> It
 
 def decode(stream: BinaryIO, name: str, encoding: str | None = None) -> Iterator[str]:
     """Yield a stream's lines with their ends, one beyond the limit in pieces, and close it."""
-    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
+    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     encoding, line = _encoding(buffered.peek(4), name, encoding), 1
     with io.TextIOWrapper(buffered, encoding, newline="\n") as text:
         try:

@@ -43,7 +43,6 @@ FORMATS: dict[str, Callable[[io.BufferedReader, str, Options], Rows]] = {
     "text": _read_plain,
     "tsv": read_tsv,
     "csv": read_csv,
-    "json": read_jsonl,
     "jsonl": read_jsonl,
     "parquet": read_parquet,
     "sgml": read_sgml,
@@ -51,6 +50,7 @@ FORMATS: dict[str, Callable[[io.BufferedReader, str, Options], Rows]] = {
     "xml": read_xml,
 }
 _SUFFIXES = {name: name for name in FORMATS if name != "text"} | {
+    "json": "jsonl",
     "ndjson": "jsonl",
     "sgm": "sgml",
 }
@@ -58,7 +58,7 @@ _BEGINNINGS = {
     re.compile(r"PAR1\x15"): "parquet",
     NIST_START: "sgml",
     re.compile(r"<\?xml|<tmx\b"): "xml",
-    re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:'): "json",
+    re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:'): "jsonl",
 }
 
 

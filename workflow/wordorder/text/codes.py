@@ -13,10 +13,10 @@ _EQUIVALENTS = """
     rus:ru san:sa sin:si slk:sk slv:sl snd:sd spa:es sqi:sq srp:sr swa:sw swe:sv tam:ta tel:te
     tgl:tl tha:th tir:ti tur:tr uig:ug ukr:uk urd:ur uzb:uz vie:vi yid:yi zho:zh zul:zu
 """
-_TWO_LETTERS = dict(re.findall(r"(\w+):(\w+)", _EQUIVALENTS))
+_TWO_LETTERS: dict[str, str] = dict(re.findall(r"(\w+):(\w+)", _EQUIVALENTS))
 
 
 def base(code: str) -> str:
     """Return the bare language, in two letters if it is common: `pt-BR` and `por` give `pt`."""
-    primary = re.split("[-_]", code.lower())[0]
+    primary: str = re.split("[-_]", code.lower())[0]
     return _TWO_LETTERS.get(primary, primary)
