@@ -1,8 +1,17 @@
-"""Walk a packed language model in compiled code."""
+"""Walk a packed language model in compiled code.
 
+Numba compiles a function again for each type of argument, and takes each plain constant for a type
+of its own. So a state is always passed as an int64, and a word as an int32.
+"""
+
+import numpy as np
+
+from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array
 from wordorder.smt.language_model import NOTHING, LanguageModel, home_slot
 from wordorder.util.jit import inlined
+
+NO_CONTEXT, SENTENCE_START, SENTENCE_END = np.int64(NOTHING), np.int64(BEGIN), np.int32(END)
 
 _home_slot = inlined(home_slot)
 
@@ -32,7 +41,7 @@ def advance(lm: LanguageModel, state: int, word: int) -> tuple[float, int]:
             break
         score += lm.ngrams[state].backoff
         state = lm.ngrams[state].suffix
-    return score + lm.ngrams[found].probability, lm.ngrams[found].state
+    return score + lm.ngrams[found].probability, np.int64(lm.ngrams[found].state)
 
 
 @inlined

@@ -10,8 +10,8 @@ from wordorder.smt.arrays import Array, ranges
 from wordorder.smt.decimals import from_decimals
 from wordorder.smt.escaping import escape
 from wordorder.smt.features import DISTORTION, PHRASES, TRANSLATION, UNKNOWN_WORDS, WORDS
-from wordorder.smt.language_model import NOTHING, LanguageModel, open_language_model
-from wordorder.smt.lm_scores import walk
+from wordorder.smt.language_model import LanguageModel, open_language_model
+from wordorder.smt.lm_scores import NO_CONTEXT, walk
 from wordorder.smt.phrase_index import LONGEST_PHRASE, PhraseTable
 from wordorder.util.files import PathLike
 from wordorder.util.jit import kernel
@@ -49,7 +49,7 @@ class Entries(NamedTuple):
 def _score_alone(lm: LanguageModel, words: Array, targets: Array) -> None:
     for i in range(len(targets)):
         target = targets[i]
-        target.lm, target.state = walk(lm, np.int64(NOTHING), words, target.start, target.end)
+        target.lm, target.state = walk(lm, NO_CONTEXT, words, target.start, target.end)
 
 
 class Model:

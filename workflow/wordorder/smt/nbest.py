@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import Array, ranges
 from wordorder.smt.features import AFTER, BEFORE, DISTORTION, FEATURES, LM
 from wordorder.smt.language_model import LanguageModel
-from wordorder.smt.lm_scores import advance, walk
+from wordorder.smt.lm_scores import SENTENCE_END, SENTENCE_START, advance, walk
 from wordorder.smt.model import Entries
 from wordorder.smt.search import Lattice, Options, orientation
-from wordorder.smt.stack import NO_ARC, mix
+from wordorder.smt.stack import NEW_HASH, NO_ARC, mix
 from wordorder.util.jit import compiled, kernel
 
 # As in Moses: how many paths to look at for each distinct translation that is asked for.
@@ -43,7 +42,7 @@ def _best_paths(lattice: Lattice, targets: Array, words: Array, paths: Array, ch
         if not waiting or count == len(chosen):
             break
         cost, parent, fork, arc = heapq.heappop(waiting)
-        depth, signature = 0, 1
+        depth, signature = 0, NEW_HASH
         step = np.int64(paths[parent, 0]) if fork else arc
         while step != NO_ARC:
             paths[number, depth] = step
@@ -52,7 +51,7 @@ def _best_paths(lattice: Lattice, targets: Array, words: Array, paths: Array, ch
                 loss = way.score - arcs[way.worse].score
                 heapq.heappush(waiting, (cost + loss, number, depth, np.int64(way.worse)))
             for i in range(targets[way.option].end - 1, targets[way.option].start - 1, -1):
-                signature = mix(signature, words[i])
+                signature = mix(signature, np.int64(words[i]))
             depth += 1
             if depth < fork:
                 step = paths[parent, depth]
@@ -85,7 +84,8 @@ def _describe(
         depth = 0
         while paths[number, depth] != NO_ARC:
             depth += 1
-        state, last, last_start, last_end = BEGIN, 0, 0, 0
+        state, last = SENTENCE_START, 0
+        last_start = last_end = np.int64(0)
         for step in range(depth):
             steps[number, step] = o = arcs[paths[number, depth - 1 - step]].option
             start, end, target = spans[o, 0], spans[o, 1], options.targets[o]
@@ -99,7 +99,7 @@ def _describe(
             fluency, state = walk(lm, state, options.words, target.start, target.end)
             features[number, LM] += fluency
             last, last_start, last_end = o, start, end
-        features[number, LM] += advance(lm, state, END)[0]
+        features[number, LM] += advance(lm, state, SENTENCE_END)[0]
 
 
 def read_out(

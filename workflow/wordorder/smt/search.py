@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordorder.smt.arpa import BEGIN, END
+from wordorder.smt.arpa import BEGIN
 from wordorder.smt.arrays import Array
 from wordorder.smt.features import DISCONTINUOUS, MONOTONE, SWAP
 from wordorder.smt.language_model import LanguageModel
-from wordorder.smt.lm_scores import advance, ceiling, extension, forgetting, walk
+from wordorder.smt.lm_scores import SENTENCE_END, advance, ceiling, extension, forgetting, walk
 from wordorder.smt.stack import (
     HYPOTHESIS,
+    NEW_HASH,
     NO_ARC,
     Stack,
     clear,
@@ -27,9 +28,9 @@ from wordorder.smt.stack import (
     mix,
     new_stack,
     offer,
-    with_room,
+    with_more_arcs,
 )
-from wordorder.util.jit import compiled, inlined, kernel
+from wordorder.util.jit import inlined, kernel
 
 # A phrase's first word will have a context, so its estimate goes this share of the way from its
 # probability alone to its probability in the best context. Chosen by model score on dev text.
@@ -176,7 +177,7 @@ def _extend(
         ahead >>= 1
         gap += 1
     final = gap == len(options.first)
-    turn = orientation(last.start, last.end, start, end)
+    turn = orientation(np.int64(last.start), np.int64(last.end), start, end)
     base = last.score + options.after[last.option, turn]
     base -= rules.distortion_weight * abs(start - last.end)
     outlook = _outlook(future, gap, ahead, end, rules.distortion_weight)
@@ -189,20 +190,21 @@ def _extend(
 
     can_go_on = end == gap or (gap < end < len(options.first) and not (ahead >> (end - gap)) & 1)
     can_swap = start > gap and not (ahead >> (start - 1 - gap)) & 1
-    coverage = mix(mix(1, ahead), gap)
+    coverage = mix(mix(NEW_HASH, ahead), gap)
     place = mix(mix(coverage, end), start if can_swap else -1)
-    backoff = forgetting(lm, last.state)
+    context = np.int64(last.state)
+    backoff = forgetting(lm, context)
     for o in range(options.first[start, length - 1], options.first[start, length]):
         score = base + options.scores[o, turn] + (options.refunds[o] if final else 0.0)
         if score + outlook + bounds.extra[ending, o] <= tally.floor:
             continue
         target = options.targets[o]
         if bounds.joined[ending, o]:
-            fluency, state = walk(lm, last.state, options.words, target.start, target.end)
+            fluency, state = walk(lm, context, options.words, target.start, target.end)
         else:
             fluency, state = backoff + target.lm, target.state
         if final:
-            fluency += advance(lm, state, END)[0]
+            fluency += advance(lm, state, SENTENCE_END)[0]
         score += rules.lm_weight * fluency
         going_on = options.after[o, MONOTONE] if can_go_on and not final else 0.0
         swapping = options.after[o, SWAP] if can_swap else 0.0
@@ -226,43 +228,32 @@ def _fill(
     stack: Stack,
     kept: Array,
     sizes: Array,
-    covered: int,
-) -> None:
-    """Extend the earlier stacks to `covered` words, best first, so that the floor rises early."""
-    clear(stack)
+    resume: int,
+) -> int:
+    """Fill the stacks from number `resume` on; return where to resume if the arcs need room."""
     size, limit = len(options.first), rules.distortion_limit
-    for rank in range(rules.stack_size):
-        for length in range(1, min(options.first.shape[1] - 1, covered) + 1):
-            if rank >= sizes[covered - length]:
-                continue
-            number = (covered - length) * rules.stack_size + rank
-            last = kept[number]
-            # As in Moses, a phrase must end within a jump of any gap that it leaves behind.
-            for start in range(last.gap, min(last.gap + max(limit - length, 0), size - length) + 1):
-                if (
-                    options.first[start, length - 1] < options.first[start, length]
-                    and not (last.ahead >> (start - last.gap)) & ((1 << length) - 1)
-                    and abs(start - last.end) <= limit
-                ):
-                    _extend(lm, options, rules, bounds, future, stack, last, number, start, length)
-
-
-@compiled
-def _fill_all(
-    lm: LanguageModel,
-    options: Options,
-    rules: Rules,
-    bounds: Bounds,
-    future: Array,
-    stack: Stack,
-    kept: Array,
-    sizes: Array,
-) -> Array:
-    for covered in range(1, len(sizes)):
-        stack = with_room(stack)
-        _fill(lm, options, rules, bounds, future, stack, kept, sizes, covered)
+    for covered in range(resume, size + 1):
+        if stack.tally[0].arcs + len(stack.hypotheses) > len(stack.arcs):
+            return covered
+        clear(stack)
+        # The best of each earlier stack go first, so that the floor rises early.
+        for rank in range(rules.stack_size):
+            for length in range(1, min(options.first.shape[1] - 1, covered) + 1):
+                if rank >= sizes[covered - length]:
+                    continue
+                number = (covered - length) * rules.stack_size + rank
+                last = kept[number]
+                # As in Moses, a phrase must end within a jump of any gap that it leaves behind.
+                furthest = min(last.gap + max(limit - length, 0), size - length)
+                for start in range(last.gap, furthest + 1):
+                    taken = (last.ahead >> (start - last.gap)) & ((1 << length) - 1)
+                    listed = options.first[start, length - 1] < options.first[start, length]
+                    if listed and not taken and abs(start - last.end) <= limit:
+                        _extend(
+                            lm, options, rules, bounds, future, stack, last, number, start, length
+                        )
         sizes[covered] = keep_best(stack, kept, covered * rules.stack_size)
-    return stack.arcs
+    return size + 1
 
 
 def search(lm: LanguageModel, options: Options, rules: Rules) -> Lattice:
@@ -281,5 +272,7 @@ def search(lm: LanguageModel, options: Options, rules: Rules) -> Lattice:
     kept, sizes = np.empty((size + 1) * rules.stack_size, HYPOTHESIS), np.ones(size + 1, np.int64)
     kept[0] = 0
     kept[["option", "state", "arc"]][0] = len(options.targets), BEGIN, NO_ARC
-    arcs = _fill_all(lm, options, rules, bounds, future, stack, kept, sizes)
-    return Lattice(kept, arcs, kept[size * rules.stack_size :][: sizes[size]])
+    resume = 1
+    while (resume := _fill(lm, options, rules, bounds, future, stack, kept, sizes, resume)) <= size:
+        stack = with_more_arcs(stack)
+    return Lattice(kept, stack.arcs, kept[size * rules.stack_size :][: sizes[size]])

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordorder.smt.arrays import Array
-from wordorder.util.jit import compiled, inlined, kernel
+from wordorder.util.jit import inlined
 
 NO_ARC = -1
+NEW_HASH = np.int64(1)
 
 # Hypotheses that have the same words left share one estimate for them, so a lag among those is
 # surer than a lag behind others, and counts this much extra. Chosen by model score on dev text.
@@ -60,24 +61,10 @@ def new_stack(size: int, beam: float, offers: int) -> Stack:
     return Stack(*room, buckets, np.empty(size), front_runners, np.zeros(1, _TALLY), beam)
 
 
-@compiled
-def with_room(stack: Stack) -> Stack:
-    """Return the stack, with more space for arcs if one more round of offers could need it."""
-    used = stack.tally[0].arcs
-    if used + len(stack.hypotheses) <= len(stack.arcs):
-        return stack
-    arcs = np.empty(2 * len(stack.arcs), ARC)
-    for i in range(used):
-        arcs[i] = stack.arcs[i]
-    return Stack(
-        stack.hypotheses,
-        arcs,
-        stack.buckets,
-        stack.leaders,
-        stack.front_runners,
-        stack.tally,
-        stack.beam,
-    )
+def with_more_arcs(stack: Stack) -> Stack:
+    arcs, used = np.empty(2 * len(stack.arcs), ARC), stack.tally["arcs"][0]
+    arcs[:used] = stack.arcs[:used]
+    return stack._replace(arcs=arcs)
 
 
 @inlined
@@ -86,7 +73,7 @@ def mix(signature: int, value: int) -> int:
     return mixed ^ (mixed >> 29)
 
 
-@kernel
+@inlined
 def clear(stack: Stack) -> None:
     for i in range(len(stack.buckets)):
         stack.buckets[i] = -1
@@ -155,7 +142,7 @@ def offer(stack: Stack, previous: int) -> None:
     tally.floor = max(tally.floor, stack.leaders[0], new.total + stack.beam)
 
 
-@kernel
+@inlined
 def keep_best(stack: Stack, kept: Array, origin: int) -> int:
     """Copy the survivors to `kept[origin:]`, best first; return how many there are."""
     tally, count = stack.tally[0], 0
