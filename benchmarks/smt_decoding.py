@@ -2,8 +2,9 @@
 
 Usage: python benchmarks/smt_decoding.py FOLDER [--stacks 200 50 20]
 
-FOLDER holds Moses' tables, weights, outputs and times. Moses is not run here, so the ratio is
-fair only on a machine like the one that made them. Neither side counts compiling or loading.
+FOLDER holds the corpus and links, and Moses' weights, outputs and times. Moses is not run here, so
+the ratio is fair only on a machine like the one that made them. Neither side counts compiling or
+loading.
 """
 
 import argparse
@@ -11,26 +12,40 @@ import itertools
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from wordorder.config.sections import LanguageModel, Phrases, Search
 from wordorder.smt.features import read_weights
 from wordorder.smt.kneser_ney import estimate
-from wordorder.smt.model import Model, read_model
-from wordorder.smt.stack_decoder import Decoder, SearchSettings
+from wordorder.smt.language_model import pack_language_model
+from wordorder.smt.lexical import write_lexical_tables
+from wordorder.smt.model import Model
+from wordorder.smt.phrase_table import build_phrase_table
+from wordorder.smt.stack_decoder import Decoder
 from wordorder.util.files import read_lines, read_table, read_tokens
 
 COLUMNS = "direction weights limit stack sentences/s Moses/s ratio no_worse mean_gap"
 
 
-def reference_model(folder: Path, direction: str, sentences: list[list[str]]) -> Model:
-    tables = folder / "smt" / direction
+def reference_model(folder: Path, direction: str) -> Model:
+    """Train on Moses' corpus and links, which gives its tables."""
+    source, target = (folder / f"corpus/train.{code}.gz" for code in direction.split("-"))
+    corpus = source, target, folder / "align/train.en-kn.grow-diag-final-and.gz"
     with tempfile.TemporaryDirectory() as scratch:
-        arpa = Path(scratch, "lm.arpa")
-        estimate([folder / "corpus" / f"train.{direction[-2:]}.gz"], arpa)
-        return read_model(
-            tables / "phrase-table.test.gz", tables / "reordering-table.test.gz", arpa, sentences
-        )
+        arpa, lm, table = (Path(scratch, name) for name in ("lm.arpa", "lm", "table"))
+        estimate([target], arpa, order=LanguageModel.order, lmplz=None)
+        pack_language_model(arpa, lm)
+        lexical: dict[str, Any] = {
+            "flip": direction == "kn-en",
+            "source_given_target": Path(scratch, "lex.e2f"),
+            "target_given_source": Path(scratch, "lex.f2e"),
+        }
+        write_lexical_tables(*corpus, **lexical)
+        settings = Phrases(max_translations=None)
+        build_phrase_table(*corpus, **lexical, settings=settings, folder=table, workers=1)
+        return Model(table, lm)
 
 
 def measure(decoder: Decoder, sentences: list[list[str]]) -> tuple[float, list[float]]:
@@ -54,12 +69,10 @@ def main() -> None:
     for direction in ("kn-en", "en-kn"):
         files = folder / "smt" / direction
         sentences = list(read_tokens(folder / "corpus" / f"test.{direction[:2]}"))
-        model = reference_model(folder, direction, sentences)
+        model = reference_model(folder, direction)
         for name, limit, stack in itertools.product(("default", "tuned"), (6, 0), arguments.stacks):
             weights = read_weights(files / f"{name}.weights")
-            seconds, scores = measure(
-                Decoder(model, weights, SearchSettings(limit, stack)), sentences
-            )
+            seconds, scores = measure(Decoder(model, weights, Search(limit, stack)), sentences)
             lines = read_lines(files / f"{name}.dl{limit}.nbest")
             gaps = np.subtract(scores, [float(line.split(" ||| ")[3]) for line in lines])
             theirs = moses_seconds[f"{direction}.{name}.dl{limit}"]

@@ -4,32 +4,43 @@ from types import SimpleNamespace
 import pytest
 
 from wordorder.align.links import format_links
+from wordorder.config.sections import Phrases
+from wordorder.smt.arpa import write_arpa
 from wordorder.smt.features import default_weights, write_weights
 from wordorder.smt.kneser_ney import estimate
+from wordorder.smt.language_model import pack_language_model
 from wordorder.smt.lexical import write_lexical_tables
-from wordorder.smt.model import pack
-from wordorder.smt.phrase_table import write_tables
+from wordorder.smt.phrase_table import build_phrase_table
 from wordorder.sources.demo.grammar import generate_aligned
 from wordorder.util.files import write_lines, write_tokens
 
-_NAMES = "source target links backward forward phrases reordering arpa model weights dev reference"
+_NAMES = "source target links backward forward table arpa lm weights dev reference"
 
 
-def _train(folder, pairs, dev, **options):
-    """Run every stage up to the packed model, and return the files by name."""
-    files = SimpleNamespace(**{name: folder / name for name in _NAMES.split()})
+def _files(folder):
+    return SimpleNamespace(**{name: folder / name for name in _NAMES.split()})
+
+
+def _build_table(files, corpus, settings, flip=False, workers=1):
+    lexical = {"source_given_target": files.backward, "target_given_source": files.forward}
+    write_lexical_tables(*corpus, flip=flip, **lexical)
+    build_phrase_table(
+        *corpus, flip=flip, **lexical, settings=settings, folder=files.table, workers=workers
+    )
+
+
+def _train(folder, pairs, dev=(), workers=1, **settings):
+    """Run every stage before tuning, and return the files by name."""
+    files = _files(folder)
     write_tokens(files.source, [pair[0] for pair in pairs])
     write_tokens(files.target, [pair[1] for pair in pairs])
     write_lines(files.links, [format_links(pair[2]) for pair in pairs])
     write_tokens(files.dev, [pair[0] for pair in dev])
     write_tokens(files.reference, [pair[1] for pair in dev])
     corpus = files.source, files.target, files.links
-    lexical = {"source_given_target": files.backward, "target_given_source": files.forward}
-    tables = {"phrase_table": files.phrases, "reordering_table": files.reordering}
-    write_lexical_tables(*corpus, **lexical)
-    write_tables(*corpus, **lexical, **tables, needed=[files.dev], **options)
-    estimate([files.target], files.arpa)
-    pack(files.phrases, files.reordering, files.arpa, [files.dev], files.model)
+    _build_table(files, corpus, Phrases(**settings), workers=workers)
+    estimate([files.target], files.arpa, order=5, lmplz=None)
+    pack_language_model(files.arpa, files.lm)
     write_weights(files.weights, default_weights())
     return files
 
@@ -41,39 +52,47 @@ def train(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def toy(tmp_path_factory):
-    """An English-Kannada system from generated text, packed for 200 other sentences."""
+    """An English-Kannada system from generated text, with 200 other sentences as its dev set."""
     pairs = list(generate_aligned(1000, seed=1))
     return _train(tmp_path_factory.mktemp("toy"), pairs[:800], pairs[800:])
 
 
 @pytest.fixture(scope="session")
-def reference_arpa(moses, tmp_path_factory):
-    """Give our own model of one side of the reference corpus."""
+def reference_lm(moses, tmp_path_factory):
+    """Give our own packed model of one side of the reference corpus."""
 
     @functools.cache
-    def arpa(language):
-        path = tmp_path_factory.mktemp("lm") / f"{language}.arpa"
-        estimate([moses / f"corpus/train.{language}.gz"], path)
-        return path
+    def packed(language):
+        files = _files(tmp_path_factory.mktemp("lm"))
+        estimate([moses / f"corpus/train.{language}.gz"], files.arpa, order=5, lmplz=None)
+        pack_language_model(files.arpa, files.lm)
+        return files.lm
 
-    return arpa
+    return packed
 
 
 @pytest.fixture(scope="session", params=["kn-en", "en-kn"])
-def reference(request, moses, reference_arpa, tmp_path_factory):
-    """Our own system from the reference corpus and links, for its dev and test sets."""
+def reference(request, moses, reference_lm, tmp_path_factory):
+    """Our own system from the reference corpus and links."""
     source, target = request.param.split("-")
-    folder = tmp_path_factory.mktemp(request.param)
-    files = SimpleNamespace(**{name: folder / name for name in _NAMES.split()})
+    files = _files(tmp_path_factory.mktemp(request.param))
     files.direction, files.expected = request.param, moses / "smt" / request.param
     files.dev, files.test = (moses / f"corpus/{split}.{source}" for split in ("dev", "test"))
-    files.reference, files.arpa = moses / f"corpus/dev.{target}", reference_arpa(target)
+    files.reference, files.lm = moses / f"corpus/dev.{target}", reference_lm(target)
     corpus = [moses / f"corpus/train.{language}.gz" for language in (source, target)]
     corpus.append(moses / "align/train.en-kn.grow-diag-final-and.gz")
-    lexical = {"source_given_target": files.backward, "target_given_source": files.forward}
-    tables = {"phrase_table": files.phrases, "reordering_table": files.reordering}
-    needed, flip = [files.dev, files.test], source == "kn"
-    write_lexical_tables(*corpus, flip=flip, **lexical)
-    write_tables(*corpus, flip=flip, **lexical, **tables, needed=needed, max_translations=None)
-    pack(files.phrases, files.reordering, files.arpa, needed, files.model)
+    _build_table(files, corpus, Phrases(max_translations=None), flip=source == "kn")
     return files
+
+
+@pytest.fixture
+def packed(tmp_path_factory):
+    """Give a function that takes a model in memory through its ARPA file to the mapped form."""
+
+    def pack(model):
+        files = _files(tmp_path_factory.mktemp("lm"))
+        write_arpa(files.arpa, model)
+        pack_language_model(files.arpa, files.lm)
+        return files.lm
+
+    return pack

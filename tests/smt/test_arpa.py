@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.smt.arpa import MARKERS, read_arpa
+from wordorder.smt.arpa import MARKERS, open_arpa
 
 TEXT = """made by some tool
 
@@ -25,21 +25,19 @@ ngram  2 = 2
 """
 
 
+def read(path):
+    with open_arpa(path) as reader:
+        blocks = [block for n in range(len(reader.sizes)) for block in reader.blocks(n + 1)]
+    return list(reader.vocabulary), blocks
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_other_tools_habits_are_understood(tmp_path, newline):
     (tmp_path / "lm").write_text(TEXT, encoding="utf-8", newline=newline)
-    model = read_arpa(tmp_path / "lm")
-    assert model.vocabulary == [*MARKERS, "a", "10\u00a0kg"]
-    assert model.orders[0].backoffs.tolist() == [-0.5, 0, -0.25, 0]
-    assert model.orders[1].words.tolist() == [[1, 3], [3, 4]]
-
-
-def test_only_ngrams_whose_words_share_a_sentence_are_kept(tmp_path):
-    (tmp_path / "lm").write_text(TEXT, encoding="utf-8")
-    assert read_arpa(tmp_path / "lm", {"a": 1}).vocabulary == [*MARKERS, "a"]
-    for uses, bigrams in [(0b10, 1), (0b11, 2)]:
-        model = read_arpa(tmp_path / "lm", {"a": 0b01, "10\u00a0kg": uses})
-        assert len(model.orders[1].words) == bigrams
+    vocabulary, blocks = read(tmp_path / "lm")
+    assert vocabulary == [*MARKERS, "a", "10\u00a0kg"]
+    assert blocks[0].backoffs.tolist() == [-0.5, 0, -0.25, 0]
+    assert blocks[1].words.tolist() == [[1, 3], [3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -57,10 +55,10 @@ def test_only_ngrams_whose_words_share_a_sentence_are_kept(tmp_path):
 def test_a_damaged_file_is_refused(tmp_path, text, message):
     (tmp_path / "lm").write_text(text, encoding="utf-8")
     with pytest.raises(UserError, match=message):
-        read_arpa(tmp_path / "lm")
+        read(tmp_path / "lm")
 
 
 def test_a_cut_archive_is_refused(tmp_path):
     (tmp_path / "lm.gz").write_bytes(gzip.compress(TEXT.encode())[:-30])
     with pytest.raises(UserError, match="cut short"):
-        read_arpa(tmp_path / "lm.gz")
+        read(tmp_path / "lm.gz")

@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
+from wordorder.config.sections import Phrases
 from wordorder.errors import UserError
-from wordorder.smt import bitext
-from wordorder.smt.phrase_table import write_tables
-from wordorder.util.files import read_lines, read_tokens
+from wordorder.smt import bitext, phrase_table
+from wordorder.smt.moses_tables import write_moses_tables
+from wordorder.smt.phrase_index import PhraseTable
+from wordorder.smt.phrase_table import build_phrase_table
+from wordorder.util.files import read_lines, read_table
 
 
 def read(path):
@@ -16,6 +19,13 @@ def read(path):
     table = {(row[0], row[1]): row[2:] for row in rows}
     assert len(table) == len(rows)
     return table
+
+
+def tables(files, text):
+    """Return the phrase table and the reordering table for a text."""
+    paths = {name: files.table.with_name(name) for name in ("phrase_table", "reordering_table")}
+    write_moses_tables(files.table, [text], **paths)
+    return [read(path) for path in paths.values()]
 
 
 def numbers(text):
@@ -36,17 +46,20 @@ def random_pairs(count):
     return pairs
 
 
-@pytest.mark.parametrize("name", ["phrase", "reordering"])
-def test_entries_equal_those_of_moses(reference, name):
-    lines = list(read_tokens(reference.test))
-    wanted = {" ".join(line[span.start : span.stop]) for line in lines for span in spans(line, 7)}
-    table = read(reference.phrases if name == "phrase" else reference.reordering)
-    ours = {pair: fields for pair, fields in table.items() if pair[0] in wanted}
-    theirs = read(reference.expected / f"{name}-table.test.gz")
-    assert ours.keys() == theirs.keys()
-    assert [ours[pair][1:] for pair in theirs] == [fields[1:] for fields in theirs.values()]
-    scores = [[numbers(table[pair][0]) for pair in theirs] for table in (ours, theirs)]
-    np.testing.assert_allclose(*scores, rtol=1e-4)
+def test_entries_equal_those_of_moses(reference):
+    for name, ours in zip(("phrase", "reordering"), tables(reference, reference.test), strict=True):
+        theirs = read(reference.expected / f"{name}-table.test.gz")
+        assert ours.keys() == theirs.keys()
+        assert [ours[pair][1:] for pair in theirs] == [fields[1:] for fields in theirs.values()]
+        scores = [[numbers(table[pair][0]) for pair in theirs] for table in (ours, theirs)]
+        np.testing.assert_allclose(*scores, rtol=1e-4)
+
+
+def test_the_whole_table_is_as_large_as_that_of_moses(reference, moses):
+    sizes = {row["direction"]: row for row in read_table(moses / "smt/table-sizes.tsv")}
+    keys, theirs = PhraseTable(reference.table).keys, sizes[reference.direction]
+    assert len(keys) == int(theirs["entries"])
+    assert len(np.unique(keys)) == int(theirs["source_phrases"])
 
 
 @pytest.mark.parametrize("max_length", [1, 3, 8])
@@ -66,8 +79,8 @@ def test_counts_and_orientations_follow_their_definitions(train, max_length):
                     seen = (straight, j) in linked, (crossed, j) in linked
                     turns[pair][side, {(True, False): 0, (False, True): 1}.get(seen, 2)] += 1
 
-    files = train(pairs, pairs, max_length=max_length, max_translations=None)
-    phrases, reordering = read(files.phrases), read(files.reordering)
+    files = train(pairs, max_length=max_length, max_translations=None)
+    phrases, reordering = tables(files, files.source)
     assert phrases.keys() == turns.keys()
     for (f, e), counts in turns.items():
         total = counts[0].sum()
@@ -78,21 +91,25 @@ def test_counts_and_orientations_follow_their_definitions(train, max_length):
 
 def test_leaving_entries_out_changes_none_of_the_others(train):
     pairs = random_pairs(100)
-    whole = read(train(pairs, pairs, max_translations=None).phrases)
-    part = read(train(pairs, [(["a", "b"], [])], max_translations=3).phrases)
+    files = train(pairs, max_translations=None)
+    whole = tables(files, files.source)[0]
+    files = train(pairs, [(["a", "b", "?", "a"], [])], max_translations=3)
+    part = tables(files, files.dev)[0]
     assert Counter(source for source, _ in part) == {"a": 3, "b": 3, "a b": 3}
     assert all(whole[pair] == fields for pair, fields in part.items())
     merit = {pair: np.prod(numbers(row[0])) for pair, row in whole.items() if pair[0] == "a"}
     assert merit.keys() & part.keys() == set(sorted(merit, key=merit.get)[-3:])
 
 
-def test_shards_and_workers_change_nothing(train, monkeypatch):
+def test_shards_bins_and_workers_change_no_byte(train, monkeypatch):
+    def contents(files):
+        return {path.name: path.read_bytes() for path in files.table.iterdir()}
+
     pairs = random_pairs(100)
-    one = train(pairs, pairs, max_translations=5)
+    one = train(pairs, max_translations=5)
     monkeypatch.setattr(bitext, "SHARD_WORDS", 30)
-    many = train(pairs, pairs, max_translations=5, workers=2)
-    assert read(one.phrases) == read(many.phrases)
-    assert read(one.reordering) == read(many.reordering)
+    monkeypatch.setattr(phrase_table, "BIN_WORDS", 20)
+    assert contents(train(pairs, max_translations=5, workers=2)) == contents(one)
 
 
 @pytest.mark.parametrize(
@@ -107,14 +124,15 @@ def test_impossible_settings_are_refused(train, options, message):
 def test_lexical_tables_of_another_corpus_are_refused(train, toy, tmp_path):
     other = train(random_pairs(5), [])
     with pytest.raises(UserError, match="same text and links"):
-        write_tables(
+        build_phrase_table(
             toy.source,
             toy.target,
             toy.links,
+            flip=False,
             source_given_target=other.backward,
             target_given_source=other.forward,
-            needed=[toy.dev],
-            phrase_table=tmp_path / "phrases",
-            reordering_table=tmp_path / "reordering",
+            settings=Phrases(),
+            folder=tmp_path / "table",
+            workers=1,
         )
     assert not list(tmp_path.iterdir())

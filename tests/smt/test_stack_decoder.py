@@ -5,8 +5,11 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from wordorder.errors import UserError
-from wordorder.smt.arpa import BEGIN, END, UNKNOWN, read_arpa, write_arpa
+from wordorder.config.sections import Search
+from wordorder.smt import phrase_index, stack_decoder
+from wordorder.smt.arpa import BEGIN, END
+from wordorder.smt.arrays import row_hashes
+from wordorder.smt.decimals import to_decimals
 from wordorder.smt.features import (
     AFTER,
     BEFORE,
@@ -21,17 +24,19 @@ from wordorder.smt.features import (
     read_weights,
 )
 from wordorder.smt.kneser_ney import kneser_ney
-from wordorder.smt.language_model import build, walk
-from wordorder.smt.model import load_model, read_model
-from wordorder.smt.stack_decoder import Decoder, SearchSettings, translate
-from wordorder.util.files import read_lines, read_tokens, write_lines
+from wordorder.smt.language_model import open_language_model
+from wordorder.smt.lm_scores import walk
+from wordorder.smt.model import Model
+from wordorder.smt.stack_decoder import Decoder
+from wordorder.smt.store import creating
+from wordorder.util.files import read_lines, read_tokens
 
 
 @pytest.mark.parametrize("limit", [6, 0])
 @pytest.mark.parametrize("name", ["default", "tuned"])
 def test_the_search_is_as_good_as_that_of_moses(reference, name, limit):
     weights = read_weights(reference.expected / f"{name}.weights")
-    decoder = Decoder(load_model(reference.model), weights, SearchSettings(distortion_limit=limit))
+    decoder = Decoder(Model(reference.table, reference.lm), weights, Search(distortion_limit=limit))
     theirs = [
         line.split(" ||| ") for line in read_lines(reference.expected / f"{name}.dl{limit}.nbest")
     ]
@@ -75,80 +80,44 @@ def table_features(steps):
     return features
 
 
+def store_table(folder, table):
+    """Store entries that no corpus need have produced."""
+    words, parts = ["", *"abcd?wxyz"], []
+
+    def row(phrase):
+        return [words.index(word) for word in phrase] + [0] * (8 - len(phrase))
+
+    for source, translations in table.items():
+        entries = np.zeros(len(translations), phrase_index.ENTRY)
+        entries["target"] = [row(target) for target, _ in translations]
+        entries["probabilities"] = to_decimals(np.exp([logs for _, logs in translations]))
+        parts.append((row_hashes(np.array([row(source.split())] * len(entries))), entries))
+    with creating(folder, phrase_index.KIND) as output:
+        phrase_index.write_index(output, words, words, sorted(parts, key=lambda part: part[0][0]))
+
+
 @pytest.mark.parametrize(("seed", "limit"), list(enumerate([0, 0, 1, 2, 3, 3, 4, 6])))
-def test_nbest_lists_equal_those_of_exhaustive_search(tmp_path, seed, limit):
-    random, table, lines = np.random.default_rng(seed), defaultdict(list), []
+def test_nbest_lists_equal_those_of_exhaustive_search(tmp_path, packed, monkeypatch, seed, limit):
+    random, table = np.random.default_rng(seed), defaultdict(list)
     for source in ["a", "a", "b", "b", "c", "d", "d", "a b", "b c", "c ? d", "a b c"]:
         target = random.choice(list("wxyz"), random.integers(1, 4)).tolist()
-        scores = random.uniform(0.05, 1, 10)
+        scores = random.uniform(0.05, 1, 10).round(5)
         table[source].append((target, np.log(scores)))
-        pair = f"{source} ||| {' '.join(target)} ||| "
-        lines.append([pair + " ".join(map(str, part)) for part in (scores[:4], scores[4:])])
-    paths = [tmp_path / name for name in ("phrases", "reordering", "lm")]
-    write_lines(paths[0], [line for line, _ in lines])
-    write_lines(paths[1], [line for _, line in lines])
-    write_arpa(paths[2], kneser_ney(random.choice(list("wxyz"), (4, 5)).tolist(), 4))
-    arpa = read_arpa(paths[2])
-    lm, numbers = build(arpa), {word: i for i, word in enumerate(arpa.vocabulary)}
+    store_table(tmp_path / "table", table)
+    folder = packed(kneser_ney(random.choice(list("wxyz"), (4, 5)).tolist(), 4))
+    lm, vocabulary = open_language_model(folder)
     weights = default_weights() + random.uniform(-0.45, 0.45, FEATURES)
 
     sentence, best = ["a", "b", "c", "?", "d"], defaultdict(lambda: -math.inf)
     for steps in derivations(sentence, table, limit):
         output, features = tuple(word for step in steps for word in step[1]), table_features(steps)
-        words = np.array([numbers.get(word, UNKNOWN) for word in output] + [END], np.int32)
+        words = np.append(vocabulary.numbers(output), np.int32(END))
         features[LM] = walk(lm, BEGIN, words, 0, len(words))[0]
         best[output] = max(best[output], features @ weights)
 
-    settings = SearchSettings(limit, stack_size=2000, beam_threshold=0)
-    found = Decoder(read_model(*paths, [sentence]), weights, settings).nbest(sentence, 30)
+    monkeypatch.setattr(stack_decoder, "BEAM", -math.inf)
+    decoder = Decoder(Model(tmp_path / "table", folder), weights, Search(limit, stack_size=2000))
+    found = decoder.nbest(sentence, 30)
     scores = pytest.approx([item.score for item in found], abs=1e-4)
     assert sorted(best.values(), reverse=True)[:30] == scores
     assert [best[tuple(item.words)] for item in found] == scores
-
-
-def test_the_tightest_limits_still_give_a_translation(toy):
-    decoder = Decoder(load_model(toy.model), default_weights(), SearchSettings(60, 1, 1, 1))
-    assert all(map(decoder.translate, read_tokens(toy.dev)))
-
-
-def test_workers_do_not_change_the_output(toy, tmp_path):
-    for workers in (1, 2):
-        output, settings = tmp_path / str(workers), SearchSettings(stack_size=20)
-        translate(toy.model, toy.weights, toy.dev, output, settings=settings, workers=workers)
-    assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
-    assert len(list(read_lines(tmp_path / "1"))) == 200
-
-
-@pytest.mark.parametrize("seen", [True, False])
-def test_odd_tokens_blank_lines_and_long_lines_survive(train, tmp_path, caplog, seen):
-    odd = ["|||", "<s>", "</s>", "<unk>", "NULL", "[x]", "&amp;", "&", "\\end\\", "a\x00b"]
-    lines = [[], odd, [], odd * 600]
-    words = odd if seen else ["other"]
-    files = train([(words, words, [(i, i) for i in range(len(words))])], [(x, x) for x in lines])
-    assert bool(files.phrases.read_text()) == seen
-    translate(files.model, files.weights, files.dev, tmp_path / "output")
-    assert list(read_tokens(tmp_path / "output")) == lines
-    assert "6000 words in pieces" in caplog.text
-
-
-def test_an_empty_text_gives_an_empty_translation(train, tmp_path):
-    files = train([(["a"], ["x"], [(0, 0)])], [])
-    translate(files.model, files.weights, files.dev, tmp_path / "output")
-    assert (tmp_path / "output").read_text() == ""
-
-
-def test_a_text_that_the_model_was_not_made_for_is_refused(toy, tmp_path):
-    write_lines(tmp_path / "text", ["", "the the"])
-    with pytest.raises(UserError, match="text, line 2: the model was not made for"):
-        translate(toy.model, toy.weights, tmp_path / "text", tmp_path / "output")
-    with pytest.raises(UserError, match="'zebu'"):
-        Decoder(load_model(toy.model), default_weights()).translate(["zebu"])
-
-
-@pytest.mark.parametrize(
-    "setting",
-    [("distortion_limit", -1), ("stack_size", 0), ("table_limit", 0), ("beam_threshold", 2)],
-)
-def test_impossible_limits_are_refused(setting):
-    with pytest.raises(UserError, match=setting[0]):
-        SearchSettings(**dict([setting]))

@@ -1,24 +1,26 @@
 import pytest
 import sacrebleu
 
+from wordorder.config.sections import Search, Tuning
 from wordorder.errors import UserError
-from wordorder.smt.stack_decoder import SearchSettings, translate
+from wordorder.smt.system import PhraseSystem
 from wordorder.smt.tuning import tune
-from wordorder.util.files import read_lines, read_table
+from wordorder.util.files import read_lines, read_table, read_tokens
 
-QUICK = SearchSettings(stack_size=20)
+QUICK = Search(stack_size=20)
 
 
-def run(files, folder, **options):
+def run(files, folder, seed=1, workers=1, **tuning):
     weights, history = folder / "weights", folder / "history"
-    tune(files.model, files.dev, files.reference, weights, history, settings=QUICK, **options)
+    options = {"search": QUICK, "tuning": Tuning(**tuning), "seed": seed, "workers": workers}
+    tune(files.table, files.lm, files.dev, files.reference, weights, history, **options)
     return weights, read_table(history)
 
 
 def test_tuned_weights_translate_better_and_as_the_history_says(toy, tmp_path):
     weights, history = run(toy, tmp_path, iterations=4)
-    translate(toy.model, weights, toy.dev, tmp_path / "output", settings=QUICK)
-    output, wanted = list(read_lines(tmp_path / "output")), list(read_lines(toy.reference))
+    translations = PhraseSystem(toy.table, toy.lm, weights, QUICK).translate(read_tokens(toy.dev))
+    output, wanted = list(map(" ".join, translations)), list(read_lines(toy.reference))
     score = sacrebleu.corpus_bleu(output, [wanted], tokenize="none", force=True)
     assert [row["iteration"] for row in history] == ["1", "2", "3", "4"]
     assert score.score == pytest.approx(max(float(row["dev_bleu"]) for row in history), abs=0.01)
@@ -37,6 +39,22 @@ def test_weights_depend_on_the_seed_but_not_on_the_workers(toy, tmp_path):
 def test_tuning_beats_the_default_weights_on_real_text(reference, tmp_path):
     scores = [float(row["dev_bleu"]) for row in run(reference, tmp_path, iterations=4)[1]]
     assert max(scores) > scores[0] + {"kn-en": 1, "en-kn": 0}[reference.direction]
+
+
+def test_a_copied_word_counts_as_a_match(train, tmp_path):
+    # "x" is a target word too, which must not hide that it was copied.
+    dev = [(["a", "Ann", "x", "Bob"], ["y", "Ann", "x", "Bob"])]
+    files = train([(["a"], ["y"], [(0, 0)]), (["b"], ["x"], [(0, 0)])], dev)
+    assert run(files, tmp_path, iterations=1)[1][0]["dev_bleu"] == "100.00"
+
+
+def test_a_model_of_the_wrong_language_gets_a_warning(toy, train, tmp_path, caplog):
+    files = train([(["a"], ["x"], [(0, 0)])], [(["a"], ["x"])])
+    run(files, tmp_path, iterations=1)
+    assert "the right language" not in caplog.text
+    files.lm = toy.lm
+    run(files, tmp_path, iterations=1)
+    assert "the right language" in caplog.text
 
 
 def test_lines_that_teach_nothing_are_left_out(train, tmp_path, caplog):
