@@ -18,11 +18,11 @@ def run(files, folder, seed=1, workers=1, **tuning):
 
 
 def test_tuned_weights_translate_better_and_as_the_history_says(toy, tmp_path):
-    weights, history = run(toy, tmp_path, iterations=4)
+    weights, history = run(toy, tmp_path, iterations=6)
     translations = PhraseSystem(toy.table, toy.lm, weights, QUICK).translate(read_tokens(toy.dev))
     output, wanted = list(map(" ".join, translations)), list(read_lines(toy.reference))
     score = sacrebleu.corpus_bleu(output, [wanted], tokenize="none", force=True)
-    assert [row["iteration"] for row in history] == ["1", "2", "3", "4"]
+    assert [row["iteration"] for row in history] == ["1", "2", "3", "4", "5", "6"]
     assert score.score == pytest.approx(max(float(row["dev_bleu"]) for row in history), abs=0.01)
     assert score.score > float(history[0]["dev_bleu"]) + 2
     assert score.ratio == pytest.approx(1, abs=0.05)

@@ -1,4 +1,4 @@
-"""A phrase table joined to a language model: the ways to translate each part of a sentence."""
+"""A phrase table joined to a language model, which gives phrase pairs their features."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordorder.smt.arpa import UNKNOWN
-from wordorder.smt.arrays import Array, ranges
+from wordorder.smt.arrays import Array
 from wordorder.smt.decimals import from_decimals
 from wordorder.smt.escaping import escape
 from wordorder.smt.features import DISTORTION, PHRASES, TRANSLATION, UNKNOWN_WORDS, WORDS
@@ -20,6 +20,9 @@ from wordorder.util.jit import kernel
 _LOWEST_SCORE = -100.0
 _SAMPLE = 1000
 
+# In place of a row of the phrase table: the source word stays as it is.
+COPY = -1
+
 _TARGET = np.dtype(
     [
         ("start", np.int64),  # where its words lie in `words`
@@ -32,17 +35,15 @@ _TARGET = np.dtype(
 
 
 class Entries(NamedTuple):
-    """A sentence's phrase pairs, by their source's start and then its length."""
+    """Phrase pairs as the search needs them. `targets` and `features` have a row for each."""
 
-    spans: Array  # the source's start and end
     targets: Array
     features: Array  # all but DISTORTION and LM, with a score for every orientation
     words: Array  # as `Model.number` numbers them
     lm_words: Array  # the same, numbered by the language model
 
     def select(self, rows: Array) -> "Entries":
-        spans, targets, features = (part.take(rows, axis=0) for part in self[:3])
-        return Entries(spans, targets, features, self.words, self.lm_words)
+        return self._replace(targets=self.targets.take(rows), features=self.features[rows])
 
 
 @kernel
@@ -90,33 +91,28 @@ class Model:
         unknown = self._renumber(words[words > 0]) == UNKNOWN
         return np.count_nonzero(unknown) / max(len(unknown), 1)
 
-    def entries(self, sentence: Sequence[str]) -> Entries:
-        """Look up a sentence. A word that has no entry of its own gets one that copies it."""
-        first, listed = self.table.match(sentence)
-        counts = listed.copy()
-        counts[:, 0] = listed[:, 0].clip(min=1)
-        cells = np.repeat(np.arange(counts.size), counts.ravel())
-        starts, more = np.divmod(cells, LONGEST_PHRASE)
-        copies = listed.take(cells) == 0
-        strangers = [sentence[start] for start in starts[copies]]
-
-        found = self.table.entries.take(ranges(first.ravel(), listed.ravel()))
-        words = np.zeros((len(cells), LONGEST_PHRASE), np.int32)
+    def read(
+        self, rows: Array, copied: Sequence[str] = (), sentence: Sequence[str] = ()
+    ) -> Entries:
+        """Fetch rows of the table. Each COPY among them stands for the next word of `copied`."""
+        copies = rows == COPY
+        found = self.table.entries.take(rows[~copies])
+        words = np.zeros((len(rows), LONGEST_PHRASE), np.int32)
         words[~copies] = found["target"]
         lm_words = self._renumber(words)
-        words[copies, 0] = self.number(strangers, sentence)
-        lm_words[copies, 0] = self._lm_numbers(strangers)
+        if copied:
+            words[copies, 0] = self.number(copied, sentence)
+            lm_words[copies, 0] = self._lm_numbers(copied)
         lengths = np.count_nonzero(words, axis=1)
 
-        targets = np.empty(len(cells), _TARGET)
-        targets["start"] = np.arange(len(cells)) * LONGEST_PHRASE
+        targets = np.empty(len(rows), _TARGET)
+        targets["start"] = np.arange(len(rows)) * LONGEST_PHRASE
         targets["end"] = targets["start"] + lengths
         _score_alone(self.lm, lm_words.ravel(), targets)
 
-        features = np.zeros((len(cells), DISTORTION), np.float32)
+        features = np.zeros((len(rows), DISTORTION), np.float32)
         features[copies, UNKNOWN_WORDS] = _LOWEST_SCORE
         features[:, WORDS], features[:, PHRASES] = -lengths, 1
         probabilities = from_decimals(found["probabilities"])
         features[~copies, TRANSLATION:] = np.log(probabilities.clip(min=np.exp(_LOWEST_SCORE)))
-        spans = np.column_stack([starts, starts + more + 1])
-        return Entries(spans, targets, features, words.ravel(), lm_words.ravel())
+        return Entries(targets, features, words.ravel(), lm_words.ravel())

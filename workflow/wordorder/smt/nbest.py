@@ -106,15 +106,18 @@ def read_out(
     lm: LanguageModel, entries: Entries, options: Options, lattice: Lattice, n: int
 ) -> Candidates:
     """Return up to `n` translations. `entries` has a row for each option."""
-    size, targets = len(options.first), options.targets
+    (size, width), targets = options.first.shape, options.targets
     paths, chosen = (
         np.empty((n * _PATHS_PER_TRANSLATION, size + 1), np.int32),
         np.empty(n, np.int64),
     )
     paths = paths[chosen[: _best_paths(lattice, targets, entries.words, paths, chosen)]]
 
+    cells = np.searchsorted(options.first.ravel(), np.arange(len(targets)), side="right")
+    starts, lengths = np.divmod(cells, width)
+    spans = np.column_stack([starts, starts + lengths])
     features, steps = np.zeros((len(paths), FEATURES)), np.full((len(paths), size), -1)
-    _describe(lm, options, entries.features, entries.spans, lattice.arcs, paths, features, steps)
+    _describe(lm, options, entries.features, spans, lattice.arcs, paths, features, steps)
 
     widths = np.where(steps >= 0, (targets["end"] - targets["start"])[steps], 0)
     words = entries.words[ranges(targets["start"][steps].ravel(), widths.ravel())]

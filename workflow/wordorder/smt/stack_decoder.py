@@ -1,5 +1,6 @@
 """Translate with a phrase-based model."""
 
+import functools
 import itertools
 import logging
 import math
@@ -11,7 +12,7 @@ import numpy as np
 from wordorder.config.sections import Search
 from wordorder.errors import UserError
 from wordorder.smt.arpa import BEGIN
-from wordorder.smt.arrays import Array, best_of_groups
+from wordorder.smt.arrays import Array, ranges
 from wordorder.smt.features import (
     AFTER,
     BEFORE,
@@ -20,7 +21,7 @@ from wordorder.smt.features import (
     LM,
     MONOTONE,
 )
-from wordorder.smt.model import Entries, Model
+from wordorder.smt.model import COPY, Entries, Model
 from wordorder.smt.nbest import Candidates, read_out
 from wordorder.smt.search import Options, Rules, search
 from wordorder.util.parallel import ordered_map
@@ -35,6 +36,7 @@ LONGEST_SENTENCE = 200
 _WIDEST_JUMP = 60
 # As in Moses: a hypothesis this much less likely than its stack's best is dropped.
 BEAM = math.log(1e-5)
+_CACHED_PHRASES = 50_000
 
 
 def _check(limits: Search) -> None:
@@ -62,19 +64,39 @@ class Decoder:
         self.rules = Rules(
             limits.distortion_limit, limits.stack_size, BEAM, weights[DISTORTION], weights[LM]
         )
+        # Phrases with many entries are the common ones, and ranking them is much of the work.
+        self._shortlist = functools.lru_cache(_CACHED_PHRASES)(self._best_rows)
 
-    def _shortlist(self, entries: Entries) -> tuple[Entries, Array]:
-        """Apply the table limit; return what stays, and the scores that need no context."""
-        own = (entries.features[:, :BEFORE] * self.weights[:BEFORE]).sum(axis=1)
-        merit = own + self.weights[LM] * entries.targets["lm"]
-        starts, ends = entries.spans.T
-        kept = best_of_groups(starts * (ends.max() + 1) + ends, merit, self.table_limit)
-        return entries.select(kept), own[kept]
+    def _own_scores(self, entries: Entries) -> Array:
+        return (entries.features[:, :BEFORE] * self.weights[:BEFORE]).sum(axis=1)
 
-    def _weigh(self, entries: Entries, own: Array) -> Options:
-        starts, ends = entries.spans.T
-        counts = np.zeros((ends.max(), (ends - starts).max() + 1), np.int64)
-        np.add.at(counts, (starts, ends - starts), 1)
+    def _merits(self, entries: Entries) -> Array:
+        """Score pairs out of context, the language model included."""
+        return self._own_scores(entries) + self.weights[LM] * entries.targets["lm"]
+
+    def _best_rows(self, first: int, count: int) -> Array:
+        """Apply the table limit to one source phrase's entries."""
+        merits = self._merits(self.model.read(np.arange(first, first + count)))
+        return first + np.argsort(-merits, kind="stable")[: self.table_limit]
+
+    def _look_up(self, sentence: Sequence[str]) -> tuple[Entries, Array]:
+        """Return a sentence's options, best first for each phrase; and counts [start, length]."""
+        first, listed = self.model.table.match(sentence)
+        counts = listed.clip(max=self.table_limit)
+        unknown = np.flatnonzero(listed[:, 0] == 0)
+        first[unknown, 0], counts[unknown, 0] = COPY, 1
+
+        rows, ends = ranges(first.ravel(), counts.ravel()), np.cumsum(counts)
+        for phrase in np.flatnonzero(listed > self.table_limit):
+            best = self._shortlist(first.item(phrase), listed.item(phrase))
+            rows[ends[phrase] - len(best) : ends[phrase]] = best
+        entries = self.model.read(rows, [sentence[i] for i in unknown], sentence)
+        phrases = np.repeat(np.arange(counts.size), counts.ravel())
+        entries = entries.select(np.lexsort((-self._merits(entries), phrases)))
+        longest = np.flatnonzero(counts.any(axis=0))[-1] + 1
+        return entries, np.insert(counts[:, :longest], 0, 0, axis=1)
+
+    def _weigh(self, entries: Entries, counts: Array) -> Options:
         turns = entries.features[:, BEFORE:] * self.weights[BEFORE:DISTORTION]
         before, after = np.split(turns, [AFTER - BEFORE], axis=1)
         if self.rules.distortion_limit == 0:
@@ -87,7 +109,7 @@ class Decoder:
         return Options(
             first=np.cumsum(counts).reshape(counts.shape),
             targets=entries.targets,
-            scores=np.ascontiguousarray(own[:, None] + before + advance),
+            scores=np.ascontiguousarray(self._own_scores(entries)[:, None] + before + advance),
             after=np.ascontiguousarray(np.vstack([after - advance, np.zeros(3)])),
             refunds=-advance.ravel(),
             endings=endings,
@@ -97,8 +119,8 @@ class Decoder:
 
     def candidates(self, sentence: Sequence[str], n: int) -> Candidates:
         """Search a sentence of at least one word, and return up to `n` translations."""
-        entries, own = self._shortlist(self.model.entries(sentence))
-        options = self._weigh(entries, own)
+        entries, counts = self._look_up(sentence)
+        options = self._weigh(entries, counts)
         lattice = search(self.model.lm, options, self.rules)
         return read_out(self.model.lm, entries, options, lattice, n)
 
