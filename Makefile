@@ -6,9 +6,9 @@ READY := .venv/.ready
 
 setup: $(READY)  ## Build .venv.
 
-$(READY): pyproject.toml
+$(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
 run: $(READY)  ## Run the demo, or a study: make run ARGS="--configfile study.yaml"
@@ -36,5 +36,5 @@ test-kills: $(READY)  ## Kill a run ten times, and compare its scores with an un
 	PYTHONPATH=tests $(BIN)/python tests/workflow/kills.py $(ARGS)
 
 test-slurm: $(READY)  ## As root on a throwaway machine: run the demo through a Slurm on loopback.
-	$(BIN)/python -m pip install --quiet --editable ".[cluster]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[cluster]"
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/workflow/slurm.sh $(ARGS)

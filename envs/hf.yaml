@@ -4,6 +4,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - langcodes==3.5.2
       - numpy==2.4.6
       - regex==2026.12.23
       - safetensors==0.8.0

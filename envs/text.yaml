@@ -7,6 +7,9 @@ dependencies:
       - defusedxml==0.7.1
       - fugashi==1.5.2
       - indic-nlp-library==0.92
+      - ipadic==1.0.0
+      - langcodes==3.5.2
+      - mecab-python3==1.0.12
       - mtdata==0.5.1
       - numba==0.68.1
       - numpy==2.4.6
@@ -15,7 +18,8 @@ dependencies:
       - requests==2.34.2
       - sacrebleu==2.6.0
       - sacremoses==0.2.0
-      - sil-thot==3.5.3
+      - sil-thot==3.5.3; sys_platform != 'linux' or platform_machine != 'aarch64'
       - subword-nmt==0.3.8
+      - threadpoolctl==3.8.0
       - unidic-lite==1.0.8
       - urllib3==2.8.1

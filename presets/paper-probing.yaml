@@ -1,6 +1,6 @@
 # "Assessing the Ability of Self-Attention Networks to Learn Word Order", on its data and at its size:
 #   wordorder run --preset paper-probing --config 'corpora={en-ja: {folder: /path/to/ASPEC}}'
-# It needs a GPU. These addresses come from the data sets' own catalogues, and have not been tried.
+# It needs a GPU. These URLs come from the data sets' own catalogues, and have not been tried.
 
 name: paper-probing
 size: base
@@ -41,6 +41,7 @@ corpora:
       - {file: ASPEC-JE/test/test.txt, columns: [4, 3]}
 
 text:
+  repair: false  # tokenise as the original tools do
   # The paper removes neither; the report counts the overlap.
   deduplicate: false
   remove_overlap: false

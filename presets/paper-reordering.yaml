@@ -1,7 +1,7 @@
 # "How Good are Transformers in Reordering?", on its data and at its size:
 #   wordorder run --preset paper-reordering
 # It needs a GPU, and KenLM's lmplz on the PATH. Treat Samanantar as non-commercial.
-# These addresses come from the data sets' own catalogues, and have not been tried.
+# These URLs come from the data sets' own catalogues, and have not been tried.
 
 name: paper-reordering
 size: base
@@ -20,8 +20,11 @@ corpora:
       - url: *wat2021
         members: [finalrepo/test/test.en, finalrepo/test/test.kn]
 
-# The paper removes neither; the report counts the overlap.
-text: {deduplicate: false, remove_overlap: false}
+text:
+  repair: false  # tokenise as the original tools do
+  # The paper removes neither; the report counts the overlap.
+  deduplicate: false
+  remove_overlap: false
 
 reordering: {corpora: [en-kn]}
 smt:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -11,25 +12,34 @@ import yaml
 from packaging.requirements import Requirement
 
 from runs import ROOT
+from wordorder.components import ALIGNERS
 from wordorder.util.code_hash import modules_used
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 DECLARED = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["hf"]]
+
+
+def pinned(lines):
+    return {r.name: str(r.specifier).removeprefix("==") for r in map(Requirement, lines)}
+
+
 PINS = {
-    path.stem: dict(
-        pin.split("==") for pin in yaml.safe_load(path.read_text())["dependencies"][-1]["pip"]
-    )
+    path.stem: pinned(yaml.safe_load(path.read_text())["dependencies"][-1]["pip"])
     for path in (ROOT / "envs").glob("*.yaml")
 }
+CONSTRAINTS = pinned((ROOT / "constraints.txt").read_text().splitlines()[1:])
 RULES = "\n".join(path.read_text() for path in (ROOT / "workflow" / "rules").glob("*.smk"))
 SCRIPTS = set(re.findall(r'conda:\s+(\S+).*?script:\s+"\.\./(\S+)"', RULES, re.S))
 
 
-def test_the_envs_pin_what_the_package_asks_for():
+def test_the_envs_and_the_constraints_pin_what_the_package_allows():
     allowed = {r.name: r.specifier for r in map(Requirement, DECLARED)}
-    pinned = {pin for pins in PINS.values() for pin in pins.items()}
-    assert all(version in allowed[name] for name, version in pinned)
-    assert sorted(name for name, _ in pinned) == sorted(allowed.keys() - {"snakemake"})
+    assert all(CONSTRAINTS[name] in versions for name, versions in allowed.items())
+    assert not any("==" in str(versions) for versions in allowed.values())
+    in_envs = {pin for pins in PINS.values() for pin in pins.items()}
+    assert in_envs <= CONSTRAINTS.items()
+    # These three serve the terminal, which runs beside Snakemake.
+    assert allowed.keys() - dict(in_envs).keys() == {"snakemake", "rich", "psutil"}
 
 
 def imported(path):
@@ -48,13 +58,53 @@ def distributions():
 
 @pytest.mark.parametrize(("env", "script"), sorted(SCRIPTS))
 def test_each_rules_env_has_what_its_script_imports(distributions, env, script):
-    pins = PINS["torch" if env == "detector_env" else re.search(r"(\w+)\.yaml", env)[1]]
-    files = [ROOT / "workflow" / script, *modules_used(ROOT / "workflow" / script)]
+    chosen = {"detector_env": "torch", "examples_env": "text"}
+    pins = PINS[chosen.get(env) or re.search(r"(\w+)\.yaml", env)[1]]
+    files = modules_used(ROOT / "workflow" / script)
+    if script == "scripts/align.py":
+        files += [file for name in ALIGNERS.built_in for file in ALIGNERS.find(name).files("align")]
+    if script == "scripts/decode.py":  # a system with a network has a rule of its own
+        pins = PINS["torch"]
     modules = {name for path in files for name in imported(path)}
-    foreign = modules - sys.stdlib_module_names - {"wordorder", "job"}
+    foreign = modules - sys.stdlib_module_names - {"wordorder", "job", "training_job"}
     assert {distributions[name][0].lower().replace("_", "-") for name in foreign} <= pins.keys()
 
 
 def test_every_script_belongs_to_a_rule():
     scripts = {f"scripts/{path.name}" for path in (ROOT / "workflow" / "scripts").glob("*.py")}
-    assert scripts - {script for _, script in SCRIPTS} == {"scripts/job.py"}
+    assert scripts - {script for _, script in SCRIPTS} == {
+        "scripts/job.py",
+        "scripts/training_job.py",
+    }
+
+
+@pytest.mark.workflow
+def test_the_snakefile_needs_only_what_snakemake_brings(distributions, tmp_path):
+    ours = CONSTRAINTS.keys() - {"snakemake", "pyyaml", "psutil", "jinja2", "requests", "urllib3"}
+    blocked = [
+        module
+        for module, names in distributions.items()
+        if names[0].lower().replace("_", "-") in ours
+    ]
+    assert {"numpy", "torch", "regex", "rich", "langcodes"} <= set(blocked)
+    script = (
+        f"import sys; sys.modules.update(dict.fromkeys({blocked}));"
+        "from snakemake.cli import main; main()"
+    )
+    command = [sys.executable, "-c", script, "-n", "--snakefile", ROOT / "Snakefile"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "train_detector" in done.stdout, done.stdout + done.stderr
+
+
+def test_imports_point_one_way():
+    layers = ["errors util", "components config", "corpus sources text", "nn align metrics"]
+    layers += ["reorder probe smt report", "api", "cli"]
+    rank = {name: number for number, names in enumerate(layers) for name in names.split()}
+    library = ROOT / "workflow" / "wordorder"
+    for path in library.glob("*/**/*.py"):
+        own = path.relative_to(library).parts[0]
+        for other in set(re.findall(r"from wordorder\.(\w+)", path.read_text())) - {own}:
+            # The config's classes know a language code's base, and studies meet through files.
+            allowed = rank[other] <= rank[own] or (own, other) == ("config", "text")
+            assert allowed, f"{path} imports {other}"
+            assert not rank[other] == rank[own] == rank["smt"], f"{path} imports {other}"
