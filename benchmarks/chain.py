@@ -4,8 +4,7 @@ Usage: python benchmarks/chain.py SRC TGT --languages en de [--cores 1 2] [--mer
 
 The chain is sacremoses, subword-nmt and sil-thot's fast_align, one after another. Its tokeniser and
 aligner get all the cores; its other steps are slower with more than one. It stops at the
-symmetrised links, while the workflow also cleans the corpus, draws a hold-out, aligns a second
-time with that, and writes the IL.
+symmetrised links, while the workflow also cleans the corpus, draws a hold-out, and writes the IL.
 """
 
 import argparse

@@ -12,7 +12,7 @@ import time
 
 from wordorder.nn.device import own_device
 from wordorder.nn.folder import read_description
-from wordorder.reorder.reorderer import load
+from wordorder.reorder.reorderer import load_reorderer
 from wordorder.util.files import read_lines
 
 
@@ -30,7 +30,7 @@ def main() -> None:
             kind = read_description(folder)["kind"]
             for constrained in [True, False] if kind == "transformer" else [True]:
                 start = time.perf_counter()
-                load(folder, device).reorder(lines, constrained=constrained)
+                load_reorderer(folder, device).reorder(lines, constrained=constrained)
                 seconds = time.perf_counter() - start
                 print(f"{kind}\t{constrained}\t{len(lines)}\t{seconds:.1f}\t{words / seconds:.0f}")
 

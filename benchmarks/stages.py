@@ -20,21 +20,18 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from wordorder.align.directional import align
-from wordorder.align.il import Policy, write_il
-from wordorder.align.symmetrise import symmetrise_files
+from wordorder.align.alignment import align_files
+from wordorder.align.il import write_il
+from wordorder.components import REORDERERS
+from wordorder.config.models import Architecture
+from wordorder.config.sections import Alignment, Cleaning, Holdout, Language, Policy, Text
 from wordorder.corpus.split import split_corpus
 from wordorder.probe.examples import own_tokenizer, write_wrd_examples
 from wordorder.probe.sampling import sample_split
 from wordorder.reorder.examples import write_reordering_examples
-from wordorder.smt.kneser_ney import estimate
-from wordorder.smt.lexical import write_lexical_tables
-from wordorder.smt.model import pack
-from wordorder.smt.phrase_table import write_tables
 from wordorder.sources.archives import read_text
 from wordorder.sources.read import read_sources
 from wordorder.text.bpe import learn_codes
-from wordorder.text.languages import default_tokenizer, has_case
 from wordorder.text.subwords import save_subwords
 from wordorder.text.tokenise import tokenise_rows
 from wordorder.text.truecase import learn_truecaser, truecase_column
@@ -53,35 +50,41 @@ class Cost(NamedTuple):
 def corpus_stages(languages: Sequence[str], workers: int) -> Iterator[Stage]:
     """Yield each stage in its order. They read and write in the working directory."""
     yield "read", partial(read_sources, [{"files": ["raw0", "raw1"]}], languages, "rows")
-    tokenisers = [{"language": code, "tokenizer": default_tokenizer(code)} for code in languages]
+    tokenisers = [Language(code=code, repair=Text.repair) for code in languages]
     yield "tokenise", partial(tokenise_rows, "rows", "tokens", tokenisers, workers)
     splits = {name: name for name in ("train", "dev", "test")}
-    split = partial(split_corpus, "tokens", {}, splits, "stats", name="", seed=1, max_tokens=80)
-    holdout = {"dev": 500, "test": 1000}
-    yield "split", partial(split, holdout=holdout, deduplicate=True, remove_overlap=True)
+    split = partial(split_corpus, "tokens", {}, splits, "stats", name="", seed=1)
+    yield (
+        "split",
+        partial(split, holdout=Holdout(500, 1000), cleaning=Cleaning(), languages=tokenisers),
+    )
     # The first language comes last, since its truecaser is the one that the subwords need.
-    for side, code in reversed(list(enumerate(languages))):
-        yield "truecase", partial(learn_truecaser, "train", side, "cases", has_case(code))
+    for side, language in reversed(list(enumerate(tokenisers))):
+        yield "truecase", partial(learn_truecaser, "train", side, "cases", language)
         for name in ("train", "test"):
             output = f"{name}{side}"
-            yield "truecase", partial(truecase_column, name, side, "cases", output, workers)
+            yield (
+                "truecase",
+                partial(truecase_column, name, side, "cases", output, language, workers),
+            )
     yield "learn BPE", partial(learn_codes, ["train0"], 32_000, "codes", workers)
     subwords = partial(save_subwords, "subwords", tokenisers[0], "cases", "codes")
     yield "vocabulary", partial(subwords, ["train0"], workers)
 
 
 def reordering_stages(workers: int) -> Iterator[Stage]:
-    for name in ("forward", "reverse"):
-        yield "align", partial(align, ["train0"], ["train1"], [name], reverse=name == "reverse")
-    yield "symmetrise", partial(symmetrise_files, "forward", "reverse", "links", workers)
+    yield "align", partial(align_files, ["train0"], ["train1"], ["links"], Alignment(), workers)
     il = partial(write_il, "train1", "train0", "links", flip=True, policy=Policy())
     yield "IL", partial(il, text="il", order="order", stats="stats")
     examples = partial(write_reordering_examples, "train0", "order", "subwords", "examples")
-    yield "apply BPE", partial(examples, kind="transformer", to_il=False, workers=workers)
+    yield (
+        "apply BPE",
+        partial(examples, reorderer=REORDERERS.find("transformer"), to_il=False, workers=workers),
+    )
 
 
 def wrd_stages(instances: int, workers: int) -> Iterator[Stage]:
-    def number(split: str) -> None:
+    def encode(split: str) -> None:
         tokenizer = own_tokenizer("subwords", "word")
         write_wrd_examples(f"{split}.x", f"{split}.y", tokenizer, f"{split}.wrd", workers)
 
@@ -92,27 +95,26 @@ def wrd_stages(instances: int, workers: int) -> Iterator[Stage]:
             partial(sample, f"{split}0", x=f"{split}.x", y=f"{split}.y", count=count),
         )
     for split in "train", "test":
-        yield "number WRD", partial(number, split)
-
-
-def phrase_stages(workers: int) -> Iterator[Stage]:
-    aligned = ("train0", "train1", "links")
-    yield "language model", partial(estimate, ["train1"], "arpa")
-    lexical = partial(write_lexical_tables, source_given_target="e2f", target_given_source="f2e")
-    yield "lexical tables", partial(lexical, *aligned)
-    tables = partial(write_tables, *aligned, **lexical.keywords, needed=["test0"], workers=workers)
-    yield "phrase tables", partial(tables, phrase_table="phrases", reordering_table="turns")
-    yield "pack", partial(pack, "phrases", "turns", "arpa", ["test0"], "model")
+        yield "encode WRD", partial(encode, split)
 
 
 def train_one_step() -> None:
     """Do a whole training job with a tiny network, so that its time is that of starting."""
     from wordorder.nn.train.fitting import Fit
-    from wordorder.probe.training import train_detector
+    from wordorder.nn.train.plan import Training
+    from wordorder.probe.training import probe_new_encoder
 
-    settings = {"layers": 1, "width": 16, "feed_forward": 16, "heads": 2}
-    plan = {"steps": 1, "batch_size": 500, "batch_unit": "sentences", "learning_rate": 0.001}
-    train_detector("wrd", Fit("train.wrd", "test.wrd", settings | plan, "detector"), "subwords")
+    shape = Architecture(layers=1, width=16, feed_forward=16, heads=2)
+    plan = Training(
+        steps=1,
+        validate_every=1,
+        batch_size=500,
+        batch_unit="sentences",
+        learning_rate=0.001,
+        seed=1,
+    )
+    job = Fit("train.wrd", "test.wrd", plan, "detector", "checkpoints")
+    probe_new_encoder("wrd", shape, "subwords", 0, job)
 
 
 def measure(stage: Callable[[], object]) -> Cost:
@@ -156,7 +158,7 @@ def main() -> None:
         for pairs in 3000, few, many:
             for side, text in enumerate(options.texts):
                 write_lines(f"raw{side}", itertools.islice(read_text(text), pairs))
-            studies = reordering_stages(workers), wrd_stages(pairs, workers), phrase_stages(workers)
+            studies = reordering_stages(workers), wrd_stages(pairs, workers)
             tables.append(costs(corpus_stages(options.languages, workers), *studies))
         if options.instances:
             last = costs(wrd_stages(options.instances, workers), [("one step", train_one_step)])

@@ -24,29 +24,31 @@ import torch
 import yaml
 
 from wordorder.cli.run import workflow_root
+from wordorder.config.models import Architecture
+from wordorder.config.sections import Language
+from wordorder.config.typed import structure
 from wordorder.nn.batches import endless
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_device
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.config.models import Architecture
 from wordorder.nn.train.plan import Training
 from wordorder.nn.train.trainer import usual_updater
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
-from wordorder.probe.examples import own_tokenizer, write_wrd_examples
+from wordorder.probe.examples import own_tokenizer, write_translation_examples, write_wrd_examples
 from wordorder.probe.sampling import sample
 from wordorder.text.bpe import Bpe, learn_codes
-from wordorder.text.subwords import save_subwords, write_translation_examples
+from wordorder.text.subwords import save_subwords
 from wordorder.text.vocabulary import FILE, Vocabulary
 from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 
 
 def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> int:
     """Write the subwords and the examples, and return the vocabulary's size."""
-    subwords, tokeniser = folder / "subwords", {"language": "en", "tokenizer": "none"}
+    subwords, language = folder / "subwords", Language("none", False, code="en", repair=False)
     learn_codes(texts, merges, folder / "codes")
     write_lines(folder / "truecaser", [])
-    save_subwords(subwords, tokeniser, folder / "truecaser", folder / "codes", texts)
+    save_subwords(subwords, language, folder / "truecaser", folder / "codes", texts)
     if wrd:
         x, y = folder / "x", folder / "y"
         sample(lambda: read_tokens(texts[0]), texts[0], x, y, count=None, max_tokens=80, seed=1)
@@ -76,7 +78,7 @@ def eole_speed(
         write_tokens(folder / side, map(Bpe.load(folder / "codes").encode, read_tokens(text)))
     entries = read_lines(folder / "subwords" / FILE)
     write_lines(folder / "vocabulary", (line.replace(" ", "\t") for line in entries))
-    shape, gpu = Architecture.pick(settings), torch.cuda.is_available()
+    shape, gpu = structure(Architecture, settings), torch.cuda.is_available()
     config = {
         "data": {"corpus": {"path_src": "src", "path_tgt": "tgt"}},
         "src_vocab": "vocabulary",
@@ -101,7 +103,7 @@ def eole_speed(
             "batch_size": settings["batch_size"],
             "normalization": "tokens",
             "bucket_size": 32768,
-            "num_workers": 2 * gpu,
+            "num_workers": 2 if gpu else 0,
             "optim": "adam",
             "learning_rate": 0.001,
             "max_grad_norm": settings.get("clip", 0),
@@ -110,7 +112,7 @@ def eole_speed(
             "label_smoothing": shape.label_smoothing,
             "self_attn_backend": "pytorch",
             "compute_dtype": "bf16" if gpu else "fp32",
-            "gpu_ranks": [0] * gpu,
+            "gpu_ranks": [0] if gpu else [],
         },
     }
     write_lines(folder / "eole.yaml", [json.dumps(config)])
@@ -135,7 +137,7 @@ def main() -> None:
     size = sizes[options.size]
     settings = size["models"]["wrd" if options.wrd else "translation"] | {"accumulate": 1}
     settings["batch_size"] = options.batch or settings["batch_size"]
-    shape = Architecture.pick(settings | {"encoder": options.wrd or "san"})
+    shape = structure(Architecture, settings | {"encoder": options.wrd or "san"})
 
     speeds = defaultdict(list)
     with tempfile.TemporaryDirectory() as name, own_device() as device:
@@ -147,8 +149,11 @@ def main() -> None:
         }
         counted, examples = "source" if options.wrd else "target", Examples(folder / "examples")
         for _ in range(options.rounds):
-            for path in ["wordorder", *["plain"] * (device.type == "cuda")]:
-                model, plan = builders[counted]().to(device), Training.pick(settings)
+            for path in ["wordorder", "plain"] if device.type == "cuda" else ["wordorder"]:
+                model, plan = (
+                    builders[counted]().to(device),
+                    structure(Training, settings | {"seed": 1}),
+                )
                 updater = usual_updater(model, examples, plan, capture=path != "plain")
                 speeds[path].append(our_speed(updater, counted, options.steps))
             if options.eole and not options.wrd:

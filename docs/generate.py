@@ -1,5 +1,6 @@
 """Write the pages that follow from the code: the config's reference, and the rule graph."""
 
+import dataclasses
 import json
 import re
 import subprocess
@@ -7,16 +8,25 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 
-from wordorder.config.resolve import Config, follow
+from wordorder.components import ALIGNERS, ENCODERS
+from wordorder.config.models import Model
+from wordorder.config.schema import follow
+from wordorder.config.sections import Output, Study
+from wordorder.config.typed import Config
 from wordorder.util.files import write_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Written by `make docs`. Do not edit. -->"
-SHARED = {"sources": "a list of [sources](#a-source)", "model": "[model settings](#a-model)"}
+SHARED = {
+    "sources": "a list of [sources](#a-source)",
+    "model": "[model settings](#a-model)",
+    "output": "[an output](#an-output)",
+}
+COMPONENTS = {"encoder": ENCODERS, "aligner": ALIGNERS}
 TYPES = {
     "integer": "whole number",
     "number": "number",
@@ -37,33 +47,61 @@ def _values(node: Config, schema: Config) -> str:
     whole = follow(node, schema)
     if shared := _shared(node):
         return shared
+    if kind := COMPONENTS.get(whole.get("format", "")):
+        names = ", ".join(f"`{name}`" for name in kind.built_in)
+        return f"{names}, or [a path](components.md)"
+    if whole.get("format") == "reorderer":
+        return "[a reorderer's name](methods.md#reordering), or [a path](components.md)"
     if "enum" in whole:
         return ", ".join(f"`{value}`" for value in whole["enum"])
     if whole["type"] == "array":
         return f"a list: {_values(whole['items'], schema)}"
-    names = whole["type"] if isinstance(whole["type"], list) else [whole["type"]]
+    types = whole["type"] if isinstance(whole["type"], list) else [whole["type"]]
     limit = f" up to {whole['maximum']}" if "maximum" in whole else ""
     text = "path" if whole.get("format") == "path" else "text"
-    return " or ".join((TYPES | {"string": text})[name] for name in names) + limit
+    return " or ".join((TYPES | {"string": text})[name] for name in types) + limit
 
 
-def _rows(node: Config, schema: Config, prefix: str = "", about: str = "") -> Iterator[str]:
+def _section(kind: Any) -> Any:
+    """Find the class of the section that a type holds, if it holds one."""
+    return (
+        kind
+        if dataclasses.is_dataclass(kind)
+        else next(filter(None, map(_section, get_args(kind))), None)
+    )
+
+
+def _default(field: dataclasses.Field[Any] | None) -> str:
+    if field is None:
+        return ""
+    value = (
+        field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+    )
+    if value in (dataclasses.MISSING, None, [], {}):
+        return ""
+    values = value if isinstance(value, list) else [value]
+    return ", ".join(f"`{json.dumps(item)}`" for item in values).replace('"', "")
+
+
+def _rows(
+    node: Config, schema: Config, section: Any, prefix: str = "", about: str = ""
+) -> Iterator[str]:
     children = dict(node.get("properties", {}))
     if node.get("additionalProperties"):
         children["NAME"] = node["additionalProperties"]
+    fields = {field.name: field for field in dataclasses.fields(section)} if section else {}
     for key, child in children.items():
-        whole, name = follow(child, schema), f"{prefix}{key}"
+        whole, name, field = follow(child, schema), f"{prefix}{key}", fields.get(key)
         described = child.get(
             "description", about if key == "NAME" else whole.get("description", "")
         )
         if whole.get("type") != "object" or _shared(child):
-            default = json.dumps(whole["default"]).replace('"', "") if "default" in whole else ""
-            default = "all" if default.count(",") > 1 else default and f"`{default}`"
-            yield f"| `{name}` | {_values(child, schema)} | {default} | {described} |"
+            yield f"| `{name}` | {_values(child, schema)} | {_default(field)} | {described} |"
         else:
             if "properties" in whole:
                 yield f"| **`{name}`** | | | {described} |"
-            yield from _rows(whole, schema, f"{name}.", described)
+            inner = _section(field.type) if field else section
+            yield from _rows(whole, schema, inner, f"{name}.", described)
 
 
 def _flat(section: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -78,13 +116,14 @@ def config_page() -> Iterator[str]:
     yield f"# Config reference\n\n{NOTICE}\n\n{schema['description']}"
     yield "Each setting is the default below, then [the size's value](#sizes), then yours."
     sections = {
-        "Keys": schema,
-        "A source": schema["$defs"]["source"],
-        "A model": schema["$defs"]["model"],
+        "Keys": (schema, Study),
+        "A source": (schema["$defs"]["source"], None),
+        "An output": (schema["$defs"]["output"], Output),
+        "A model": (schema["$defs"]["model"], Model),
     }
-    for title, node in sections.items():
+    for title, (node, section) in sections.items():
         yield f"\n## {title}\n\n| key | values | default | meaning |\n|---|---|---|---|"
-        yield from _rows(node, schema)
+        yield from _rows(node, schema, section)
     sizes = {name: dict(_flat(size)) for name, size in _load("sizes.yaml").items()}
     yield f"\n## Sizes\n\n| key | {' | '.join(sizes)} |\n|---|{'--:|' * len(sizes)}"
     for key in sorted({key for size in sizes.values() for key in size}):

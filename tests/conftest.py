@@ -13,8 +13,12 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Start the longest files first, so that no process is left to run one alone at the end."""
+    for item in items:
+        if item.path.parent.name == "workflow":
+            item.add_marker(pytest.mark.workflow)
     items.sort(key=lambda item: item.path.parent.name != "workflow")
 
 

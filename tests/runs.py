@@ -13,6 +13,7 @@ import yaml
 from wordorder.util.files import read_table
 
 ROOT = Path(__file__).parent.parent
+RELEASED = ROOT / "tests" / "released"
 TINY = yaml.safe_load((ROOT / "tests" / "workflow" / "tiny.yaml").read_text())
 
 
@@ -49,8 +50,12 @@ def run(folder, config, *arguments, fails=False, **options):
     return output
 
 
+def would_run(folder, config, *arguments, **options):
+    return jobs(run(folder, config, "-n", "--verbose", *arguments, **options))
+
+
 def jobs(output):
-    """Read from a dry run how many jobs each rule has."""
+    """Read from Snakemake's own output how many jobs each rule has."""
     table = output.partition("Job stats:")[2].partition("\ntotal")[0]
     return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.M)}
 

@@ -1,12 +1,17 @@
 """Small networks and texts that several tests share."""
 
 import random
+import re
 import string
+from pathlib import Path
 
 import torch
 
-from wordorder.nn.dataset import write_examples
 from wordorder.config.models import Architecture
+from wordorder.config.sections import Language
+from wordorder.nn.dataset import write_examples
+from wordorder.nn.train.fitting import Fit
+from wordorder.nn.train.plan import Training
 from wordorder.text.bpe import learn_codes
 from wordorder.text.subwords import save_subwords
 from wordorder.util.files import write_lines, write_tokens
@@ -21,6 +26,21 @@ ADJECTIVES = ["red", "old", "quiet", "quick"]
 
 def shape(**changes):
     return Architecture(**SHAPE | changes)
+
+
+def plan(**settings):
+    return Training(**{"validate_every": 1000, "seed": 1} | settings)
+
+
+def fit_job(train, dev, folder, **settings):
+    return Fit(train, dev, plan(**settings), folder, folder.with_name(f"{folder.name} checkpoints"))
+
+
+def write_documented_components(folder):
+    """Save the examples of docs/components.md, each under the name on its first line."""
+    page = (Path(__file__).parent.parent / "docs" / "components.md").read_text(encoding="utf-8")
+    for code, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", page, re.S):
+        (folder / name).write_text(code, encoding="utf-8")
 
 
 def toy_sentences(count, seed):
@@ -41,9 +61,9 @@ def toy_subwords(folder, merges=45):
     write_tokens(folder / "text", (words for words, _ in toy_sentences(300, seed=0)))
     write_lines(folder / "truecaser", ["owl (1/1)"])
     learn_codes([folder / "text"], merges, folder / "codes")
-    tokeniser = {"language": "en", "tokenizer": "moses"}
+    language = Language(code="en", repair=True)
     save_subwords(
-        folder / "subwords", tokeniser, folder / "truecaser", folder / "codes", [folder / "text"]
+        folder / "subwords", language, folder / "truecaser", folder / "codes", [folder / "text"]
     )
     return folder / "subwords"
 

@@ -3,9 +3,14 @@ import sys
 
 import pytest
 
-from wordorder.align.directional import MAX_LENGTH, align
+from wordorder.align import directional
+from wordorder.align.aligners.eflomal import eflomal
+from wordorder.align.aligners.fast_align.em import fast_align
+from wordorder.align.alignment import MAX_LENGTH, align_files, align_splits
+from wordorder.align.directional import as_direction
 from wordorder.align.links import parse_links
-from wordorder.align.symmetrise import symmetrise_files
+from wordorder.align.numbered import number_sides
+from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
 from wordorder.sources.demo.grammar import generate_aligned
 from wordorder.util.files import read_lines, write_lines, write_tokens
@@ -26,7 +31,7 @@ for line in open(path):
 def aligned(tmp_path):
     """Align parts, each a list of (source, target) lines, and return each part's lines of links."""
 
-    def aligned(*parts, reverse=False, **options):
+    def aligned(*parts, workers=1, **options):
         sources, targets, outputs = (
             [tmp_path / f"part {n}.{kind}" for n in range(len(parts))]
             for kind in ("source", "target", "links")
@@ -34,7 +39,7 @@ def aligned(tmp_path):
         for part, source, target in zip(parts, sources, targets, strict=True):
             write_lines(source, [pair[0] for pair in part])
             write_lines(target, [pair[1] for pair in part])
-        align(sources, targets, outputs, reverse=reverse, **options)
+        align_files(sources, targets, outputs, Alignment(**options), workers)
         return [list(read_lines(output)) for output in outputs]
 
     return aligned
@@ -48,10 +53,13 @@ def rotations(words):
 
 
 def symmetrised(source, target, folder):
-    for name in "forward", "reverse":
-        align([source], [target], [folder / name], reverse=name == "reverse")
-    symmetrise_files(folder / "forward", folder / "reverse", folder / "links", workers=1)
+    align_files([source], [target], [folder / "links"], Alignment())
     return list(read_lines(folder / "links"))
+
+
+def one_way(model, pairs, reverse):
+    sides = number_sides((source.split(), target.split()) for source, target in pairs)
+    return list(as_direction(model)(*sides, reverse))
 
 
 def program(folder, code):
@@ -80,20 +88,20 @@ def test_most_true_links_of_the_generated_corpus_are_found(tmp_path):
 
 
 @pytest.mark.parametrize("reverse", [False, True])
-def test_links_are_source_first_in_both_directions(aligned, reverse):
-    [lines] = aligned(rotations("abcdefghijkl"), reverse=reverse)
+def test_links_are_source_first_in_both_directions(reverse):
+    lines = one_way(fast_align, rotations("abcdefghijkl"), reverse)
     assert {frozenset(parse_links(line)) for line in lines} == {frozenset([(0, 2), (1, 0), (2, 1)])}
 
 
 @pytest.mark.parametrize("reverse", [False, True])
-def test_eflomal_finds_links_far_from_the_diagonal_and_the_same_each_time(aligned, reverse):
+def test_eflomal_finds_links_far_from_the_diagonal_and_the_same_each_time(reverse):
     rng = random.Random(0)
     sentences = [rng.sample("abcdefghijklmnopqrst", 6) for _ in range(500)]
     pairs = [(" ".join(words), " ".join(words[3:] + words[:3])) for words in sentences]
-    [lines] = aligned(pairs, reverse=reverse, model="eflomal")
+    lines = one_way(eflomal, pairs, reverse)
     true = {(i, (i + 3) % 6) for i in range(6)}
     assert sum(set(parse_links(line)) == true for line in lines) > 475
-    assert aligned(pairs, reverse=reverse, model="eflomal") == [lines]
+    assert one_way(eflomal, pairs, reverse) == lines
 
 
 def test_forms_of_one_stem_are_aligned_as_one_word(aligned):
@@ -124,7 +132,7 @@ def test_empty_and_overlong_pairs_keep_their_lines(aligned, caplog):
 
 
 def test_a_pair_of_the_greatest_length_is_aligned(aligned):
-    [lines] = aligned([("a " * MAX_LENGTH, "x"), ("b", "y")], reverse=True)
+    [lines] = aligned([("a " * MAX_LENGTH, "x"), ("b", "y")])
     assert all(lines)
 
 
@@ -136,14 +144,13 @@ def test_sides_of_different_length_give_both_counts(tmp_path):
     write_lines(tmp_path / "source", ["a", "b"])
     write_lines(tmp_path / "target", ["x"])
     with pytest.raises(UserError, match=r"target has 1 lines but .*source has 2"):
-        align([tmp_path / "source"], [tmp_path / "target"], [tmp_path / "links"], reverse=False)
+        symmetrised(tmp_path / "source", tmp_path / "target", tmp_path)
 
 
 def test_the_original_program_gets_the_pairs_and_the_options(aligned, tmp_path):
     parts = [("a ||| b", "x y"), ("", "x")], [("a", "x y z")]
     binary = program(tmp_path, STAND_IN)
-    assert aligned(*parts, binary=binary) == [["2-1", ""], ["0-2"]]
-    assert aligned(*parts, binary=binary, reverse=True) == [["0-0", ""], ["0-0"]]
+    assert aligned(*parts, binary=binary) == [["0-0 2-1", ""], ["0-2"]]
 
 
 @pytest.mark.parametrize(
@@ -162,3 +169,54 @@ def test_a_failing_program_is_explained_and_leaves_no_links(aligned, tmp_path, c
 def test_a_missing_program_is_named(aligned, tmp_path):
     with pytest.raises(UserError, match=r"Cannot run .*absent"):
         aligned([("a", "x")], binary=str(tmp_path / "absent"))
+
+
+@pytest.mark.parametrize("model", ["fast_align", "eflomal"])
+def test_the_two_directions_may_run_side_by_side(aligned, monkeypatch, model):
+    monkeypatch.setattr(directional, "_WORTH_FORKING", 0)
+    pairs = rotations("abcdefgh")
+    assert aligned(pairs, model=model, workers=2) == aligned(pairs, model=model)
+
+
+def test_without_sil_thot_only_eflomal_is_refused(aligned, monkeypatch):
+    monkeypatch.setitem(sys.modules, "thot.alignment", None)
+    assert all(aligned(rotations("abcdefgh"))[0])
+    with pytest.raises(UserError, match=r"needs sil-thot.*choose `fast_align`"):
+        aligned(rotations("abcdefgh"), model="eflomal")
+
+
+def own(folder, links):
+    (folder / "mine.py").write_text(f"def align(pairs, settings, workers):\n    return {links}")
+    return str(folder / "mine.py")
+
+
+def test_an_aligner_gets_words_and_may_give_any_links(aligned, tmp_path):
+    every_match = (
+        "([(i, j) for i, s in enumerate(a) for j, t in enumerate(b) if s == t] for a, b in pairs)"
+    )
+    parts = [("a b a", "a a c"), ("", "a")], [("x", "y")]
+    assert aligned(*parts, model=own(tmp_path, every_match)) == [["0-0 0-1 2-0 2-1", ""], [""]]
+
+
+@pytest.mark.parametrize(
+    ("links", "message"),
+    [
+        ("[[]]", "gave fewer lists"),
+        ("[[], [], []]", "gave more lists"),
+        ("[[], [(0, 1)]]", r"line 2: \(0, 1\) lies outside"),
+        ("[['0-0'], []]", "bad links.*line 1"),
+    ],
+)
+def test_an_aligners_faults_are_named(aligned, tmp_path, links, message):
+    with pytest.raises(UserError, match=rf"mine\.py.*{message}"):
+        aligned([("a", "x"), ("b", "y")], model=own(tmp_path, links))
+
+
+@pytest.mark.parametrize(("apart", "seen"), [(False, "0-2"), (True, "0-1")])
+def test_the_training_split_is_aligned_alone_only_when_it_must_be(tmp_path, apart, seen):
+    texts, outputs = ([tmp_path / f"{split}.{kind}" for split in "ab"] for kind in ("txt", "links"))
+    for text in texts:
+        write_lines(text, ["x y z"])
+    settings = Alignment(own(tmp_path, "([(0, len(list(pairs)))] for _ in pairs)"))
+    align_splits(texts, texts, outputs, settings, apart=apart, workers=1)
+    assert [list(read_lines(output)) for output in outputs] == [[seen], ["0-2"]]

@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 from thot.alignment import FastAlignModel
 
 from wordorder.align.aligners.fast_align.diagonal import sums
-from wordorder.align.directional import align
+from wordorder.align.aligners.fast_align.em import fast_align
+from wordorder.align.directional import as_direction
 from wordorder.align.links import parse_links
+from wordorder.align.numbered import number_sides
 from wordorder.sources.demo.grammar import generate_aligned
-from wordorder.util.files import read_lines, write_tokens
+from wordorder.util.files import write_tokens
 
 
 @given(st.integers(1, 90), st.integers(1, 90), st.floats(0.1, 14), st.randoms())
@@ -46,6 +48,7 @@ def test_the_links_are_those_of_sil_thot(tmp_path, reverse):
         for _, matrix in model.get_best_alignments(*sides)
     ]
 
-    align(files[:1], files[1:], [tmp_path / "links"], reverse=False)
-    ours = map(parse_links, read_lines(tmp_path / "links"))
+    ours = map(
+        parse_links, as_direction(fast_align)(*number_sides(zip(*sides, strict=True)), False)
+    )
     assert sum(a == b for a, b in zip(ours, theirs, strict=True)) >= 0.995 * len(theirs)

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from thot.common import WordAlignmentMatrix
 
+from wordorder.align.links import format_links
 from wordorder.align.symmetrise import grow_diag_final_and, symmetrise_files
 from wordorder.errors import UserError
 from wordorder.util.files import read_lines, write_lines
@@ -27,20 +28,19 @@ def test_the_result_is_that_of_sil_thot(forward, reverse):
     assert grow_diag_final_and(forward, reverse) == expected
 
 
-def test_every_line_equals_that_of_atools(moses, tmp_path):
+def test_every_line_equals_that_of_atools(moses):
     stem = moses / "align/train.en-kn"
-    symmetrise_files(f"{stem}.forward.gz", f"{stem}.reverse.gz", tmp_path / "links", workers=2)
+    links = symmetrise_files(f"{stem}.forward.gz", f"{stem}.reverse.gz", workers=2)
     expected = list(read_lines(f"{stem}.grow-diag-final-and.gz"))
-    assert list(read_lines(tmp_path / "links")) == expected
+    assert list(map(format_links, links)) == expected
 
 
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize(
     ("reverse", "message"), [(["", "0_0"], "reverse, line 2"), ([""], "reverse has 1 lines")]
 )
-def test_bad_files_are_named_and_leave_no_output(tmp_path, reverse, message, workers):
+def test_bad_files_are_named(tmp_path, reverse, message, workers):
     write_lines(tmp_path / "forward", ["", "0-0"])
     write_lines(tmp_path / "reverse", reverse)
     with pytest.raises(UserError, match=message):
-        symmetrise_files(tmp_path / "forward", tmp_path / "reverse", tmp_path / "links", workers)
-    assert not (tmp_path / "links").exists()
+        list(symmetrise_files(tmp_path / "forward", tmp_path / "reverse", workers))

@@ -1,19 +1,27 @@
+import dataclasses
+
 import pytest
 import yaml
 
 from runs import ROOT
-from wordorder.config.check import load_study
-from wordorder.config.resolve import language_settings, plain
+from toys import write_documented_components
+from wordorder.config import sections
+from wordorder.config.load import load_study
+from wordorder.config.models import Model
+from wordorder.config.systems import smt_systems
 from wordorder.errors import UserError
+from wordorder.text.languages import resolved
 
 PAIR = "name: a\ncorpora: {en-kn: {train: [generate: 9]}}\n"
+OUTPUT = "outputs:\n- {name: mine, study: smt, testset: en-kn/test, language: kn, file: a}\n"
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder_with_two_files(tmp_path, monkeypatch):
+def in_a_folder_with_some_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a").touch()
     (tmp_path / "b").touch()
+    write_documented_components(tmp_path)
 
 
 def load(text, **options):
@@ -21,16 +29,16 @@ def load(text, **options):
 
 
 def test_the_users_value_lies_over_the_sizes_and_that_over_the_default():
-    pointer = load(PAIR + "size: base\nmodels: {pointer: {steps: 7}}")["models"]["pointer"]
-    assert (pointer["steps"], pointer["schedule"], pointer["average"]) == (7, "inverse-sqrt", 1)
+    pointer = load(PAIR + "size: base\nmodels: {pointer: {steps: 7}}").models["pointer"]
+    assert (pointer.steps, pointer.schedule, pointer.average) == (7, "inverse-sqrt", 1)
 
 
 @pytest.mark.parametrize("size", ["demo", "small", "medium", "base"])
 def test_each_size_is_a_valid_config_and_starts_no_study(size):
     sizes = yaml.safe_load((ROOT / "workflow" / "schemas" / "sizes.yaml").read_text())
     spelt_out = load(PAIR + yaml.safe_dump(sizes[size] | {"size": size}))
-    assert spelt_out["models"] == load(PAIR + f"size: {size}")["models"]
-    assert not load(PAIR + f"size: {size}").keys() & {"reordering", "smt", "probing"}
+    assert spelt_out.models == load(PAIR + f"size: {size}").models
+    assert not load(PAIR + f"size: {size}").studies
 
 
 def test_yamls_surprises_are_undone():
@@ -38,16 +46,16 @@ def test_yamls_surprises_are_undone():
         "name: 2026\ncorpora: {x: {languages: [no, zh_Hans], train: [files: [a, b]]}}\nsmt:\n"
         "text: {languages: {no: {truecase: no}}}\nmodels: {wrd: {learning_rate: 3e-3, steps: 1e3}}"
     )
-    assert (study["name"], study["smt"]["corpora"]) == ("2026", ["x"])
-    assert study["corpora"]["x"]["languages"] == ["no", "zh_Hans"]
-    assert {"learning_rate": 0.003, "steps": 1000}.items() <= study["models"]["wrd"].items()
-    assert language_settings(study, "no")["truecase"] is False
-    assert language_settings(study, "zh_Hans")["tokenizer"] == "characters"
+    assert (study.name, study.smt.corpora) == ("2026", ["x"])
+    assert study.corpora["x"].languages == ["no", "zh_Hans"]
+    assert {"learning_rate": 0.003, "steps": 1000}.items() <= vars(study.models["wrd"]).items()
+    assert resolved(study.language("no")).truecase is False
+    assert resolved(study.language("zh_Hans")).tokenizer == "characters"
 
 
 def test_codes_may_be_in_capitals():
     study = load(PAIR.replace("en-kn", "EN-KN"))
-    assert language_settings(study, "KN")["tokenizer"] == "indic"
+    assert resolved(study.language("KN")).tokenizer == "indic"
 
 
 @pytest.mark.parametrize(
@@ -61,21 +69,18 @@ def test_codes_may_be_in_capitals():
 )
 def test_the_conditions_follow_from_what_there_is(languages, probing, conditions):
     corpora = f"corpora: {{x: {{languages: {languages}, train: [file: a]}}}}"
-    assert (
-        load(f"name: a\n{corpora}\nprobing: {probing}")["probing"]["conditions"]
-        == conditions.split()
-    )
+    assert load(f"name: a\n{corpora}\nprobing: {probing}").probing.conditions == conditions.split()
 
 
 def test_a_corpus_waits_for_its_folder():
     text = PAIR.replace("}}", "}, en-ja: {train: [file: a], needs_folder: Apply.}}") + "smt: {}"
     warnings = []
-    assert load(text, warn=warnings.append)["smt"]["corpora"] == ["en-kn"]
+    assert load(text, warn=warnings.append).smt.corpora == ["en-kn"]
     assert warnings == ["The smt study runs without en-ja. Apply."]
     with pytest.raises(UserError, match=r"en-ja: Apply\."):
         load(text.replace("smt: {}", "smt: {corpora: [en-ja]}"))
     found = load(text.replace("needs_folder", "folder: ., needs_folder"))
-    assert found["corpora"]["en-ja"]["train"] == [{"file": "./a"}]
+    assert found.corpora["en-ja"].train == [{"file": "./a"}]
 
 
 @pytest.mark.parametrize(
@@ -101,6 +106,33 @@ def test_a_corpus_waits_for_its_folder():
         (PAIR.replace("generate: 9", "files: [a, c]"), r"train\[1\]: c does not exist"),
         (PAIR.replace("generate: 9", "{file: a, generate: 9}"), "exactly one of"),
         (PAIR.replace("train:", "links: a, train:"), "set 'tokenizer: none'"),
+        (PAIR.replace("en-kn", "en-en"), "both sides are 'en'"),
+        (PAIR.replace("en-kn", "en-EN"), "both sides are 'en'"),
+        (PAIR + "models: {pointr: {steps: 1}}", "no key 'pointr'. Did you mean 'pointer'"),
+        (
+            PAIR + "probing: {encoders: [rn]}",
+            "probing.encoders: There is no encoder 'rn'. Did you mean 'rnn'",
+        ),
+        (PAIR + "probing: {encoders: [./cnv.py]}", r"\./cnv\.py is no \.py file"),
+        (PAIR + "probing: {encoders: [dice.py]}", "does not define `Sublayer`"),
+        (PAIR + "probing: {encoders: [conv.py, ./conv.py]}", "'conv' would name two things"),
+        (PAIR + "reordering: {systems: [pointer-constrained]}", "only ever permutes"),
+        (PAIR + "smt: {systems: [lexicalised]}", "Did you mean 'lexicalized'"),
+        (PAIR + "smt: {systems: [monotone+sorter]}", "There is no reorderer 'sorter'"),
+        (PAIR + "alignment: {model: fast-align}", "Did you mean 'fast_align'"),
+        (PAIR.replace("train:", "tests: {dev: [file: a]}, train:"), "tests.dev: the workflow has"),
+        (
+            PAIR.replace("train:", "tests: {news: [file: c]}, train:"),
+            r"news\[1\]: c does not exist",
+        ),
+        (PAIR.replace("train:", "references: {tset: {en: [a]}}, train:"), "Did you mean 'test'"),
+        (PAIR.replace("train:", "references: {test: {de: [a]}}, train:"), "no language 'de'"),
+        (PAIR + OUTPUT, "has no 'smt' study"),
+        (PAIR + "smt:\n" + OUTPUT.replace("/test", "/tests"), "Did you mean 'en-kn/test'"),
+        (PAIR + "smt:\n" + OUTPUT.replace("kn, file", "de, file"), "writes no 'de'"),
+        (PAIR + "smt:\n" + OUTPUT.replace("mine", "monotone"), "one of this study's own"),
+        (PAIR + "smt:\n" + OUTPUT.replace("mine", "'=1+1'"), "starts with a letter or a digit"),
+        (PAIR + "smt:\n" + OUTPUT + OUTPUT[9:], "has this test set and language already"),
     ],
 )
 def test_a_fault_is_named_with_its_place_and_cure(text, message):
@@ -108,5 +140,36 @@ def test_a_fault_is_named_with_its_place_and_cure(text, message):
         load(text)
 
 
-def test_settings_do_not_depend_on_the_order_of_their_keys():
-    assert repr(plain({"b": (1,), "a": {"y": 1, "x": 2}})) == repr(plain(a={"x": 2, "y": 1}, b=[1]))
+def test_a_setting_that_a_model_does_not_read_is_a_warning():
+    warnings = []
+    load(PAIR + "models: {pointer: {label_smoothing: 0.1}, wrd: {beam: 2}}", warn=warnings.append)
+    assert [warning.split(" has no effect")[0] for warning in warnings] == [
+        "models.pointer.label_smoothing",
+        "models.wrd.beam",
+    ]
+
+
+def test_a_users_reorderer_has_its_own_settings_over_the_pointers():
+    study = load(
+        PAIR + "reordering: {systems: [./sorter.py]}\nsmt: {systems: [monotone+sorter]}\n"
+        "models: {pointer: {steps: 7, width: 8}, sorter: {width: 16}}"
+    )
+    assert (study.models["sorter"].steps, study.models["sorter"].width) == (7, 16)
+    (system,) = smt_systems(study)
+    assert (system.name, system.tuned.name) == ("monotone+sorter", "monotone")
+    assert system.reorderer.network.path.name == "sorter.py"
+
+
+def test_the_schema_and_the_classes_have_the_same_keys_and_only_the_classes_defaults():
+    text = (ROOT / "workflow" / "schemas" / "config.schema.yaml").read_text()
+    assert " default:" not in text
+    schema = yaml.safe_load(text)
+    top, shared = schema["properties"], schema["$defs"]
+    nodes = {sections.Study: schema, Model: shared["model"], sections.Corpus: shared["corpus"]}
+    nodes |= {sections.Output: shared["output"], sections.Policy: top["il"]}
+    named = ["reordering", "smt", "probing", "text", "alignment", "report", "resources"]
+    nodes |= {getattr(sections, name.title()): top[name] for name in named}
+    for name in "phrases", "language_model", "search", "tuning":
+        nodes[getattr(sections, name.title().replace("_", ""))] = top["smt"]["properties"][name]
+    for section, node in nodes.items():
+        assert {field.name for field in dataclasses.fields(section)} == node["properties"].keys()

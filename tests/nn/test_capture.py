@@ -9,17 +9,16 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toys import shape
+from toys import plan, shape
+from wordorder.components import ENCODERS
 from wordorder.nn.batches import bucketed
 from wordorder.nn.dataset import Examples, write_examples
-from wordorder.nn.encoder import ENCODERS
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.plan import Training
 from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
 from wordorder.nn.train.trainer import Trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
-from wordorder.reorder.reorderers.pointer.network import Pointer
+from wordorder.reorder.reorderers.pointer.network import Network as Pointer
 
 BUCKETS = 3
 PLAN = {"steps": 24, "batch_size": 40, "learning_rate": 0.003, "validate_every": 6, "clip": 1}
@@ -46,7 +45,7 @@ TASKS = {
     "translation": (lambda: Seq2Seq(shape(layers=1), [12]), copying),
     "pointer": (lambda: Pointer(shape(layers=1, encoder="rnn"), 12), sorting),
     "frozen": prober("san", frozen=True),
-    **{encoder: prober(encoder) for encoder in ENCODERS},
+    **{encoder: prober(encoder) for encoder in ENCODERS.built_in},
 }
 
 
@@ -70,7 +69,7 @@ def curve(folder, task, updater, device="cpu", **changes):
     write_examples(folder / "data", example, rows)
     data = Examples(folder / "data")
     torch.manual_seed(0)
-    made = updater(build().to(device), data, Training(**PLAN | changes), BUCKETS)
+    made = updater(build().to(device), data, plan(**PLAN | changes), BUCKETS)
     history = Trainer(made, data, folder / "checkpoint").run()
     return [row[key] for row in history for key in ("loss", "dev_loss")]
 
@@ -150,3 +149,14 @@ def test_cuda_graphs_give_the_plain_loss_curve_within_bf16_noise(tmp_path, caplo
     fast = curve(tmp_path / "fast", task, captured(CudaGraphs(), "inductor"), "cuda")
     assert fast == pytest.approx(curve(tmp_path / "plain", task, Updater, "cuda"), rel=0.03)
     assert not any("slower" in message for message in caplog.messages)
+
+
+def test_an_rnn_encoder_compiles_its_feed_forward_sublayer(tmp_path):
+    graphs = []
+
+    def backend(graph, _):
+        graphs.append(graph)
+        return graph.forward
+
+    curve(tmp_path, "rnn", captured(Rehearsal(), backend))
+    assert len(graphs) == 2 * BUCKETS  # that sublayer and the detector

@@ -3,10 +3,10 @@ from functools import partial
 import pytest
 import torch
 
-from toys import CPU, shape, write_copies
+from toys import CPU, fit_job, shape, write_copies
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.distributed import run_distributed
-from wordorder.nn.train.fitting import Fit, train_on
+from wordorder.nn.train.fitting import train_on
 
 PLAN = {"steps": 12, "learning_rate": 0.003, "validate_every": 3, "batch_unit": "sentences"}
 
@@ -19,7 +19,10 @@ PLAN = {"steps": 12, "learning_rate": 0.003, "validate_every": 3, "batch_unit": 
 def test_two_processes_give_the_loss_curve_of_one_with_twice_the_batch(tmp_path, batch):
     # With 41 examples, an epoch's last batch leaves one of the two processes nothing to do.
     data = write_copies(tmp_path / "data", count=41)
-    job, build = Fit(data, data, PLAN | batch, tmp_path), partial(Seq2Seq, shape(layers=1), [12])
+    job, build = (
+        fit_job(data, data, tmp_path, **PLAN | batch),
+        partial(Seq2Seq, shape(layers=1), [12]),
+    )
     _, alone = run_distributed(partial(train_on, build, job, tmp_path / "one"), [CPU])
     _, pair = run_distributed(partial(train_on, build, job, tmp_path / "two"), [CPU, CPU])
     assert not torch.distributed.is_initialized()

@@ -2,7 +2,9 @@ import pytest
 import torch
 
 from toys import shape
-from wordorder.nn.encoder import ENCODERS, DirectionalSelfAttention, Encoder
+from wordorder.components import ENCODERS
+from wordorder.nn.encoder import Encoder
+from wordorder.nn.encoders import disan
 
 
 def make(name):
@@ -14,7 +16,7 @@ def everything(states):
     return torch.ones(states.shape[:2], dtype=torch.bool)
 
 
-@pytest.mark.parametrize("name", ENCODERS)
+@pytest.mark.parametrize("name", ENCODERS.built_in)
 def test_padding_and_other_sentences_change_no_layer(name):
     encoder, lengths = make(name), torch.tensor([7, 1, 4, 9])
     batch = torch.randn(4, 9, 16)
@@ -30,7 +32,7 @@ def test_padding_and_other_sentences_change_no_layer(name):
             torch.testing.assert_close(ours[0], theirs[row, :length], atol=1e-5, rtol=1e-4)
 
 
-@pytest.mark.parametrize("name", ENCODERS)
+@pytest.mark.parametrize("name", ENCODERS.built_in)
 def test_only_san_without_positions_is_permutation_equivariant(name):
     encoder, states, order = make(name), torch.randn(2, 8, 16), torch.randperm(8)
     mask = everything(states)
@@ -42,7 +44,7 @@ def test_only_san_without_positions_is_permutation_equivariant(name):
 
 def test_each_disan_head_sees_its_own_side_and_the_token_itself():
     torch.manual_seed(0)
-    sublayer = DirectionalSelfAttention(shape())
+    sublayer = disan.Sublayer(shape())
     sublayer.attention.output = torch.nn.Identity()
     states = torch.randn(1, 6, 16)
     jacobian = torch.autograd.functional.jacobian(lambda x: sublayer(x, everything(x)), states)

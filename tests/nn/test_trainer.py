@@ -5,15 +5,14 @@ import threading
 import pytest
 import torch
 
-from toys import shape, write_copies
+from toys import fit_job, plan, shape, write_copies
 from wordorder.errors import UserError
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import first_free
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.plan import Training
-from wordorder.nn.train import trainer
+from wordorder.nn.train import identity, trainer
 from wordorder.nn.train.checkpoints import load_progress
-from wordorder.nn.train.fitting import Fit, fit
+from wordorder.nn.train.fitting import fit
 from wordorder.nn.train.trainer import Trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.util.files import read_json, read_table
@@ -37,7 +36,7 @@ def build(dropout=0.2):
 def train(data, checkpoint, hook=None, dropout=0.2, **changes):
     torch.manual_seed(0)
     model = build(dropout)
-    run = Trainer(Updater(model, data, Training(**PLAN | changes)), data, checkpoint)
+    run = Trainer(Updater(model, data, plan(**PLAN | changes)), data, checkpoint)
     if hook:
         model.register_forward_hook(lambda _, __, sums: hook(run.progress.step, sums))
     history = run.run()
@@ -134,28 +133,43 @@ def test_progress_shows_the_speed_and_the_time_left(data, tmp_path, caplog):
 )
 @pytest.mark.parametrize("warmup", [4, 0.25])
 def test_schedules(schedule, factors, warmup):
-    plan = Training(16, 1, 2.0, warmup=warmup, schedule=schedule)
-    assert [plan.rate(step) / 2 for step in (1, 4, 16)] == pytest.approx(factors)
+    rates = plan(steps=16, batch_size=1, learning_rate=2.0, warmup=warmup, schedule=schedule)
+    assert [rates.rate(step) / 2 for step in (1, 4, 16)] == pytest.approx(factors)
 
 
-def test_only_other_data_settings_or_code_train_again(tmp_path, monkeypatch):
+def test_only_other_data_settings_or_a_revision_train_again(tmp_path, monkeypatch):
     loops, loop = [], Trainer._loop
     monkeypatch.setattr(Trainer, "_loop", lambda self: loops.append(loop(self)))
 
-    def trains(data_seed=0, code="", **changes):
+    def trains(data_seed=0, **changes):
         before, data = len(loops), write_copies(tmp_path / "data", data_seed)
-        fit(build, Fit(data, data, PLAN | {"steps": 5} | changes, tmp_path / "model", code), {}, {})
+        job = fit_job(data, data, tmp_path / "model", **PLAN | {"steps": 5} | changes)
+        fit(build, job, {}, [], {})
         return len(loops) > before, (tmp_path / "model" / "weights.safetensors").read_bytes()
 
     trained, first = trains()
     assert trained
-    assert trains() == (False, first)
+    assert trains() == trains(clip=0.0) == (False, first)
     assert trains(seed=2)[1] != first
     assert trains(data_seed=1)[0]
-    assert trains(code="edited") == (True, first)
+    with monkeypatch.context() as later:
+        later.setattr(identity, "REVISION", identity.REVISION + 1)
+        assert trains() == (True, first)
     assert trains() == (False, first)
     assert read_json(tmp_path / "model" / "model.json")["best_step"] == 5
     assert read_table(tmp_path / "model" / "training.tsv")[0]["step"] == "5"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b[:9000] + bytes(4000) + b[13000:]],
+    ids=["cut short", "empty", "a hole"],
+)
+def test_a_damaged_checkpoint_gives_a_warning_and_a_fresh_start(data, tmp_path, caplog, damage):
+    expected, _ = train(data, tmp_path / "a")
+    (tmp_path / "a").write_bytes(damage((tmp_path / "a").read_bytes()))
+    assert torch.equal(train(data, tmp_path / "a")[0], expected)
+    assert f"{tmp_path / 'a'} is cut short or damaged" in caplog.text
 
 
 def test_two_jobs_take_one_gpu_each_and_a_third_waits(tmp_path):

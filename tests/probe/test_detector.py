@@ -3,22 +3,22 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from toys import CPU, SHAPE, shape, toy_sentences
+import wordorder
+from toys import CPU, fit_job, shape, toy_sentences
+from wordorder.components import ENCODERS
+from wordorder.config.models import Decoding
 from wordorder.nn.batches import load_batch
+from wordorder.nn.card import Card, publish
 from wordorder.nn.dataset import Examples
-from wordorder.nn.encoder import ENCODERS
-from wordorder.nn.train.fitting import Fit
 from wordorder.probe.accuracy import accuracy, chance
-from wordorder.probe.detection import detect
 from wordorder.probe.detector import Detectors, OwnReader, Probe
+from wordorder.probe.examples import write_translation_examples
 from wordorder.probe.instances import read_instances
-from wordorder.probe.training import train_detector
-from wordorder.probe.translation import translate_file
-from wordorder.probe.translator import train_translator
-from wordorder.text.subwords import write_translation_examples
-from wordorder.util.files import read_json, read_lines, read_tokens, write_lines, write_tokens
+from wordorder.probe.training import probe_new_encoder, probe_translator
+from wordorder.probe.translation_training import train_translator
+from wordorder.util.files import read_json, read_lines, write_tokens
 
-PLAN = SHAPE | {"width": 32, "batch_size": 400, "learning_rate": 0.01, "clip": 1}
+PLAN = {"batch_size": 400, "learning_rate": 0.01, "clip": 1}
 
 
 def test_the_detector_computes_the_papers_equations():
@@ -34,7 +34,7 @@ def test_the_detector_computes_the_papers_equations():
     assert not scores[..., 4].any()
 
 
-@pytest.mark.parametrize("encoder", ENCODERS)
+@pytest.mark.parametrize("encoder", ENCODERS.built_in)
 def test_neither_the_batch_nor_the_gold_labels_change_a_prediction(toy, encoder):
     torch.manual_seed(0)
     probe = Probe(OwnReader(shape(encoder=encoder, dropout=0.5), 200), True, 0.0).train()
@@ -46,8 +46,14 @@ def test_neither_the_batch_nor_the_gold_labels_change_a_prediction(toy, encoder)
     torch.testing.assert_close(together[:, :, 1:, : alone.size(-1)], alone, atol=1e-4, rtol=1e-4)
 
 
+def detector(folder, layer="best", unit="word"):
+    facts = {"unit": unit, "layer": layer}
+    publish(folder / "model", folder / "published", Card("", "en", None), {}, facts)
+    return wordorder.load(folder / "published")
+
+
 def both(toy, folder):
-    detect(folder / "model", [toy / "dev"], folder / "out", "best")
+    detector(folder).predict({"dev": toy / "dev.x"}, folder / "out")
     predicted = read_instances(toy / "dev.x", folder / "out" / "dev.y", gold=False)
     gold = read_instances(toy / "dev.x", toy / "dev.y")
     return accuracy(gold, (move for _, move in predicted))["both"]
@@ -55,9 +61,8 @@ def both(toy, folder):
 
 @pytest.mark.parametrize("encoder", ["rnn", "san", "disan-nopos"])
 def test_an_encoder_that_sees_order_learns_to_detect_a_move(toy, tmp_path, encoder):
-    settings = PLAN | {"steps": 150, "encoder": encoder}
-    job = Fit(toy / "train", toy / "dev", settings, tmp_path / "model")
-    train_detector("wrd", job, subwords=toy / "subwords")
+    job = fit_job(toy / "train", toy / "dev", tmp_path / "model", **PLAN, steps=150)
+    probe_new_encoder("wrd", shape(width=32, encoder=encoder), toy / "subwords", 0, job)
     guessing = 100 * chance(read_instances(toy / "dev.x", toy / "dev.y"))[:, 2].mean()
     assert both(toy, tmp_path) > 5 * guessing
 
@@ -70,15 +75,16 @@ def translator(toy):
     write_tokens(toy / "target", ([words[i] for i in order] for words, order in pairs))
     sides, data = [toy / "subwords"] * 2, toy / "pairs"
     write_translation_examples([toy / "source", toy / "target"], sides, data)
-    train_translator(*sides, Fit(data, data, PLAN | {"steps": 300}, toy / "translator"))
+    job = fit_job(data, data, toy / "translator", **PLAN, steps=300)
+    train_translator(shape(width=32), *sides, job)
     return toy / "translator"
 
 
 def test_a_translator_learns_and_loses_no_line(toy, translator, tmp_path):
-    write_lines(tmp_path / "in", [*list(read_lines(toy / "source"))[:50], "", "owl " * 300])
-    translate_file(translator, tmp_path / "in", tmp_path / "out", beam=2, length_penalty=0.6)
-    *outputs, blank, long = read_tokens(tmp_path / "out")
-    assert sum(a == b for a, b in zip(outputs, read_tokens(toy / "target"), strict=False)) > 35
+    publish(translator, tmp_path / "model", Card("", "en", "en", Decoding(beam=2)), {}, {})
+    lines = [*list(read_lines(toy / "source"))[:50], "", "owl " * 300]
+    *outputs, blank, long = wordorder.load(tmp_path / "model").translate(lines, detokenize=False)
+    assert sum(a == b for a, b in zip(outputs, read_lines(toy / "target"), strict=False)) > 35
     assert not blank
     assert long
     assert len(read_json(translator / "model.json")["vocabularies"]) == 1
@@ -88,9 +94,9 @@ def test_probing_trains_every_layers_detector_and_no_weight_of_the_encoder(
     toy, translator, tmp_path
 ):
     def train(steps):
-        settings = PLAN | {"steps": steps, "weight_decay": 0.1, "dropout": 0.1}
-        job = Fit(toy / "train", toy / "dev", settings, tmp_path / "model")
-        train_detector("nmt", job, translator=translator)
+        settings = PLAN | {"steps": steps, "weight_decay": 0.1}
+        job = fit_job(toy / "train", toy / "dev", tmp_path / "model", **settings)
+        probe_translator(translator, 0.1, job)
         return load_file(tmp_path / "model" / "weights.safetensors")
 
     early, late, theirs = train(1), train(60), load_file(translator / "weights.safetensors")
@@ -107,5 +113,20 @@ def test_probing_trains_every_layers_detector_and_no_weight_of_the_encoder(
     gold = np.loadtxt(toy / "dev.y", int)
     by_layer = 100 * (np.load(tmp_path / "out" / "dev.npy") == gold).all(-1).mean(-1)
     assert best == pytest.approx(by_layer.max())
-    detect(tmp_path / "model", [toy / "dev"], tmp_path / "out", "last")
+    detector(tmp_path, "last").predict({"dev": toy / "dev.x"}, tmp_path / "out")
     assert read_json(tmp_path / "out" / "choice.json")["layer"] == 2
+
+
+@pytest.mark.parametrize("unit", ["word", "piece"])
+def test_positions_count_the_lines_own_tokens_whatever_the_unit(toy, tmp_path, unit):
+    job = fit_job(toy / "dev", toy / "dev", tmp_path / "model", **PLAN, steps=1)
+    probe_new_encoder("wrd", shape(), toy / "subwords", 0, job)
+    model, lines = (
+        detector(tmp_path, unit=unit),
+        ["Badgerotterheron followsquiet.", "", "owlowlowl"],
+    )
+    first, blank, single = model.detect(lines)
+    assert len(model.pipeline.bpe.encode(model.words(lines)[0])) > 5
+    assert max(first) < 3
+    assert (blank, single) == (None, (0, 0))
+    assert model.detect([""]) == [None]

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 import torch
 
-from toys import CPU, toy_checkpoint
+from toys import CPU, fit_job, toy_checkpoint
 from wordorder.errors import UserError
 from wordorder.nn.batches import load_batch
 from wordorder.nn.dataset import Examples
-from wordorder.nn.train.fitting import Fit
+from wordorder.probe.detection import load_detector
 from wordorder.probe.examples import example, write_wrd_examples
 from wordorder.probe.moves import Instance, Move
-from wordorder.probe.training import load_probe, train_detector
+from wordorder.probe.training import probe_checkpoint
 
 transformers = pytest.importorskip("transformers")
 pretrained = pytest.importorskip("wordorder.probe.pretrained")
@@ -26,7 +26,9 @@ def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
     words = ["the", "owl", "sees", "herons"]
     tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint / "text")
     theirs = tokenizer(words, is_split_into_words=True)
-    ours = example(Instance(words, Move(1, 0)), pretrained.pretrained_tokenizer(checkpoint))
+    ours = example(
+        Instance(words, Move(1, 0)), pretrained.pretrained_tokenizer(checkpoint / "text")
+    )
     assert [number - 1 for number in ours["source"]] == theirs["input_ids"]
     assert ours["starts"] == [theirs.word_ids().index(word) for word in range(4)]
 
@@ -39,7 +41,7 @@ def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
 
 
 def test_every_word_keeps_a_state_however_odd_or_long(checkpoint):
-    tokenizer = pretrained.pretrained_tokenizer(checkpoint)
+    tokenizer = pretrained.pretrained_tokenizer(checkpoint / "text")
     numbered = example(Instance(["\u200c", "[SEP]", "x" * 90, "y" * 90], Move(1, 0)), tokenizer)
     assert len(set(numbered["starts"])) == 4
     assert len(numbered["source"]) <= 64
@@ -52,11 +54,11 @@ def test_every_word_keeps_a_state_however_odd_or_long(checkpoint):
 def test_only_the_twin_has_other_weights_than_the_checkpoint(toy, checkpoint, tmp_path, condition):
     data = tmp_path / "dev"
     write_wrd_examples(
-        toy / "dev.x", toy / "dev.y", pretrained.pretrained_tokenizer(checkpoint), data
+        toy / "dev.x", toy / "dev.y", pretrained.pretrained_tokenizer(checkpoint / "text"), data
     )
     settings = {"steps": 5, "batch_size": 300, "learning_rate": 0.01}
-    train_detector(condition, Fit(data, data, settings, tmp_path / "model"), checkpoint=checkpoint)
-    probe = load_probe(tmp_path / "model")
+    probe_checkpoint(condition, checkpoint, 0, fit_job(data, data, tmp_path / "model", **settings))
+    probe = load_detector(tmp_path / "model", CPU).probe
     ours = probe.reader.model.state_dict()
     theirs = transformers.AutoModel.from_pretrained(checkpoint).state_dict()
     assert all(torch.equal(ours[name], theirs[name]) for name in theirs) == (

@@ -1,5 +1,6 @@
 import pytest
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.probe.sides import import_codes, import_instances, write_sides
 from wordorder.sources.archives import read_text
@@ -21,7 +22,18 @@ def test_no_encoder_trains_on_a_wrd_sentence(tmp_path, remove):
         write_lines(tmp_path / name, lines)
     rows, en, de, held, x, y = map(tmp_path.joinpath, files)
     outputs = {name: tmp_path / name for name in ("source", "target", "stats")}
-    write_sides(rows, [en, de], [held], [x], [y], **outputs, column=1, remove_overlap=remove)
+    languages = [Language(code=code, repair=True) for code in ("en", "de")]
+    write_sides(
+        rows,
+        [en, de],
+        [held],
+        [x],
+        [y],
+        **outputs,
+        languages=languages,
+        column=1,
+        remove_overlap=remove,
+    )
     assert list(read_lines(outputs["source"]))[0 if remove else 2 :] == ["the wren sang ."]
     assert list(read_lines(outputs["target"]))[0 if remove else 2 :] == ["Drei"]
     stats = read_json(outputs["stats"])

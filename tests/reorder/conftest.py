@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from toys import SHAPE, toy_sentences, toy_subwords
-from wordorder.nn.train.fitting import Fit
+from toys import fit_job, shape, toy_sentences, toy_subwords
+from wordorder.components import REORDERERS
 from wordorder.reorder.examples import write_reordering_examples
 from wordorder.reorder.training import train_reorderer
 from wordorder.util.files import write_tokens
@@ -23,9 +23,10 @@ def train_toy(tmp_path_factory):
     def train(kind, steps=None, to_il=False):
         folder = root / f"{kind}-{steps}-{to_il}"
         if not folder.exists():
+            reorderer = REORDERERS.find(kind)
             data = root / "examples"
             write_reordering_examples(
-                root / "train", root / "order", subwords, data, kind=kind, to_il=to_il
+                root / "train", root / "order", subwords, data, reorderer=reorderer, to_il=to_il
             )
             plan = {
                 "steps": steps or STEPS[kind],
@@ -33,7 +34,9 @@ def train_toy(tmp_path_factory):
                 "learning_rate": 0.01,
                 "clip": 1,
             }
-            train_reorderer(kind, subwords, Fit(data, data, SHAPE | {"width": 32} | plan, folder))
+            train_reorderer(
+                reorderer, shape(width=32), subwords, fit_job(data, data, folder, **plan)
+            )
         return folder
 
     return train

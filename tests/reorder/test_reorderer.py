@@ -13,7 +13,6 @@ from toys import ADJECTIVES, CPU, SUBJECTS, VERBS, toy_sentences
 from wordorder.cli.main import main
 from wordorder.errors import UserError
 from wordorder.nn.batches import pad
-from wordorder.reorder.examples import EXAMPLES
 from wordorder.util.files import read_json, write_json
 
 KINDS = ["pointer", "transformer"]
@@ -59,7 +58,7 @@ def test_a_wide_beam_finds_the_permutation_that_training_scores_best(untrained):
     sentences = [["old", "heron", "follows", "badger"], ["quiet", "quick", "otter"]]
 
     def loss(words, order):
-        example = EXAMPLES[untrained.kind](untrained.subwords.encode_words(words), order)
+        example = untrained.component.get("example")(untrained.subwords.encode_words(words), order)
         return untrained.model({field: pad([ids], CPU) for field, ids in example.items()})["loss"]
 
     best = [min(itertools.permutations(range(len(w))), key=lambda o: loss(w, o)) for w in sentences]
@@ -91,6 +90,7 @@ def test_a_moved_folder_works_from_the_command_line(train_toy, tmp_path, monkeyp
         reorder(b"owl\xc2\xa0old fox\rsees\r\n\nfox wren hears")
         == "old owl sees fox\n\nfox hears wren\n"
     )
+    assert reorder(b"owl old fox sees\n\n", "--order") == "1 0 3 2\n\n"
     assert sorted(reorder(b"Owl fox sees.\n", "--raw", "--beam", "2").split()) == [
         ".",
         "fox",
@@ -111,3 +111,16 @@ def test_faulty_folders_and_arguments_are_named(train_toy, tmp_path):
     write_json(folder / "model.json", read_json(folder / "model.json") | {"format": 99})
     with pytest.raises(UserError, match="format 99"):
         wordorder.load(folder)
+
+
+def test_any_file_of_a_folder_that_is_cut_changed_or_missing_is_named(train_toy, tmp_path):
+    folder = shutil.copytree(train_toy("pointer"), tmp_path / "model")
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert len(files) == 7
+    for path in files:
+        whole = path.read_bytes()
+        for damaged in whole[: len(whole) // 2], b"x" + whole[1:], None:
+            path.write_bytes(damaged) if damaged else path.unlink()
+            with pytest.raises(UserError, match=path.name):
+                wordorder.load(folder)
+        path.write_bytes(whole)

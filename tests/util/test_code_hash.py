@@ -1,13 +1,14 @@
 import pytest
 
 from runs import ROOT
-from wordorder.util.code_hash import LIBRARY, code_hash, modules_used
+from wordorder.util.code_hash import LIBRARY, hash_files, modules_used
 from wordorder.util.files import write_lines
 
 FILES = {
     "script.py": "from library.a import f",
     "library/a.py": 'def f():\n    """Doc."""\n    from library.sub import b',
-    "library/sub/b.py": "X = 1",
+    "library/sub/b.py": "from library.errors import E\nX = 1\nlogger.info('a')\nraise E('a')",
+    "library/errors.py": "E = 1",
     "library/unused.py": "Y = 1",
 }
 
@@ -15,15 +16,18 @@ FILES = {
 def hash_with(folder, **changes):
     for name, text in (FILES | changes).items():
         write_lines(folder / name, [text])
-    return code_hash(folder / "script.py", folder / "library")
+    return hash_files(modules_used(folder / "script.py", folder / "library"))
 
 
 @pytest.mark.parametrize(
     ("name", "text", "matters"),
     [
-        ("library/sub/b.py", "X = 2", True),
+        ("library/sub/b.py", FILES["library/sub/b.py"].replace("1", "2"), True),
+        ("library/sub/b.py", FILES["library/sub/b.py"].replace("E(", "F("), True),
+        ("library/sub/b.py", FILES["library/sub/b.py"].replace("'a'", "'b'"), False),
+        ("library/errors.py", "E = 2", False),
         ("script.py", "from library.a import f\nf()", True),
-        ("library/sub/b.py", '"""New."""\n\nX = (1)  # Why.', False),
+        ("library/sub/b.py", FILES["library/sub/b.py"].replace("1", "(1)  # Why."), False),
         ("library/a.py", FILES["library/a.py"].replace("Doc", "Other"), False),
         ("library/unused.py", "Y = 2", False),
     ],
@@ -39,3 +43,14 @@ def test_no_training_depends_on_the_search_the_report_the_metrics_or_another_stu
         assert LIBRARY / "nn" / "search.py" not in modules_used(script)
         assert not packages & {"report", "metrics", "smt"}
         assert not packages >= {"probe", "reorder"}
+
+
+def test_the_hash_is_the_same_under_every_python(tmp_path):
+    """Versions print these forms differently, and give their nodes other fields."""
+    source = """
+class A:
+    def f(self, x: int = 1, *rest, **more) -> str:
+        return f"{' '.join(rest)!r:>{x}} {more['a']:.2f}{x=}\\U0001fae9" + (lambda: u"a")()
+"""
+    write_lines(tmp_path / "a.py", [source])
+    assert hash_files([tmp_path / "a.py"]) == "d3a9aa44d72dfad9"

@@ -25,3 +25,14 @@ def test_an_edit_to_a_callee_in_another_file_is_compiled(tmp_path):
         return subprocess.check_output([sys.executable, "-c", script], env=environment).split()
 
     assert [run(1), run(1), run(22)] == [[b"1", b"0"], [b"1", b"1"], [b"22", b"0"]]
+
+
+def test_code_compiles_where_no_cache_can_be_written(monkeypatch):
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+
+    @jit.kernel
+    def double(x):
+        return 2 * x
+
+    assert double(21) == 42
+    assert double.stats.cache_path is None

@@ -2,7 +2,8 @@
 
 import pytest
 
-from runs import TINY, changed, jobs, run, scores
+import wordorder
+from runs import TINY, changed, jobs, run, scores, would_run
 from toys import toy_checkpoint, toy_sentences
 from wordorder.util.files import read_tokens, write_lines, write_tokens
 
@@ -21,6 +22,8 @@ def test_monolingual_text_and_a_checkpoint_train_detectors_only(tmp_path):
         ("my bert", "untrained"),
     }
     assert (tmp_path / "results" / "hf" / "figures" / "wrd-layers.pdf").exists()
+    model = tmp_path / "results/hf/models/probing/news/en/my--bert/pretrained/seed1"
+    assert max(wordorder.detect(model, ["Owl fox sees."])[0]) < 4
 
 
 def test_tokenised_text_and_its_links_stay_together_through_cleaning(tmp_path):
@@ -39,7 +42,7 @@ def test_tokenised_text_and_its_links_stay_together_through_cleaning(tmp_path):
         "text": {"languages": {False: {"tokenizer": "none"}, "pt": {"tokenizer": "none"}}},
     }
     il = "results/own/il/toy/train.pt-BR"
-    assert "rule align" not in run(tmp_path, config, il)
+    assert "align" not in jobs(run(tmp_path, config, il, "--verbose"))
     sources = list(read_tokens(tmp_path / "results/own/corpus/toy/train.no"))
     assert 50 < len(sources) < 182
     assert list(read_tokens(tmp_path / il)) == [[f"{word}'s" for word in s] for s in sources]
@@ -51,22 +54,22 @@ def test_tokenised_text_and_its_links_stay_together_through_cleaning(tmp_path):
 def test_an_arpa_file_takes_the_place_of_a_language_model(tmp_path):
     (tmp_path / "mine.arpa").touch()
     config = changed(TINY, smt={"language_model": {"arpa": {"kn": "mine.arpa"}}})
-    output = run(tmp_path, config, "smt", "-n")
+    output = run(tmp_path, config, "smt", "-n", "--verbose")
     assert jobs(output)["language_model"] == 1
-    assert "reordering-table.gz, mine.arpa" in output
+    assert "input: mine.arpa" in output
 
 
-@pytest.mark.parametrize(("unit", "sets"), [("word", 6), ("piece", 3)])
+@pytest.mark.parametrize(("unit", "sets"), [("word", 2), ("piece", 1)])
 def test_only_when_words_move_has_each_pair_its_own_subwords(tmp_path, unit, sets):
     second = TINY["corpora"]["en-kn"] | {"languages": ["kn", "en"]}
     config = changed(TINY, corpora={"second": second}, probing={"unit": unit})
-    planned = jobs(run(tmp_path, config, "probing", "-n"))
+    planned = would_run(tmp_path, config, "probing")
     assert (planned["sample_wrd"], planned["wrd_examples"]) == (3, sets)
 
 
 def test_a_hold_out_larger_than_the_corpus_stops_the_run_before_any_long_job(tmp_path):
     corpora = {"en-kn": {"train": [{"generate": 200}]}}
-    output = run(tmp_path, TINY | {"corpora": corpora}, "smt", fails=True)
+    output = run(tmp_path, TINY | {"corpora": corpora}, "smt", "--verbose", fails=True)
     assert "too small for a hold-out of 3,500 lines" in output
     assert "it has 200 lines" in output
     assert "rule align" not in output
@@ -76,3 +79,14 @@ def test_a_misspelt_key_is_named_with_no_traceback(tmp_path):
     output = run(tmp_path, TINY | {"seed": [1]}, fails=True)
     assert "there is no key 'seed'. Did you mean 'seeds'?" in output
     assert "Traceback" not in output
+
+
+def test_the_training_split_is_aligned_apart_only_for_translation_on_the_hold_out(tmp_path):
+    config = {key: value for key, value in TINY.items() if key != "smt"}
+    links = "results/tiny/align/en-kn/train.links"
+    run(tmp_path, config, links)
+    log = tmp_path / "results/tiny/logs/align/en-kn.log"
+    assert log.read_text().count("iteration 1 of") == 2
+    run(tmp_path, TINY, links)
+    assert log.read_text().count("iteration 1 of") == 4
+    assert not would_run(tmp_path, config, links)

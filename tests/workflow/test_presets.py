@@ -111,7 +111,9 @@ def stand_in(tmp_path):
     ],
 )
 def test_each_preset_gives_a_complete_dry_run(tmp_path, presets, expected):
-    output = start(tmp_path, "run", "-n", *(f"--preset={p}" for p in presets)).communicate()[0]
+    output = start(
+        tmp_path, "run", "-n", "--verbose", *(f"--preset={p}" for p in presets)
+    ).communicate()[0]
     assert (expected | {"page": 1}).items() <= jobs(output).items()
     assert ("add --preset kftt" in output) == (presets == ["paper-probing"])
 

@@ -3,36 +3,56 @@
 import html
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from runs import ROOT, TINY, changed, jobs, run, scores, start
+import wordorder
+from runs import ROOT, TINY, changed, jobs, run, scores, start, would_run
+from toys import write_documented_components
+from wordorder.errors import UserError
 from wordorder.metrics.labels import SCORES
 from wordorder.sources.demo.grammar import generate
 from wordorder.util.files import read_json, read_lines, read_table, write_lines
 
 NAME, FOLDER = "<script>my study", "_script_my study"
 HEBREW = str.maketrans("abcdefghijklmnopqrstuvwxyz", "".join(map(chr, range(0x5D0, 0x5EA))))
+OUTSIDE = {"name": "oracle", "study": "smt", "testset": "he-kn/news", "language": "kn"}
+CORPUS = {
+    "train": [{"files": ["my text.he", "my {1} text.kn"]}],
+    "holdout": {"dev": 20, "test": 30},
+    "tests": {"news": [{"files": ["news.he", "=news.kn"]}]},
+    "references": {"news": {"kn": ["other.kn"]}},
+}
+SMT = ["lexicalized", "monotone+sorter", "preorder+monotone"]
 CONFIG = changed(
     TINY,
     name=NAME,
-    smt={"language_model": {"text": {"kn": [{"file": "more text.kn"}]}}},
-    probing={"extra_tests": {"mine": {"x": "mine.x", "y": "mine.y"}}},
-) | {
-    "corpora": {
-        "he-kn": {
-            "train": [{"files": ["my text.he", "my text.kn"]}],
-            "holdout": {"dev": 20, "test": 30},
-        }
-    },
-    "text": {"languages": {"he": {"tokenizer": "none"}}},
+    reordering={"systems": ["transformer", "transformer-constrained", "./sorter.py"]},
+    smt={"systems": SMT, "language_model": {"text": {"kn": [{"file": "more text.kn"}]}}},
+    probing={"encoders": ["./conv.py"], "extra_tests": {"mine": {"x": "mine.x", "y": "mine.y"}}},
+    alignment={"model": "./dice.py"},
+    outputs=[OUTSIDE | {"file": "=news.kn"}],
+) | {"corpora": {"he-kn": CORPUS}, "text": {"languages": {"he": {"tokenizer": "none"}}}}
+REPORT = {"collect_scores", "describe", "page", "report"}
+SCORING = {"score_text", *REPORT}
+ONE_ENCODER = {
+    *("train_translator", "translator_folder", "translate"),
+    *("train_detector", "detector_folder", "detect"),
+    *("summarise_translation", "summarise_moved", "summarise_wrd"),
+    *SCORING,
 }
-REPORT = {"collect_scores": 1, "paper_tables": 1, "figures": 1, "page": 1, "report": 1}
+ONE_REORDERER = {"train_reorderer", "reorderer_folder", "reorder", "summarise_reordering", *SCORING}
+PREORDERING = {
+    *("train_preorderer", "preorderer_folder", "preorder", "phrase_table", "moses_tables", "tune"),
+    *("system_folder", "decode_and_reorder", "summarise_smt"),
+}
 
 
 @dataclass
@@ -48,7 +68,25 @@ class Study:
         return run(self.folder, config, *arguments, library=self.library)
 
     def would_run(self, *arguments, **sections):
-        return jobs(self.run("-n", *arguments, config=changed(CONFIG, **sections)))
+        """Name the rules that have a job to run."""
+        config = changed(CONFIG, **sections)
+        return would_run(self.folder, config, *arguments, library=self.library).keys()
+
+    def copy(self, folder):
+        """Copy the study as `cp -a` would, but leave `.snakemake/` behind."""
+        unwanted = shutil.ignore_patterns(".snakemake")
+        return Study(shutil.copytree(self.folder, folder / "copy", ignore=unwanted), self.library)
+
+
+@contextmanager
+def edited(path, old="", new=""):
+    original = path.read_text(encoding="utf-8")
+    assert old in original
+    path.write_text(original.replace(old, new) if old else original + new, encoding="utf-8")
+    try:
+        yield
+    finally:
+        path.write_text(original, encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +99,12 @@ def study(tmp_path_factory):
 
     english, kannada = zip(*generate(500, 1, ["en", "kn"]), strict=True)
     hebrew = [f"<script> {line.lower().translate(HEBREW)}" for line in english]
-    write_lines(folder / "my text.he", hebrew)
-    write_lines(folder / "my text.kn", kannada)
+    write_lines(folder / "my text.he", hebrew[:490])
+    write_lines(folder / "my {1} text.kn", kannada[:490])
+    write_lines(folder / "news.he", [*hebrew[480:], ""][::-1])
+    write_lines(folder / "=news.kn", [*kannada[480:], kannada[0]][::-1])
+    write_lines(folder / "other.kn", kannada[:21])
+    write_documented_components(folder)
     write_lines(folder / "more text.kn", [*kannada, ""])
     assert start(folder, "wrd", "sample", "my text.he", "mine", "--count", 5).wait() == 0
     study = Study(folder, library)
@@ -77,18 +119,109 @@ def test_scores_have_a_row_for_each_system_with_its_interval(study):
     assert all(float(row["low"]) <= float(row["high"]) and int(row["n"]) for row in rows)
     keys = ["study", "source", "target", "system", "condition"]
     found = {tuple(row[key] for key in keys) for row in rows if row["testset"] == "he-kn/test"}
-    reorderers = ["il", "transformer", "transformer-constrained", "pointer"]
+    reorderers = ["il", "transformer", "transformer-constrained", "sorter"]
     assert found == {
         *(("reordering", c, c, system, "") for c in ("he", "kn") for system in reorderers),
-        *(("smt", "he", "kn", system, "") for system in TINY["smt"]["systems"]),
-        *(("smt", "kn", "he", system, "") for system in TINY["smt"]["systems"]),
-        *(("probing", "he", "he", "san", name) for name in ("wrd", "nmt", "untrained")),
+        *(("smt", "he", "kn", system, "") for system in SMT),
+        *(("smt", "kn", "he", system, "") for system in SMT),
+        *(("probing", "he", "he", "conv", name) for name in ("wrd", "nmt", "untrained")),
         ("probing", "he", "he", "chance", ""),
-        ("probing", "he", "kn", "san", "nmt"),
+        ("probing", "he", "kn", "conv", "nmt"),
     }
     assert {row["n"] for row in rows if row["testset"] == "he-kn/extra-mine"} == {"5"}
     whole = [r for r in rows if r["metric"] == "permutation" and r["system"] != "transformer"]
     assert {row["value"] for row in whole} == {"100.0"}
+
+
+def test_a_named_test_set_is_scored_apart_with_an_outside_system_beside_ours(study):
+    rows = [row for row in scores(study.folder, FOLDER) if row["testset"] == "he-kn/news"]
+    found = {(row["study"], row["system"], row["metric"]) for row in rows}
+    assert found >= {
+        *(("smt", system, metric) for system in SMT for metric in ("bleu", "sacrebleu")),
+        *(("probing", "conv", metric) for metric in ("sacrebleu", "both")),
+    }
+    oracle = {row["metric"]: float(row["value"]) for row in rows if row["system"] == "oracle"}
+    assert (oracle["bleu"], oracle["sacrebleu"], oracle["ter"]) == (100, 100, 0)
+    tests = read_table(study.results / "tables" / "smt-tests.tsv")
+    assert {row["baseline"] for row in tests if row["system"] == "oracle"} == {"lexicalized"}
+    assert "oracle" in (study.results / "report.html").read_text(encoding="utf-8")
+    counts = {row["text"]: row for row in read_table(study.results / "tables" / "corpus.tsv")}
+    assert 5 <= int(counts["test news"]["in_training"]) < 21
+
+
+def test_sacrebleu_is_that_of_its_own_command_with_both_references(study):
+    output = study.results / "predictions/smt/he-kn/kn/lexicalized/seed1/news.detok.txt"
+    command = [sys.executable, "-m", "sacrebleu", "=news.kn", "other.kn", "-i", output, "-b", "-w2"]
+    theirs = float(subprocess.check_output(command, cwd=study.folder))
+    wanted = {
+        "system": "lexicalized",
+        "target": "kn",
+        "testset": "he-kn/news",
+        "metric": "sacrebleu",
+    }
+    (row,) = (row for row in scores(study.folder, FOLDER) if wanted.items() <= row.items())
+    assert float(row["value"]) == theirs > 0
+
+
+@pytest.mark.parametrize(
+    "system", [*(f"smt/he-kn/kn/{name}" for name in SMT), "probing/he-kn/kn/conv"]
+)
+def test_a_moved_folder_translates_raw_text_to_the_studys_predictions(study, tmp_path, system):
+    model = wordorder.load(
+        shutil.copytree(study.results / "models" / system / "seed1", tmp_path / "m")
+    )
+    expected = read_lines(study.results / "predictions" / system / "seed1" / "news.detok.txt")
+    outputs = model.translate(read_lines(study.folder / "news.he"))
+    assert (model.reads, model.writes) == ("he", "kn")
+    assert outputs == list(expected)
+    assert outputs[0] == ""
+
+
+def piped(study, text, *arguments):
+    command = [sys.executable, "-m", "wordorder", *arguments]
+    environment = os.environ | {"PYTHONPATH": str(study.library)}
+    with (study.results / text).open() as file:
+        return subprocess.run(
+            command, stdin=file, cwd=study.results, env=environment, capture_output=True, text=True
+        )
+
+
+@pytest.mark.parametrize(
+    ("command", "model", "text", "expected"),
+    [
+        (
+            "translate",
+            "smt/he-kn/he/lexicalized",
+            "corpus/he-kn/raw/test.kn",
+            "predictions/{}/seed1/test.detok.txt",
+        ),
+        (
+            "wrd detect --tokenized",
+            "probing/he-kn/he/conv/nmt",
+            "wrd/news.x",
+            "predictions/{}/seed1/news.y",
+        ),
+        (
+            "reorder --order",
+            "smt/he-kn/kn/preorder",
+            "corpus/he-kn/test.he",
+            "smt/he-kn/kn/preorder-1/test.order",
+        ),
+    ],
+)
+def test_the_commands_print_the_studys_predictions(study, command, model, text, expected):
+    done = piped(study, text, *command.split(), f"models/{model}/seed1")
+    assert done.stdout == (study.results / expected.format(model)).read_text(encoding="utf-8")
+    assert done.stderr == ""
+
+
+def test_a_model_says_what_it_reads_when_it_is_misused(study, caplog):
+    folder = study.results / "models/smt/he-kn/kn/preorder/seed1"
+    wordorder.load(folder).reorder(read_lines(study.results / "corpus/he-kn/test.kn"))
+    assert "does not look like the he" in caplog.text
+    assert "puts he sentences into the order of kn" in caplog.text
+    with pytest.raises(UserError, match="Use `wordorder reorder`"):
+        wordorder.translate(folder, ["a"])
 
 
 def test_every_line_is_accounted_for(study):
@@ -96,7 +229,7 @@ def test_every_line_is_accounted_for(study):
     stats = read_json(corpus / "stats.json")
     lines = [len(list(read_lines(corpus / f"{split}.kn"))) for split in ("train", "dev", "test")]
     assert lines[1:] == [20, 30]
-    assert sum(lines) == stats["kept"] == 500 - sum(stats["dropped"].values())
+    assert sum(lines) == stats["kept"] == 490 - sum(stats["dropped"].values())
     extra = read_json(corpus / "monolingual.kn.json")
     assert extra["dropped"]["empty"] == 1
     assert extra["dropped"]["overlap"] >= 50
@@ -122,7 +255,8 @@ def test_the_report_stands_alone_and_text_stays_text(study):
     assert len(list((study.results / "tables").glob("*.tex"))) == 5
     assert "generated by a small grammar" not in page
     inputs = read_table(study.results / "tables" / "inputs.tsv")
-    assert len(inputs) == 5
+    assert len(inputs) == 8
+    assert "'=news.kn" in [row["file"] for row in inputs]
     assert all(row["sha256"] in page for row in inputs)
     assert re.search(r"torch 2\.\d+", page)
 
@@ -135,104 +269,132 @@ def test_snakemakes_own_report_has_ours_in_it(study):
 
 def test_a_second_run_does_nothing_even_on_other_cores_or_hardware(study):
     assert "Nothing to be done" in study.run()
-    assert study.would_run("--cores", 7, resources={"threads": 3, "gpus": 2}, mirror="x") == {}
+    assert not study.would_run("--cores", 7, resources={"threads": 3, "gpus": 2}, mirror="x")
 
 
-def test_touching_every_source_and_input_reruns_nothing(study):
+def test_no_clock_comment_message_or_unused_component_reruns_anything(study):
+    package = study.library / "wordorder"
+    shutil.copy(study.folder / "conv.py", package / "nn" / "encoders" / "new.py")
     for path in [*study.library.rglob("*"), *study.folder.glob("m*")]:
         os.utime(path)
-    assert study.would_run() == {}
+    with (
+        edited(package / "nn/train/trainer.py", new="# A comment."),
+        edited(package / "nn/train/trainer.py", "The loss became", "The loss turned"),
+        edited(package / "errors.py", "Did you mean", "Perhaps"),
+    ):
+        assert not study.would_run()
+
+
+def test_an_edit_reruns_only_what_uses_the_code(study):
+    with edited(study.library / "wordorder/report/plot.py", new="_COLOURS.reverse()"):
+        assert study.would_run() == {"page", "report"}
+
+
+def test_a_dry_run_says_which_finished_networks_would_be_trained_again_and_why(study):
+    identity = study.library / "wordorder/nn/train/identity.py"
+    with edited(identity, "REVISION = ", "REVISION = 1 + "):
+        assert "the shared training code has changed" in study.run("-n")
+    models = {"transformer": TINY["models"]["transformer"] | {"steps": 13}}
+    with edited(study.folder / "conv.py", "kernel_size=5, padding=2", "kernel_size=3, padding=1"):
+        output = study.run("-n", config=changed(CONFIG, models=models))
+    assert "the encoder conv has changed" in output
+    assert "steps: 12 → 13" in output
+    assert "sorter" not in output
 
 
 def test_another_beam_reruns_decoding_onward(study):
     models = {"transformer": TINY["models"]["transformer"] | {"beam": 2}}
-    decoding = {"reorder": 8, "score_text": 8, "summarise_reordering": 1}
-    assert study.would_run(models=models) == decoding | REPORT
+    assert study.would_run(models=models) == ONE_REORDERER - {"train_reorderer"}
 
 
 def test_another_il_policy_reruns_il_onward(study):
-    assert study.would_run(il={"key": "first"}) == REPORT | {
-        "intermediate_language": 6,
-        "score_il": 4,
-        "reordering_examples": 12,
-        "train_reorderer": 4,
-        "constrain_transformer": 2,
-        "reorder": 12,
-        "reorder_translation": 4,
-        # Of the phrase-based systems, only the one that preorders.
-        "train_preorderer": 2,
-        "preorder": 6,
-        "permute_links": 2,
-        "lexical_tables": 2,
-        "phrase_tables": 2,
-        "pack_model": 2,
-        "tune": 2,
-        "decode": 4,
-        "score_text": 20,
-        "summarise_reordering": 1,
-        "summarise_smt": 1,
-        "describe_data": 1,
-        "describe_models": 1,
-    }
+    # Of the phrase-based systems, only those with a network.
+    before = {"intermediate_language", "reordering_examples"}
+    assert study.would_run(il={"key": "first"}) == before | ONE_REORDERER | PREORDERING
 
 
-ONE_ENCODER = {
-    "train_translator": 1,
-    "translate": 3,
-    "score_text": 3,
-    "train_detector": 3,
-    "detect": 3,
-    "summarise_translation": 1,
-    "summarise_moved": 1,
-    "summarise_wrd": 1,
-    "describe_models": 1,
-}
+def test_another_encoder_or_reorderer_runs_only_its_own_jobs_and_the_report(study):
+    shutil.copy(study.folder / "conv.py", study.folder / "twin.py")
+    shutil.copy(study.folder / "sorter.py", study.folder / "second.py")
+    config = changed(
+        CONFIG,
+        probing={"encoders": ["./conv.py", "./twin.py"]},
+        reordering={"systems": [*CONFIG["reordering"]["systems"], "./second.py"]},
+    )
+    output = study.run("-n", "--verbose", config=config)
+    assert jobs(output).keys() == ONE_ENCODER | ONE_REORDERER | {"reordering_examples"}
+    assert set(re.findall(r"wildcards:.*system=([\w-]+)", output)) == {"twin", "second"}
 
 
-def test_another_encoder_runs_only_its_own_jobs_and_the_report(study):
-    assert study.would_run(probing={"encoders": ["san", "rnn"]}) == ONE_ENCODER | REPORT
+def test_another_aligner_leaves_the_corpus_and_probing_alone(study):
+    rules = study.would_run(alignment={"model": "eflomal"})
+    before = {"align", "intermediate_language", "reordering_examples", "decode"}
+    assert rules == before | ONE_REORDERER | PREORDERING
 
 
 def test_another_seed_runs_only_its_own_jobs_and_the_report(study):
-    output = study.run("-n", config=CONFIG | {"seeds": [1, 2]})
+    output = study.run("-n", "--verbose", config=CONFIG | {"seeds": [1, 2]})
     assert not re.search(r"wildcards:.*seed=1", output)
-    assert jobs(output) == ONE_ENCODER | REPORT | {
-        "train_reorderer": 4,
-        "constrain_transformer": 2,
-        "reorder": 12,
-        "train_preorderer": 2,
-        "preorder": 6,
-        "permute_links": 2,
-        "lexical_tables": 2,
-        "phrase_tables": 2,
-        "pack_model": 2,
-        "tune": 6,
-        "decode": 12,
-        "reorder_translation": 4,
-        "score_text": 31,
-        "summarise_reordering": 1,
-        "summarise_smt": 1,
+    assert jobs(output).keys() == ONE_ENCODER | ONE_REORDERER | PREORDERING | {"decode"}
+
+
+def test_another_test_set_reruns_only_decoding_and_scoring(study):
+    tests = CORPUS["tests"] | {"talks": CORPUS["tests"]["news"]}
+    assert study.would_run(corpora={"he-kn": CORPUS | {"tests": tests}}) == SCORING | {
+        *("read_sources", "tokenise", "test_set", "count_overlap", "probing_text", "sample_wrd"),
+        *("decode", "decode_and_reorder", "translate", "detect"),
+        *(f"summarise_{name}" for name in ("reordering", "smt", "translation", "moved", "wrd")),
     }
 
 
+def test_another_reference_or_outside_system_reruns_only_scoring(study):
+    corpus = CORPUS | {"references": {"news": {"kn": ["other.kn", "=news.kn"]}}}
+    outputs = [*CONFIG["outputs"], OUTSIDE | {"name": "other", "file": "other.kn"}]
+    rules = study.would_run(corpora={"he-kn": corpus}, outputs=outputs)
+    assert {rule for rule in rules if not rule.startswith("summarise")} == SCORING
+
+
+def test_a_copy_without_snakemakes_folder_reruns_just_what_changed(study, tmp_path):
+    copy = study.copy(tmp_path)
+    assert copy.would_run(resamples=7) - REPORT == {
+        f"summarise_{name}" for name in ("reordering", "smt", "translation", "moved", "wrd")
+    }
+
+
+def test_an_input_that_is_replaced_by_an_older_file_has_changed(study, tmp_path):
+    copy = study.copy(tmp_path)
+    path = copy.folder / "more text.kn"
+    path.write_bytes(b"".join(reversed(path.read_bytes().splitlines(keepends=True))))
+    os.utime(path, (0, 0))
+    rules = copy.would_run()
+    assert {"read_sources", "language_model"} <= rules
+    assert "align" not in rules
+
+
 @pytest.mark.parametrize(
-    ("module", "addition", "expected"),
+    ("config", "left"),
     [
-        ("report/plot.py", "_COLOURS.reverse()", {"figures": 1, "page": 1, "report": 1}),
-        ("nn/trainer.py", "# A comment is no change.", {}),
+        (CONFIG, {"reordering", "smt", "probing"}),
+        (changed(CONFIG, smt={"tuning": {"iterations": 3}}), {"reordering", "probing"}),
+        ({key: value for key, value in CONFIG.items() if key != "probing"}, {"reordering", "smt"}),
     ],
 )
-def test_an_edit_reruns_only_what_uses_the_code(study, module, addition, expected):
-    path = study.library / "wordorder" / module
-    original = path.read_text(encoding="utf-8")
-    try:
-        path.write_text(f"{original}\n{addition}\n", encoding="utf-8")
-        assert study.would_run() == expected
-    finally:
-        path.write_text(original, encoding="utf-8")
+def test_scores_have_only_rows_of_the_present_config(study, tmp_path, config, left):
+    copy = study.copy(tmp_path)
+    copy.run("reordering", config=config)
+    assert {row["study"] for row in scores(copy.folder, FOLDER)} == left
+
+
+def test_a_new_hold_out_takes_every_old_row_out_of_the_scores(study, tmp_path):
+    copy = study.copy(tmp_path)
+    corpus = CORPUS | {"holdout": {"dev": 20, "test": 31}}
+    copy.run(
+        f"results/{FOLDER}/corpus/he-kn/stats.json", config=CONFIG | {"corpora": {"he-kn": corpus}}
+    )
+    assert not (copy.results / "scores.tsv").exists()
 
 
 def test_the_wheel_plans_the_demo_outside_the_checkout(study, tmp_path):
-    output = start(tmp_path, "run", "-n", library=study.library).communicate()[0]
+    output = start(tmp_path, "run", "-n", "--verbose", library=study.library).communicate()[0]
     assert str(study.library / "wordorder" / "_workflow" / "Snakefile") in output
-    assert jobs(output)["train_detector"] == 15
+    assert "train_detector" in jobs(output)

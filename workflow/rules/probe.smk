@@ -84,7 +84,9 @@ rule wrd_examples:
 rule fetch_checkpoint:
     """Copy a Hugging Face checkpoint from the hub or from the user's folder."""
     input:
-        files=lambda w: theirs(*sorted(str(p) for p in Path(CHECKPOINTS[w.system]).glob("*") if p.is_file())),
+        files=lambda w: theirs(
+            *sorted(str(p) for p in Path(CHECKPOINTS[w.system]).glob("*") if p.is_file())
+        ),
     output:
         checkpoint=directory(f"{OUT}/interim/pretrained/{{system}}"),
     log:
@@ -167,7 +169,9 @@ rule detect:
         model=rules.detector_folder.output.model,
         xs=[instances(name, "x") for name in WRD_SETS],
     output:
-        predictions=directory(detector("{corpus}", "{system}", "{condition}", "{seed}", "predictions")),
+        predictions=directory(
+            detector("{corpus}", "{system}", "{condition}", "{seed}", "predictions")
+        ),
     log:
         logs("detect/{corpus}.{system}.{condition}.{seed}"),
     benchmark:

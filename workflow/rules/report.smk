@@ -35,7 +35,10 @@ rule describe:
         files=theirs(*input_files()),
         statistics=[folder for study in STUDIES for folder in statistics(study)],
     output:
-        **{name: table(name) for name in ("corpus", "il", "models", "training", "inputs", "signatures")},
+        **{
+            name: table(name)
+            for name in ("corpus", "il", "models", "training", "inputs", "signatures")
+        },
     log:
         logs("describe"),
     conda:
@@ -64,7 +67,9 @@ rule page:
         page=shown([f"{OUT}/report.html"], "page", "Report")[0],
         tsv=shown(map(table, table_titles(STUDY)), "table", "Tables"),
         latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(STUDY)],
-        svg=shown([f"{OUT}/figures/{name}.svg" for name in figure_titles(STUDY)], "figure", "Figures"),
+        svg=shown(
+            [f"{OUT}/figures/{name}.svg" for name in figure_titles(STUDY)], "figure", "Figures"
+        ),
         pdf=[f"{OUT}/figures/{name}.pdf" for name in figure_titles(STUDY)],
     log:
         logs("page"),

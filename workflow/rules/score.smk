@@ -86,7 +86,9 @@ use rule summarise_reordering as summarise_moved with:
     benchmark:
         benchmarks("summarise_moved")
     params:
-        settings=summary_settings("probing", ["clean"], "condition", {"nmt": "clean", "moved": "moved"}),
+        settings=summary_settings(
+            "probing", ["clean"], "condition", {"nmt": "clean", "moved": "moved"}
+        ),
         code=code("summarise_text"),
 
 

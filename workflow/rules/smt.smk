@@ -26,7 +26,9 @@ rule monolingual_text:
     resources:
         **needs(3000),
     params:
-        settings=lambda w: plain(language=STUDY.language(w.lang), remove_overlap=STUDY.text.remove_overlap),
+        settings=lambda w: plain(
+            language=STUDY.language(w.lang), remove_overlap=STUDY.text.remove_overlap
+        ),
         code=code("monolingual_text"),
     script:
         "../scripts/monolingual_text.py"
@@ -109,7 +111,9 @@ rule preorder:
         links=lambda w: links(w.corpus, "train"),
     output:
         texts=smt_sources("{corpus}", "{lang}", "preorder-{seed}"),
-        orders=[phrases("{corpus}", "{lang}", f"preorder-{{seed}}/{split}.order") for split in SPLITS],
+        orders=[
+            phrases("{corpus}", "{lang}", f"preorder-{{seed}}/{split}.order") for split in SPLITS
+        ],
         links=phrases("{corpus}", "{lang}", "preorder-{seed}/train.links"),
     log:
         logs("preorder/{corpus}.{lang}.{seed}"),
@@ -193,7 +197,9 @@ rule tune:
     resources:
         **needs(4000, 0.1, 120, 0),
     params:
-        settings=lambda w: plain(tuning=SMT.tuning, search=search_settings(TUNED[w.system]), seed=int(w.seed)),
+        settings=lambda w: plain(
+            tuning=SMT.tuning, search=search_settings(TUNED[w.system]), seed=int(w.seed)
+        ),
         code=code("tune"),
     script:
         "../scripts/tune.py"

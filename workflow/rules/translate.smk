@@ -127,7 +127,9 @@ rule train_translator:
         **rules.translation_examples.output,
         subwords=lambda w: [probing_subwords(w.corpus, side) for side in SIDES],
     output:
-        network=directory(trained(f"{OUT}/models/probing/{{corpus}}/{{lang}}/{{system}}/seed{{seed}}")),
+        network=directory(
+            trained(f"{OUT}/models/probing/{{corpus}}/{{lang}}/{{system}}/seed{{seed}}")
+        ),
     log:
         logs("train_translator/{corpus}.{lang}.{system}.{seed}"),
     benchmark:

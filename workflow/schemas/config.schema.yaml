@@ -456,7 +456,7 @@ $defs:
     additionalProperties: false
     required: [name, study, testset, language, file]
     properties:
-      name: {description: The system's name in the tables., type: string, pattern: '^[^\x00-\x1f]+$'}
+      name: {description: "The system's name in the tables, which starts with a letter or a digit.", type: string, pattern: '^\w[^\x00-\x1f]*$'}
       study: {description: Whose tables it joins. Those of `probing` are its translators'., enum: [reordering, smt, probing]}
       testset: {description: "A corpus and one of its sets, as in `en-de/test`.", type: string}
       language: {description: The language that it wrote., type: string}

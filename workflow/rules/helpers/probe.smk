@@ -36,7 +36,9 @@ def detector_shape(system, condition):
     shape = shape_with(STUDY.models["wrd" if condition == "wrd" else "translation"], system)
     if condition == "untrained":
         # The control for a translation model's encoder has its size.
-        return replace(shape, dropout=0.0, attention_dropout=0.0, word_dropout=0.0, label_smoothing=0.0)
+        return replace(
+            shape, dropout=0.0, attention_dropout=0.0, word_dropout=0.0, label_smoothing=0.0
+        )
     return shape
 
 

@@ -87,7 +87,9 @@ def users_files(study):
     files = [path for c in section.corpora for part in parts(c) for path in located(c, part).files]
     files += [corpus.links for corpus in corpora]
     files += [STUDY.language(code).kytea_model for c in corpora for code in c.languages]
-    files += [p for c in corpora for r in c.references.values() for some in r.values() for p in some]
+    files += [
+        p for c in corpora for r in c.references.values() for some in r.values() for p in some
+    ]
     files += [output.file for output in STUDY.outputs if output.study == study]
     if study == "smt":
         files += SMT.language_model.arpa.values()

@@ -114,7 +114,9 @@ def system_settings(w):
 
 def neural_files(w):
     system = SMT_SYSTEMS[w.system]
-    return search_files(system.reorderer.network if system.reorderer else REORDERERS.find("pointer"))
+    return search_files(
+        system.reorderer.network if system.reorderer else REORDERERS.find("pointer")
+    )
 
 
 def moses_files():

@@ -29,6 +29,7 @@ from wordorder.util.files import PathLike, read_tokens, replacing, write_json, w
 logger = logging.getLogger(__name__)
 
 _UNKNOWN = Language(tokenizer="none", truecase=False, code="und", repair=False)
+_SPACES_ONLY = Pipeline(_UNKNOWN, Truecaser([], _UNKNOWN), Bpe([]))
 """A checkpoint's detector of format 1 does not say its language."""
 
 
@@ -134,7 +135,7 @@ def load_detector(folder: PathLike, device: str | torch.device | None = None) ->
 
         reader, tokenizer = PretrainedReader(text), pretrained_tokenizer(text)
         raw = Path(folder, RAW_TEXT)
-        pipeline = Pipeline.load(raw) if raw.exists() else Pipeline(_UNKNOWN, Truecaser(), Bpe([]))
+        pipeline = Pipeline.load(raw) if raw.exists() else _SPACES_ONLY
     probe = Probe(reader, description["condition"] != "wrd", description["dropout"])
     load_weights(probe, folder)
     probe.to(device or default_device()).eval()

@@ -33,9 +33,8 @@ def as_input(path: str) -> str:
     """Name a user's file to Snakemake, which would take braces for a wildcard: by a link."""
     if not re.search("[{}]", path):
         return path
-    target = os.path.abspath(path)
-    link = _CACHE / "inputs" / _hash(target) / re.sub("[{}]", "_", Path(path).name)
+    link = _CACHE / "inputs" / _hash(path) / re.sub("[{}]", "_", Path(path).name)
     link.parent.mkdir(parents=True, exist_ok=True)
     if not link.is_symlink():
-        link.symlink_to(target)
+        link.symlink_to(os.path.relpath(path, link.parent.resolve()))
     return str(link)

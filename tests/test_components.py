@@ -1,0 +1,113 @@
+import shutil
+
+import pytest
+import torch
+
+import wordorder
+from toys import fit_job, shape, toy_sentences, toy_subwords, write_documented_components
+from wordorder.components import ENCODERS, REORDERERS, blaming_components
+from wordorder.errors import UserError
+from wordorder.nn.encoder import Encoder
+from wordorder.nn.train.identity import training_code
+from wordorder.reorder.examples import write_reordering_examples
+from wordorder.reorder.training import train_reorderer
+from wordorder.util.files import write_lines, write_tokens
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_documented_components(tmp_path)
+    return tmp_path
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def train(folder, reorderer, encoder="san"):
+    subwords, data = toy_subwords(folder), folder / "examples"
+    texts, orders = zip(*toy_sentences(300, seed=1), strict=True)
+    write_tokens(folder / "train", texts)
+    write_tokens(folder / "order", (map(str, order) for order in orders))
+    component = REORDERERS.find(str(reorderer))
+    write_reordering_examples(
+        folder / "train", folder / "order", subwords, data, reorderer=component, to_il=False
+    )
+    job = fit_job(data, data, folder / "model", steps=80, batch_size=300, learning_rate=0.01)
+    train_reorderer(component, shape(width=32, encoder=str(encoder)), subwords, job)
+    return folder / "model"
+
+
+@pytest.mark.parametrize(("reorderer", "encoder"), [("sorter.py", None), (None, "conv.py")])
+def test_a_users_component_learns_and_its_model_stands_alone(folder, reorderer, encoder):
+    model = train(
+        folder,
+        folder / reorderer if reorderer else "pointer",
+        folder / encoder if encoder else "san",
+    )
+    moved = shutil.move(model, folder / "else where")
+    (folder / (reorderer or encoder)).unlink()
+    assert wordorder.load(moved).reorder(["owl old fox sees"]) == ["old owl sees fox"]
+
+
+def test_a_search_that_gives_no_permutation_is_named(folder):
+    edit(folder / "sorter.py", "argsort()", "argsort()[1:]")
+    with pytest.raises(UserError, match=r"`search` in .*sorter\.py must return"):
+        wordorder.load(train(folder, folder / "sorter.py")).reorder(["owl fox sees"])
+
+
+def test_learned_positions_are_weights_and_any_length_is_read(folder):
+    edit(folder / "conv.py", '= "sinusoid"', '= "learned"')
+    encoder = Encoder(shape(encoder=str(folder / "conv.py")))
+    states = encoder(torch.zeros(1, 2000, 16), torch.ones(1, 2000, dtype=torch.bool))
+    assert "positions.table" in encoder.state_dict()
+    assert not torch.allclose(states[0, 100], states[0, 200])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "class Sublayer(nn.Module):",
+            "class Sublayer(nn.Module)",
+            r"conv\.py, line 7: this is not Python",
+        ),
+        ("from torch import nn", "import trch", r"conv\.py, line 2: ModuleNotFoundError"),
+        ("shape.width, kernel", "shape.depth, kernel", r"conv\.py, line 10: AttributeError"),
+        ("(states * mask[..., None]).mT", "states", r"conv\.py, line 14: RuntimeError"),
+        ("padding=2", "padding=0", r"conv\.py was given states of shape \[1, 9, 16\]"),
+        ('= "sinusoid"', '= "rotary"', r"conv\.py sets POSITIONS to 'rotary'"),
+    ],
+)
+def test_a_fault_in_a_component_is_named_with_its_place(folder, old, new, message):
+    edit(folder / "conv.py", old, new)
+    with pytest.raises(UserError, match=message), blaming_components():
+        Encoder(shape(encoder=str(folder / "conv.py")))(torch.zeros(1, 9, 16), torch.ones(1, 9) > 0)
+
+
+def test_a_users_file_may_not_take_a_built_in_name(folder):
+    with pytest.raises(UserError, match="would be the encoder 'san'"):
+        ENCODERS.find(str(shutil.copy(folder / "conv.py", folder / "san.py")))
+
+
+def test_a_training_follows_its_components_network_and_what_that_imports(tmp_path):
+    mine = tmp_path / "mine"
+    write_lines(mine / "network.py", ["from .layers import WIDTH", "def Network(): return WIDTH"])
+    write_lines(mine / "layers.py", ["WIDTH = 1"])
+    write_lines(mine / "rest.py", ["example = search = 1"])
+
+    def code():
+        return training_code([REORDERERS.find(str(mine))])
+
+    first = code()
+    assert REORDERERS.find(str(mine)).get("Network")() == 1
+    edit(mine / "rest.py", "1", "2")
+    edit(mine / "layers.py", "1", "1  # Why.")
+    assert code() == first
+    edit(mine / "layers.py", "1", "2")
+    assert code() != first
+
+
+def test_a_built_in_encoder_follows_the_one_that_it_builds_on():
+    assert ENCODERS.find("san").path in ENCODERS.find("disan-nopos").files("Sublayer")
