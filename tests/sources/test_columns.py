@@ -47,8 +47,15 @@ def test_a_records_id_is_not_indonesian(read):
     assert read("", row, "t.jsonl", ["en", "id"]) == PAIRS
 
 
-def test_a_row_that_begins_with_codes_is_no_header(tmp_path):
-    rows = [["eng", "cmn_Hans", "A book.", "一本书。"], ["eng", "cmn_Hant", "A cat.", "一隻貓。"]]
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["eng", "cmn_Hans", "A book.", "一本书。"], ["eng", "cmn_Hant", "A cat.", "一隻貓。"]],
+        [["eng", "cmn_Hans", "book", "书"], ["eng", "yue", "cat", "貓"]],
+        [["eng", "cmn_Hans", "A book.", "一本书。"]] * 2,
+    ],
+)
+def test_a_row_that_begins_with_codes_is_no_header(rows, tmp_path):
     (tmp_path / "t").write_text("\n".join(map("\t".join, rows)))
     source = {"file": str(tmp_path / "t"), "columns": [3, 4]}
     assert list(read_source(source, ["en", "zh"])) == [row[2:] for row in rows]

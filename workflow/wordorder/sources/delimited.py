@@ -13,7 +13,7 @@ from wordorder.sources.columns import choose_columns, find_label, named_columns
 from wordorder.sources.labels import named_for
 from wordorder.sources.lines import MAX_LINE_LENGTH, decode_lines
 from wordorder.sources.options import SAMPLE_SIZE, Options
-from wordorder.sources.prose import looks_like_header
+from wordorder.sources.prose import is_sentence, looks_like_header
 
 log = logging.getLogger(__name__)
 
@@ -124,15 +124,19 @@ def _find_header(sample: Sequence[Row], options: Options) -> int | None:
             if all(find_label(name, cells) is not None for name in names):
                 return place
         elif named_columns(cells, options.languages):
-            # Some tables have the language codes in every row.
             below = (sample[other][1] for other in places if other > place)
             following = next((row for row in below if row != cells), [])
-            codes = (named_for(row, options.languages) for row in (cells, following))
-            if not any(set(own) & set(other) for own, other in zip(*codes, strict=True)):
+            if not _is_coded_row(cells, following, options.languages):
                 return place
         if _filled(cells) >= len(options.languages):
             return place if options.header or names else None
     return places[0] if options.header or names else None
+
+
+def _is_coded_row(cells: Sequence[str], following: Sequence[str], languages: Sequence[str]) -> bool:
+    """Tell a header from the first row of a table that has language codes in every row."""
+    named = zip(named_for(cells, languages), named_for(following, languages), strict=True)
+    return sum(map(is_sentence, cells)) > 1 or any(set(own) & set(other) for own, other in named)
 
 
 def _pick(

@@ -26,6 +26,10 @@ def _size(cell: str) -> float:
     return math.inf if _SENTENCE_END.match(cell.rstrip()[-1]) else len(cell.split())
 
 
+def is_sentence(cell: str) -> bool:
+    return _size(cell) == math.inf
+
+
 def not_running_text(
     cells: Sequence[str], columns: Sequence[Sequence[str]], words: bool = False
 ) -> str | None:
@@ -42,7 +46,7 @@ def not_running_text(
     # A short file may repeat a sentence, and a glossary has only words, but then on every side.
     prose = [column[-len(cells) :] for column in columns if not _nearly_all(_ANY_NOT_TEXT, column)]
     values, variety = len(set(cells)), max((len(set(column)) for column in prose), default=0)
-    if values == 1 and variety > (4 if _size(cells[0]) == math.inf else 1):
+    if values == 1 and variety > (4 if is_sentence(cells[0]) else 1):
         return "one value"
     if variety > 20 * values:
         return f"only {values} values"

@@ -25,7 +25,9 @@ _UNSEEN = r"[\p{Default_Ignorable_Code_Point}\p{Cf}]"
 _JOINERS = r"[\p{Join_Control}\u180e]"
 _SHAPERS = rf"[{_JOINERS}\p{{Variation_Selector}}\U000e0020-\U000e007f]"
 
-_UNTIDY = _pattern(rf"[{_UNSEEN}\u2800] | (?<![^\ ]) \p{{M}}")
+_UNTIDY = _pattern(
+    rf"[{_UNSEEN}\u2800] (?<![\p{{L}}\p{{M}}] \p{{Join_Control}}) | (?<![^\ ]) \p{{M}}"
+)
 # Scripts with no spaces may part their words with a zero-width one. U+2800 is Braille's space.
 _HIDDEN_SPACE = _pattern(r"(?<=\p{Line_Break=SA}) \u200b+ (?!\p{M}) | \u2800")
 _INVISIBLE = _pattern(
@@ -37,7 +39,7 @@ _LOOSE = _pattern(
     | (?<=\ ) {_SHAPERS}+
     | (?<![\p{{L}}\p{{M}}\p{{So}}\p{{Emoji_Modifier}}{_JOINERS}]) {_JOINERS}+"""
 )
-_SPACE_BEFORE_MARK = _pattern(r"\ + (?=\p{M})")
+_SPACE_BEFORE_MARK = _pattern(r"(?<!\ ) \ ++ (?=\p{M})")
 
 _INNER_APOSTROPHE = _pattern(r"(?<=[\p{LC}\d]\p{M}*) [’＇] (?=\p{LC})")
 _INSEPARABLE = _pattern(
