@@ -9,6 +9,7 @@ dependencies:
       - indic-nlp-library==0.92
       - ipadic==1.0.0
       - langcodes==3.5.2
+      - language-data==1.4.0
       - mecab-python3==1.0.12
       - mtdata==0.5.1
       - numba==0.68.1
