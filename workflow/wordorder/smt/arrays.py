@@ -8,6 +8,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+# Casts for compiled code. Numba treats their results as ints, which NumPy's own types do not say.
+int32: Any = np.int32
+int64: Any = np.int64
+
 # Stored tables depend on these. NumPy promises that a seed's raw stream never changes.
 _FACTORS = np.asarray(np.random.PCG64(0).random_raw(32)) | np.uint64(1)
 

@@ -4,14 +4,12 @@ Numba compiles a function again for each type of argument, and takes each plain 
 of its own. So a state is always passed as an int64, and a word as an int32.
 """
 
-import numpy as np
-
 from wordorder.smt.arpa import BEGIN, END
-from wordorder.smt.arrays import Array
+from wordorder.smt.arrays import Array, int32, int64
 from wordorder.smt.language_model import NOTHING, LanguageModel, home_slot
 from wordorder.util.jit import inlined
 
-NO_CONTEXT, SENTENCE_START, SENTENCE_END = np.int64(NOTHING), np.int64(BEGIN), np.int32(END)
+NO_CONTEXT, SENTENCE_START, SENTENCE_END = int64(NOTHING), int64(BEGIN), int32(END)
 
 _home_slot = inlined(home_slot)
 
@@ -41,7 +39,7 @@ def advance(lm: LanguageModel, state: int, word: int) -> tuple[float, int]:
             break
         score += lm.ngrams[state].backoff
         state = lm.ngrams[state].suffix
-    return score + lm.ngrams[found].probability, np.int64(lm.ngrams[found].state)
+    return score + lm.ngrams[found].probability, int64(lm.ngrams[found].state)
 
 
 @inlined

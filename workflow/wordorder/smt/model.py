@@ -66,7 +66,7 @@ class Model:
         The table's target words come first, and then the sentence's own, which may be copied.
         """
         numbers = self.table.targets.numbers(words)
-        for i in np.flatnonzero(numbers == 0):
+        for i in np.flatnonzero(numbers == 0).tolist():
             if words[i] in sentence:
                 numbers[i] = len(self.table.targets) + sentence.index(words[i])
         return numbers

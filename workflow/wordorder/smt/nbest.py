@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.smt.arrays import Array, ranges
+from wordorder.smt.arrays import Array, int64, ranges
 from wordorder.smt.features import AFTER, BEFORE, DISTORTION, FEATURES, LM
 from wordorder.smt.language_model import LanguageModel
 from wordorder.smt.lm_scores import SENTENCE_END, SENTENCE_START, advance, walk
@@ -36,22 +36,22 @@ def _best_paths(lattice: Lattice, targets: Array, words: Array, paths: Array, ch
     """
     hypotheses, arcs, complete = lattice
     # A waiting path is (minus its score, the path that it leaves, at what depth, by which arc).
-    waiting = [(-last.score, 0, 0, np.int64(last.arc)) for last in complete]
+    waiting = [(-last.score, 0, 0, int64(last.arc)) for last in complete]
     seen, count = np.empty(len(chosen), np.int64), 0
     for number in range(len(paths)):
         if not waiting or count == len(chosen):
             break
         cost, parent, fork, arc = heapq.heappop(waiting)
         depth, signature = 0, NEW_HASH
-        step = np.int64(paths[parent, 0]) if fork else arc
+        step = int64(paths[parent, 0]) if fork else arc
         while step != NO_ARC:
             paths[number, depth] = step
             way = arcs[step]
             if depth >= fork and way.worse != NO_ARC:
                 loss = way.score - arcs[way.worse].score
-                heapq.heappush(waiting, (cost + loss, number, depth, np.int64(way.worse)))
+                heapq.heappush(waiting, (cost + loss, number, depth, int64(way.worse)))
             for i in range(targets[way.option].end - 1, targets[way.option].start - 1, -1):
-                signature = mix(signature, np.int64(words[i]))
+                signature = mix(signature, int64(words[i]))
             depth += 1
             if depth < fork:
                 step = paths[parent, depth]
@@ -85,7 +85,7 @@ def _describe(
         while paths[number, depth] != NO_ARC:
             depth += 1
         state, last = SENTENCE_START, 0
-        last_start = last_end = np.int64(0)
+        last_start = last_end = int64(0)
         for step in range(depth):
             steps[number, step] = o = arcs[paths[number, depth - 1 - step]].option
             start, end, target = spans[o, 0], spans[o, 1], options.targets[o]

@@ -42,9 +42,8 @@ def _commonest(pairs: Array, links: Array, counts: Array) -> Array:
 
 def lexical_weights(words: Array, given: Array, links: Array, table: LexicalTable) -> Array:
     """Multiply, over each phrase's words, their mean probability given the words linked to them."""
-    row, column, partner = np.nonzero(_as_matrices(links))
-    cells = row * LONGEST_PHRASE + column
-    linked = table.look_up(words[row, column], given[row, partner])
+    cells, partner = np.divmod(np.flatnonzero(_as_matrices(links).view(bool)), LONGEST_PHRASE)
+    linked = table.look_up(words.take(cells), given[cells // LONGEST_PHRASE, partner])
     sums = np.bincount(cells, linked, words.size).reshape(words.shape)
     means = np.where(links > 0, sums / np.bitwise_count(links).clip(min=1), 1.0)
     lone = (words > 0) & (links == 0)

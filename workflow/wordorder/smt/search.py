@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordorder.smt.arpa import BEGIN
-from wordorder.smt.arrays import Array
+from wordorder.smt.arrays import Array, int64
 from wordorder.smt.features import DISCONTINUOUS, MONOTONE, SWAP
 from wordorder.smt.language_model import LanguageModel
 from wordorder.smt.lm_scores import SENTENCE_END, advance, ceiling, extension, forgetting, walk
@@ -177,7 +177,7 @@ def _extend(
         ahead >>= 1
         gap += 1
     final = gap == len(options.first)
-    turn = orientation(np.int64(last.start), np.int64(last.end), start, end)
+    turn = orientation(int64(last.start), int64(last.end), start, end)
     base = last.score + options.after[last.option, turn]
     base -= rules.distortion_weight * abs(start - last.end)
     outlook = _outlook(future, gap, ahead, end, rules.distortion_weight)
@@ -192,7 +192,7 @@ def _extend(
     can_swap = start > gap and not (ahead >> (start - 1 - gap)) & 1
     coverage = mix(mix(NEW_HASH, ahead), gap)
     place = mix(mix(coverage, end), start if can_swap else -1)
-    context = np.int64(last.state)
+    context = int64(last.state)
     backoff = forgetting(lm, context)
     for o in range(options.first[start, length - 1], options.first[start, length]):
         score = base + options.scores[o, turn] + (options.refunds[o] if final else 0.0)

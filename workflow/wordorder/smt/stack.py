@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordorder.smt.arrays import Array
+from wordorder.smt.arrays import Array, int64
 from wordorder.util.jit import inlined
 
 NO_ARC = -1
-NEW_HASH = np.int64(1)
+NEW_HASH = int64(1)
 
 # Hypotheses that have the same words left share one estimate for them, so a lag among those is
 # surer than a lag behind others, and counts this much extra. Chosen by model score on dev text.

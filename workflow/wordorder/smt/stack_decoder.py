@@ -90,7 +90,7 @@ class Decoder:
         for phrase in np.flatnonzero(listed > self.table_limit):
             best = self._shortlist(first.item(phrase), listed.item(phrase))
             rows[ends[phrase] - len(best) : ends[phrase]] = best
-        entries = self.model.read(rows, [sentence[i] for i in unknown], sentence)
+        entries = self.model.read(rows, [sentence[i] for i in unknown.tolist()], sentence)
         phrases = np.repeat(np.arange(counts.size), counts.ravel())
         entries = entries.select(np.lexsort((-self._merits(entries), phrases)))
         longest = np.flatnonzero(counts.any(axis=0))[-1] + 1
