@@ -147,7 +147,7 @@ rule phrase_table:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(2000, 6, 15, 0.2),
+        **needs(1000 + 700 * POOL, 1.5, 15, 0.3),
     params:
         settings=lambda w: plain(phrases=SMT.phrases, flip=w.variant == "plain" and flipped(w)),
         code=code("phrase_table"),
@@ -170,7 +170,7 @@ rule moses_tables:
     conda:
         "../../envs/text.yaml"
     resources:
-        **needs(2000, minutes_per_mb=0.002),
+        **needs(3000, minutes_per_mb=0.002),
     params:
         code=code("moses_tables"),
     script:
@@ -195,7 +195,7 @@ rule tune:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(4000, 0.1, 120, 0),
+        **needs(4000, 0, 120, 0),
     params:
         settings=lambda w: plain(
             tuning=SMT.tuning, search=search_settings(TUNED[w.system]), seed=int(w.seed)
@@ -249,7 +249,7 @@ rule decode:
         "../../envs/text.yaml"
     threads: POOL
     resources:
-        **needs(3000, 0.1, 30, 0),
+        **needs(3000, 0, 30, 0),
     params:
         settings=lambda w: plain(sets=CORPORA[w.corpus].evaluation_sets),
         code=code("decode"),
@@ -267,7 +267,7 @@ use rule decode as decode_and_reorder with:
     conda:
         "../../envs/torch.yaml"
     resources:
-        **needs(3000 + LIMITS.model_mb, 0.1, 60, 0, min(1, LIMITS.gpus)),
+        **needs(3000 + LIMITS.model_mb, 0, 60, 0, min(1, LIMITS.gpus)),
     params:
         settings=lambda w: plain(sets=CORPORA[w.corpus].evaluation_sets),
         code=code("decode", neural_files),

@@ -69,7 +69,7 @@ properties:
           lmplz:
             description: >-
               KenLM's `lmplz` program, with any options, for text that memory cannot hold.
-              `auto` takes it if it is on the PATH, with 12 GB for its sorting.
+              `auto` takes it if it is on the PATH. It sorts in 12 GB, unless you give `-S`.
             type: [string, "null"]
       search:
         description: The decoder's limits.

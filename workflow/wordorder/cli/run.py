@@ -9,11 +9,12 @@ import shlex
 import shutil
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stderr
+from contextlib import nullcontext, redirect_stderr
 from pathlib import Path
 
 from wordorder.cli.stopping import Stopper
 from wordorder.config.syntax import check_syntax
+from wordorder.cli.warm_start import warm_starts
 from wordorder.errors import UserError, suggestion
 from wordorder.util.job_log import printable
 from wordorder.util.lock import hold_lock
@@ -145,7 +146,8 @@ def run(argv: Sequence[str]) -> int:
         _lock(Path(ours.directory))
     sys.executable = plain_python()
     logger.propagate = False
-    stopper = Stopper(local=options.executor in (None, "local"))
+    local = options.executor in (None, "local")
+    stopper = Stopper(local=local)
     logger.addFilter(stopper)
     terminal = None
     if not ours.verbose and not any(getattr(options, name) for name in _NEEDING_ITS_OUTPUT):
@@ -154,7 +156,8 @@ def run(argv: Sequence[str]) -> int:
     succeeded = False
     try:
         stopper.listen()
-        succeeded = args_to_api(options, parser)
+        with warm_starts() if local else nullcontext():
+            succeeded = args_to_api(options, parser)
     except KeyboardInterrupt:
         pass
     except Exception as error:
