@@ -13,14 +13,18 @@ corpora:
       #   sha256: "..."
       #   members: [en-kn/train.en, en-kn/train.kn]
     holdout: {dev: 100, test: 300}  # drawn from train
-    # `dev:` and `test:` take sources too, for external sets.
+    # tests: {news: [files: [news.en, news.kn]]}  # your own test sets: docs/test-sets.md
 
 # A study that is absent does not run.
 reordering: {corpora: [en-kn]}
-smt: {corpora: [en-kn]}
-probing: {corpora: [en-kn]}
+smt:
+  corpora: [en-kn]
+  systems: [lexicalized, monotone, monotone+transformer, preorder+lexicalized]
+probing:
+  corpora: [en-kn]
+  encoders: [rnn, san, disan]  # or a path to your own: docs/components.md
 
-size: demo  # demo | small (a laptop) | medium (one GPU) | base (the papers)
+size: quick  # quick and demo (seconds a model) | small (a laptop) | medium (one GPU) | base (the papers)
 # models: {pointer: {steps: 2000}}  # settings over those of the size
 
 data_seed: 1  # the hold-out and WRD instances

@@ -33,7 +33,7 @@ def test_the_users_value_lies_over_the_sizes_and_that_over_the_default():
     assert (pointer.steps, pointer.schedule, pointer.average) == (7, "inverse-sqrt", 1)
 
 
-@pytest.mark.parametrize("size", ["demo", "small", "medium", "base"])
+@pytest.mark.parametrize("size", ["quick", "demo", "small", "medium", "base"])
 def test_each_size_is_a_valid_config_and_starts_no_study(size):
     sizes = yaml.safe_load((ROOT / "workflow" / "schemas" / "sizes.yaml").read_text())
     spelt_out = load(PAIR + yaml.safe_dump(sizes[size] | {"size": size}))

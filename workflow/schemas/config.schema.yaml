@@ -157,7 +157,7 @@ properties:
             y: {description: "A label a line: `I O`.", $ref: "#/$defs/path"}
   size:
     description: A table of settings for the models and subwords (`workflow/schemas/sizes.yaml`).
-    enum: [demo, small, medium, base]
+    enum: [quick, demo, small, medium, base]
   models:
     description: Settings of each kind of network, over those of the size.
     type: object

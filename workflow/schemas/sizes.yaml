@@ -1,5 +1,35 @@
 # What `size:` stands for. These values lie over the defaults and under the user's.
 
+quick:
+  text: {merges: 500}
+  smt: {search: {stack_size: 30}, tuning: {iterations: 3}}
+  probing: {instances: {train: 20000, dev: 300, test: 1000}}
+  resources: {threads: 1, workers: 1, gpus: 0, model_mb: 2000, training_minutes: 60}
+  models:
+    transformer:
+      <<: &quick
+        layers: 1
+        width: 48
+        feed_forward: 96
+        heads: 4
+        batch_size: 500
+        learning_rate: 0.01
+        clip: 1
+        validate_every: 100
+      steps: 400
+      beam: 3
+    pointer: {<<: *quick, encoder: rnn, steps: 100, validate_every: 25, beam: 3}
+    translation: {<<: *quick, steps: 400, beam: 2, length_penalty: 0.6}
+    wrd:  # self-attention learns the task from about step 600 on
+      <<: *quick
+      layers: 2
+      width: 64
+      feed_forward: 128
+      steps: 1200
+      learning_rate: 0.003
+      validate_every: 200
+    probe: {steps: 300, batch_size: 500, learning_rate: 0.02, validate_every: 100}
+
 demo:
   text: {merges: 500}
   smt: {search: {stack_size: 50}, tuning: {iterations: 4}}
