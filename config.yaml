@@ -6,7 +6,7 @@ name: demo  # results go to results/demo/
 corpora:
   en-kn:  # a name; unless it is two codes and a hyphen, add `languages: [en, pt-BR]`
     train:  # sources are concatenated; relative paths start at the working directory
-      - generate: 6000  # pairs from a small English-Kannada grammar
+      - generate: 5000  # pairs from a small English-Kannada grammar
       # - files: [data/train.en, data/train.kn.gz]
       # - file: data/more.tsv
       # - url: https://example.org/en-kn.zip

@@ -137,6 +137,7 @@ rule train_detector:
         logs("train_detector/{corpus}.{system}.{condition}.{seed}"),
     benchmark:
         benchmarks("train_detector/{corpus}.{system}.{condition}.{seed}")
+    priority: LONG
     conda:
         detector_env
     threads: LIMITS.threads

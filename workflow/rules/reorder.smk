@@ -41,6 +41,7 @@ rule train_reorderer:
         logs("train_reorderer/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
         benchmarks("train_reorderer/{corpus}.{lang}.{system}.{seed}")
+    priority: LONG
     conda:
         "../../envs/torch.yaml"
     threads: LIMITS.threads

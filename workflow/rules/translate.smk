@@ -134,6 +134,7 @@ rule train_translator:
         logs("train_translator/{corpus}.{lang}.{system}.{seed}"),
     benchmark:
         benchmarks("train_translator/{corpus}.{lang}.{system}.{seed}")
+    priority: LONG
     conda:
         "../../envs/torch.yaml"
     threads: LIMITS.threads

@@ -16,17 +16,18 @@ quick:
         learning_rate: 0.01
         clip: 1
         validate_every: 100
-      steps: 400
+      steps: 300
       beam: 3
     pointer: {<<: *quick, encoder: rnn, steps: 100, validate_every: 25, beam: 3}
-    translation: {<<: *quick, steps: 400, beam: 2, length_penalty: 0.6}
-    wrd:  # self-attention learns the task from about step 600 on
+    translation: {<<: *quick, steps: 300, beam: 2, length_penalty: 0.6}
+    wrd:  # self-attention learns the task from about step 500 on
       <<: *quick
       layers: 2
       width: 64
       feed_forward: 128
-      steps: 1200
-      learning_rate: 0.003
+      steps: 1000
+      learning_rate: 0.0015
+      schedule: constant
       validate_every: 200
     probe: {steps: 300, batch_size: 500, learning_rate: 0.02, validate_every: 100}
 

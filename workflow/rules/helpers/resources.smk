@@ -28,3 +28,5 @@ def needs(mb=1000, mb_per_mb=0, minutes=15, minutes_per_mb=0.02, gpus=0):
 TRAINING = needs(LIMITS.model_mb * max(1, LIMITS.gpus), 2, LIMITS.training_minutes, 0, LIMITS.gpus)
 TRAINING["cuda_graphs"] = int(LIMITS.cuda_graphs)
 DECODING = needs(LIMITS.model_mb, 3, 30, 0.5, min(1, LIMITS.gpus))
+# Trainings start first, so that no core is left with one of them at the end.
+LONG = 1

@@ -3,8 +3,21 @@
 import gc
 import importlib
 
+_PACKAGES = ["snakemake.iocontainers", "langcodes.data_dicts", "sacrebleu"]
+_LIBRARY = [
+    "api.phrase_based",
+    "corpus.split",
+    "metrics.evaluation",
+    "probe.detection",
+    "probe.training",
+    "probe.translation",
+    "reorder.prediction",
+    "smt.tuning",
+    "util.job_log",
+]
+
 gc.disable()
-for name in ("torch", "sacrebleu", "snakemake.iocontainers", "wordorder.config.sections"):
+for name in [*_PACKAGES, *(f"wordorder.{module}" for module in _LIBRARY)]:
     importlib.import_module(name)
 # Numba loads most of itself only when it first compiles.
 importlib.import_module("numba").njit(lambda: 0)()
