@@ -25,10 +25,10 @@ quick:
       layers: 2
       width: 64
       feed_forward: 128
-      steps: 1000
+      steps: 900
       learning_rate: 0.0015
       schedule: constant
-      validate_every: 200
+      validate_every: 150
     probe: {steps: 300, batch_size: 500, learning_rate: 0.02, validate_every: 100}
 
 demo:
