@@ -51,6 +51,13 @@ def test_a_users_component_learns_and_its_model_stands_alone(folder, reorderer, 
     assert wordorder.load(moved).reorder(["owl old fox sees"]) == ["old owl sees fox"]
 
 
+def test_a_model_keeps_the_files_that_its_component_imports(folder):
+    write_lines(folder / "outer.py", ["from .conv import Sublayer"])
+    ENCODERS.find(str(folder / "outer.py")).store(folder / "model")
+    (folder / "conv.py").unlink()
+    assert ENCODERS.find_stored(folder / "model", "outer").get("Sublayer")(shape()).conv.padding
+
+
 def test_a_search_that_gives_no_permutation_is_named(folder):
     edit(folder / "sorter.py", "argsort()", "argsort()[1:]")
     with pytest.raises(UserError, match=r"`search` in .*sorter\.py must return"):

@@ -94,6 +94,7 @@ def stand_in(tmp_path):
         for corpus in config["corpora"].values():
             corpus["holdout"] = FEW
         few = {"batch_size": 50, "validate_every": 4}
+        config["resources"] = {"threads": 1, "workers": 1}
         return config | {"resamples": 20, "models": {k: v | few for k, v in TINY["models"].items()}}
 
     yield rewrite

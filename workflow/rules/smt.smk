@@ -183,8 +183,7 @@ rule tune:
         unpack(tuning_inputs),
         language_model=rules.pack_language_model.output.packed,
     output:
-        weights=trained(smt_model("{corpus}", "{lang}", "{system}", "{seed}")) + "/weights.txt",
-        history=trained(smt_model("{corpus}", "{lang}", "{system}", "{seed}")) + "/tuning.tsv",
+        **tuned("{corpus}", "{lang}", "{system}", "{seed}"),
     log:
         logs("tune/{corpus}.{lang}.{system}.{seed}"),
     benchmark:

@@ -97,17 +97,21 @@ class Component:
             if file.is_relative_to(self.kind.folder) or not file.is_relative_to(LIBRARY)
         )
 
+    @property
+    def users_files(self) -> list[Path]:
+        """All the code of a user's component: its folder's, or its file and what that imports."""
+        if self.is_built_in:
+            return []
+        if self.path.is_dir():
+            return sorted(self.path.rglob("*.py"))
+        return [file for file in modules_used(self.path) if not file.is_relative_to(LIBRARY)]
+
     def store(self, folder: Path) -> None:
         """Copy a user's component into a model's folder, which must stand alone."""
-        if self.is_built_in:
-            return
-        store = folder / _STORE / self.kind.folder.name
-        store.mkdir(parents=True, exist_ok=True)
-        if self.path.is_dir():
-            unwanted = shutil.ignore_patterns(".*", "__pycache__")
-            shutil.copytree(self.path, store / self.path.name, ignore=unwanted)
-        else:
-            shutil.copyfile(self.path, store / self.path.name)
+        for file in self.users_files:
+            copy = folder / _STORE / self.kind.folder.name / file.relative_to(self.path.parent)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
 
 
 @dataclass(frozen=True)

@@ -44,14 +44,11 @@ class Network:
         return plain(shape=self.shape, training=self.training, checkpoints=self.checkpoints, **more)
 
     def code(self):
-        """Unlike other jobs, a training does not follow the shared code, only its revision."""
-        copied = [
-            file
-            for component in self.components
-            if not component.is_built_in
-            for file in [component.path, *component.path.rglob("*.py")]
-            if file.is_file()
-        ]
+        """Unlike other jobs, a training does not follow the shared code, only its revision.
+
+        Its job also copies a user's components, whose search may change without training anything.
+        """
+        copied = [file for component in self.components for file in component.users_files]
         return plain(**training_code(self.components), copied=hash_files(copied), format=FORMAT)
 
     def folder_settings(self):

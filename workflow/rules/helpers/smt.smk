@@ -20,6 +20,11 @@ def smt_model(corpus, lang, system, seed):
     return f"{OUT}/models/smt/{corpus}/{lang}/{system}/seed{seed}"
 
 
+def tuned(corpus, lang, system, seed):
+    folder = trained(smt_model(corpus, lang, system, seed))
+    return dict(weights=f"{folder}/weights.txt", history=f"{folder}/tuning.tsv")
+
+
 def preorderer_network(corpus, lang, seed):
     """The pointer that puts the source into the order of `lang`."""
     source, model = other_side(corpus, lang), STUDY.models["pointer"]
@@ -87,11 +92,9 @@ def tuning_inputs(w):
 
 def system_parts(w):
     system, source = SMT_SYSTEMS[w.system], other_side(w.corpus, w.lang)
-    tuned = trained(smt_model(w.corpus, w.lang, system.tuned.name, w.seed))
     parts = dict(
         table=phrase_table(w.corpus, w.lang, variant_of(system, w.seed)),
-        weights=f"{tuned}/weights.txt",
-        history=f"{tuned}/tuning.tsv",
+        **tuned(w.corpus, w.lang, system.tuned.name, w.seed),
         source=pipeline(w.corpus, source),
         profile=profile(w.corpus, source),
     )

@@ -23,7 +23,7 @@ def refresh_scores(keys: Mapping[str, str], output: Path) -> None:
         for table, key in keys.items()
         if Path(table).exists() and key_file(table).exists() and key_file(table).read_text() == key
     ]
-    if not current:
+    if keys and not current:
         output.unlink(missing_ok=True)
     elif not output.exists() or read_table(output) != [r for t in current for r in read_table(t)]:
         collect_scores(current, output)

@@ -42,6 +42,11 @@ def keep_records_in(results: str, ours: tuple[str, ...]) -> None:
         def has_metadata(self, job: Any) -> bool:
             return any(map(is_result, job.output)) or super().has_metadata(job)
 
+        def software_stack_changed(self, job: Any, file: Any = None) -> Any:
+            # Another environment is no reason to download a corpus again.
+            counts = any(map(is_result, job.output))
+            return super().software_stack_changed(job, file) if counts else ()
+
         def params_changed(self, job: Any, file: Any = None) -> Any:
             outputs = job.output if file is None else [file]
             if unknown := {f for f in outputs if is_result(f) and self.metadata(f) is None}:
