@@ -4,7 +4,7 @@ import torch
 from toys import shape
 from wordorder.components import ENCODERS
 from wordorder.nn.encoder import Encoder
-from wordorder.nn.encoders import disan
+from wordorder.nn.encoders import disan, san_alibi, san_rope
 
 
 def make(name):
@@ -65,3 +65,42 @@ def test_the_last_of_every_layer_is_the_output():
     layers = encoder.every_layer(states, everything(states))
     assert len(layers) == 3
     assert torch.equal(layers[-1], encoder(states, everything(states)))
+
+
+@pytest.mark.parametrize("name", ["san-rope", "san-alibi", "san-relative", "san", "san-learned"])
+def test_relative_schemes_depend_on_offsets_alone(name):
+    encoder, states = make(name), torch.randn(2, 30, 16)
+    shifted = encoder(states, everything(states) & (torch.arange(30) >= 17))[:, 17:]
+    alone = encoder(states[:, 17:], everything(states[:, 17:]))
+    assert torch.allclose(shifted, alone, atol=1e-4) == (name not in ("san", "san-learned"))
+
+
+@pytest.mark.parametrize("name", ["san-rope", "san-alibi", "san-relative"])
+def test_of_the_relative_schemes_only_alibi_cannot_tell_left_from_right(name):
+    encoder, states = make(name), torch.randn(2, 8, 16)
+    mask = everything(states)
+    mirrored = encoder(states.flip(1), mask).flip(1)
+    assert torch.allclose(mirrored, encoder(states, mask), atol=1e-5) == (name == "san-alibi")
+
+
+@pytest.mark.parametrize("name", ["san-causal", "san-causal-nopos"])
+def test_a_causal_state_depends_on_its_left_alone(name):
+    encoder, states = make(name), torch.randn(1, 5, 16)
+    jacobian = torch.autograd.functional.jacobian(lambda x: encoder(x, everything(x)), states)
+    sees = jacobian.view(5, 16, 5, 16).abs().sum((1, 3)) > 0
+    assert torch.equal(sees, torch.ones(5, 5, dtype=torch.bool).tril())
+
+
+@pytest.mark.parametrize("width", [4, 5])
+def test_rotation_is_multiplication_by_a_complex_unit(width):
+    x = torch.randn(7, width)
+    turns = torch.polar(torch.ones(7, 2), torch.arange(7)[:, None] * torch.tensor([1, 0.01]))
+    turned = torch.complex(x[:, :2], x[:, 2:4]) * turns
+    expected = torch.cat([turned.real, turned.imag, x[:, 4:]], -1)
+    torch.testing.assert_close(san_rope.rotate(x), expected)
+
+
+def test_alibi_has_its_papers_slopes():
+    bias = san_alibi.Sublayer(shape(heads=8)).visible(torch.ones(1, 4, dtype=torch.bool))
+    slopes = torch.tensor([2.0**-n for n in range(1, 9)])
+    torch.testing.assert_close(bias[0, :, 1], -slopes[:, None] * torch.tensor([1, 0, 1, 2]))

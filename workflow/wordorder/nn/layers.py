@@ -31,6 +31,12 @@ def with_positions(states: Tensor, start: int = 0) -> Tensor:
     return states + torch.cat([angles.sin(), angles.cos()], dim=-1)
 
 
+def offsets(mask: Tensor) -> Tensor:
+    """Say how far to the right of each query each key lies [S, S], given a mask [B, S]."""
+    positions = torch.arange(mask.size(1), device=mask.device)
+    return positions - positions[:, None]
+
+
 class LearnedPositions(nn.Module):
     """Adds a learnt vector for each position. Those beyond the table share its last."""
 
@@ -74,6 +80,10 @@ class Attention(nn.Module):
         self.key_value = linear(shape.width, 2 * shape.width)
         self.output = linear(shape.width, shape.width)
 
+    def queries(self, states: Tensor) -> Tensor:
+        """Project states [B, T, D] to their queries [B, H, T, D/H]."""
+        return self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+
     def keys_values(self, states: Tensor) -> Tensor:
         """Project states [B, S, D] to their keys and values [B, 2, H, S, D/H]."""
         return self.key_value(states).unflatten(-1, (2, self.heads, -1)).permute(0, 2, 3, 1, 4)
@@ -82,8 +92,19 @@ class Attention(nn.Module):
         self, states: Tensor, memory: Tensor, visible: Tensor | None = None, causal: bool = False
     ) -> Tensor:
         """Attend from states [B, T, D] to what `keys_values` gave, where `visible` [B, H, T, S]."""
-        queries = self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        queries = self.queries(states)
         keys, values = memory.unbind(1)
+        return self.attend(queries, keys, values, visible, causal)
+
+    def attend(
+        self,
+        queries: Tensor,
+        keys: Tensor,
+        values: Tensor,
+        visible: Tensor | None,
+        causal: bool = False,
+    ) -> Tensor:
+        """`visible` is a mask, or a bias to add to the scores."""
         mixed = functional.scaled_dot_product_attention(
             queries, keys, values, visible, self.dropout if self.training else 0.0, causal
         )

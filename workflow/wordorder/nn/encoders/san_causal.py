@@ -1,0 +1,13 @@
+"""Causal self-attention, as in a language model: every head sees leftwards only."""
+
+from torch import Tensor
+
+from wordorder.nn.encoders import san
+from wordorder.nn.layers import offsets
+
+POSITIONS = "sinusoid"
+
+
+class Sublayer(san.Sublayer):
+    def visible(self, mask: Tensor) -> Tensor:
+        return super().visible(mask) & (offsets(mask) <= 0)
