@@ -38,7 +38,8 @@ def finding(ids):
 
 
 def prober(encoder, frozen=False):
-    return lambda: Probe(OwnReader(shape(layers=1, encoder=encoder), 12), frozen, 0.0), finding
+    size, causal = shape(layers=1, encoder=encoder), "causal" in encoder
+    return lambda: Probe(OwnReader(size, 12), frozen, 0.0, causal), finding
 
 
 TASKS = {

@@ -37,7 +37,8 @@ def test_the_detector_computes_the_papers_equations():
 @pytest.mark.parametrize("encoder", ENCODERS.built_in)
 def test_neither_the_batch_nor_the_gold_labels_change_a_prediction(toy, encoder):
     torch.manual_seed(0)
-    probe = Probe(OwnReader(shape(encoder=encoder, dropout=0.5), 200), True, 0.0).train()
+    reader = OwnReader(shape(encoder=encoder, dropout=0.5), 200)
+    probe = Probe(reader, True, 0.0, causal="causal" in encoder).train()
     examples = Examples(toy / "dev")
     short, long = examples.sizes.argmin(), examples.sizes.argmax()
     batch = load_batch(examples, np.array([short]), CPU)

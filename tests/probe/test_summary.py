@@ -26,8 +26,10 @@ def tables(tmp_path_factory):
     gold = np.array([move for _, move in instances])
     half = np.where(np.arange(400)[:, None] < 200, gold, 0)
     runs = {("half", "nmt"): [half, gold], ("all", "nmt"): [gold], ("all", "untrained"): [gold * 0]}
+    runs |= {("left", "nmt"): [half], ("gpt", "nmt"): [gold]}
     for (system, condition), moves in runs.items():
         choice = {"layers": list(range(len(moves))), "layer": 0, "parameters": 7}
+        choice["causal"] = system in ("left", "gpt")
         write_json(folder / system / condition / "choice.json", choice)
         np.save(folder / system / condition / "test.npy", np.stack(moves))
     write_wrd_tables(
@@ -42,7 +44,7 @@ def tables(tmp_path_factory):
 
 
 def test_the_chosen_layer_gives_the_score(tables):
-    assert [float(row["value"]) for row in tables["scores"]] == [round(100 / 42, 2), 50, 100, 0]
+    assert [float(row["value"]) for row in tables["scores"][:4]] == [round(100 / 42, 2), 50, 100, 0]
     layers = [(r["layer"], r["chosen"], r["value"]) for r in tables["layers"][:2]]
     assert layers == [("0", "1", "50.0"), ("1", "0", "100.0")]
 
@@ -69,4 +71,12 @@ def test_each_run_is_tested_against_chance_its_rivals_and_its_control(tables):
         ("all", "nmt", "chance"): "97.62",
         ("half", "nmt", "chance"): "47.62",
         ("all", "untrained", "chance"): "-2.38",
+        ("left", "nmt", "chance"): "47.62",
+        ("gpt", "nmt", "chance"): "97.62",
+        ("gpt", "nmt", "left"): "50.0",
     }
+
+
+def test_the_layers_say_which_encoders_are_causal(tables):
+    causal = {row["system"]: row["causal"] for row in tables["layers"]}
+    assert causal == {"half": "0", "all": "0", "left": "1", "gpt": "1"}

@@ -106,8 +106,8 @@ class Detector(Model):
         """Predict for a study's sets of instances.
 
         For each set, NAME.npy has every layer's moves, NAME.y the chosen layer's, and NAME.json its
-        distributions for one instance. choice.json names the layers, and counts the encoder's
-        parameters.
+        distributions for one instance. choice.json names the layers, counts the encoder's
+        parameters, and says whether it is causal.
         """
         with replacing(folder) as temporary:
             for name, x in xs.items():
@@ -120,7 +120,7 @@ class Detector(Model):
                 np.save(temporary / f"{name}.npy", moves)
             parameters = sum(p.numel() for p in self.probe.reader.parameters())
             choice = {"layers": [*self.probe.layers], "layer": self.layer, "parameters": parameters}
-            write_json(temporary / "choice.json", choice)
+            write_json(temporary / "choice.json", choice | {"causal": self.probe.causal})
 
 
 def load_detector(folder: PathLike, device: str | torch.device | None = None) -> Detector:
@@ -136,7 +136,9 @@ def load_detector(folder: PathLike, device: str | torch.device | None = None) ->
         reader, tokenizer = PretrainedReader(text), pretrained_tokenizer(text)
         raw = Path(folder, RAW_TEXT)
         pipeline = Pipeline.load(raw) if raw.exists() else _SPACES_ONLY
-    probe = Probe(reader, description["condition"] != "wrd", description["dropout"])
+    # A detector whose folder does not say so was trained on each token's own state alone.
+    causal = description.get("causal", False)
+    probe = Probe(reader, description["condition"] != "wrd", description["dropout"], causal)
     load_weights(probe, folder)
     probe.to(device or default_device()).eval()
 

@@ -62,16 +62,32 @@ class Detectors(nn.Module):
         return torch.stack([inserts, originals.float().masked_fill(~mask, -1e9).log_softmax(-1)])
 
 
-class Probe(nn.Module):
-    """A `frozen` reader gets a detector on every layer; any other learns with one on its last."""
+def _states_at(states: Tensor, places: Tensor) -> Tensor:
+    """Pick [L, B, W, D] from states [L, B, S, D]."""
+    return states.gather(2, places[..., None].expand(len(states), -1, -1, states.size(-1)))
 
-    def __init__(self, reader: Reader, frozen: bool, dropout: float) -> None:
+
+def _next_starts(batch: Batch) -> Tensor:
+    """Say where each token's successor starts [B, W]. The last token gets the very last piece."""
+    following = functional.pad(batch["starts"][:, 1:], (0, 1), value=PAD)
+    last = (batch["source"][:, 1:] != PAD).sum(1, keepdim=True)
+    return torch.where(following != PAD, following, last)
+
+
+class Probe(nn.Module):
+    """A `frozen` reader gets a detector on every layer; any other learns with one on its last.
+
+    A `causal` reader's state cannot see what follows its token, so it gets the next token's too.
+    """
+
+    def __init__(self, reader: Reader, frozen: bool, dropout: float, causal: bool = False) -> None:
         super().__init__()
+        self.causal = causal
         self.reader, self.frozen = reader.requires_grad_(not frozen), frozen
         self.capturable = reader.capturable
         self.layers: Sequence[int] = range(0 if frozen else reader.depth, reader.depth + 1)
         self.dropout = nn.Dropout(dropout)
-        self.detectors = Detectors(len(self.layers), reader.width)
+        self.detectors = Detectors(len(self.layers), reader.width * (2 if causal else 1))
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
@@ -83,8 +99,10 @@ class Probe(nn.Module):
         starts = batch["starts"]
         mask = functional.pad(starts[:, 1:] != PAD, (1, 0), value=True)
         states = torch.stack(self.reader(batch["source"])[self.layers[0] :])
-        index = starts[..., None].expand(len(states), -1, -1, states.size(-1))
-        return self.detectors(self.dropout(states.gather(2, index)), mask)
+        seen = _states_at(states, starts)
+        if self.causal:
+            seen = torch.cat([seen, _states_at(states, _next_starts(batch))], -1)
+        return self.detectors(self.dropout(seen), mask)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Return the loss and the accuracy (Both), each a mean over the layers."""

@@ -20,7 +20,7 @@ DISTANCES = {"1": 1, "2": 2, "3-4": 4, "5-7": 7, "8-10": 10, "11-20": 20, "21+":
 
 TABLES = {
     "scores": SCORES,
-    "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE],
+    "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE, "causal"],
     "distances": [*LABEL, "distance", *ESTIMATE],
     "breaks": [*LABEL, "word", *ESTIMATE],
     "tests": TESTS,
@@ -68,10 +68,15 @@ class TestSet:
         return {"metric": "both", **scores, "p": float(f"{p:.3g}"), "n": len(right)}
 
 
-def _pairs(runs: Sequence[Label]) -> Iterator[tuple[int, int, str]]:
-    """Test each run against chance, the encoders before it, and its random-weight control."""
+def _pairs(runs: Sequence[Label], causal: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
+    """Test each run against chance, the encoders before it, and its random-weight control.
+
+    A causal encoder's detector gets other input, so it is no rival of the others.
+    """
     systems = list(dict.fromkeys(run["system"] for run in runs))
-    yield from ((i, j, runs[j]["system"]) for i, j in comparisons(runs, "system", systems))
+    for i, j in comparisons(runs, "system", systems):
+        if causal[i] == causal[j]:
+            yield i, j, runs[j]["system"]
     for i, run in enumerate(runs):
         for j, other in enumerate(runs):
             twins = all(run[key] == other[key] for key in ("system", "seed"))
@@ -85,15 +90,16 @@ def _tabulate(
     test: TestSet, name: str, detectors: Sequence[PathLike], runs: Sequence[Label]
 ) -> Iterator[tuple[str, Row]]:
     """Yield one test set's rows, each with its table. The first run is chance."""
-    results = [chance(test.instances)]
+    results, causal = [chance(test.instances)], [False]
     for folder, run in zip(detectors, runs[1:], strict=True):
         choice = read_json(Path(folder, "choice.json"))
+        causal.append(choice["causal"])
         for layer, moves in zip(
             choice["layers"], np.load(Path(folder, f"{name}.npy")), strict=True
         ):
             right = hits(test.instances, map(Move._make, moves.tolist()))
             chosen = {"layer": layer, "chosen": int(layer == choice["layer"])}
-            chosen["parameters"] = choice["parameters"]
+            chosen |= {"parameters": choice["parameters"], "causal": int(choice["causal"])}
             yield from (("layers", {**run, **chosen, **e}) for e in test.estimates(right, METRICS))
             if chosen["chosen"]:
                 results.append(right)
@@ -103,7 +109,7 @@ def _tabulate(
             for value, subset in test.subsets[column].items():
                 rows = test.estimates(right, ["both"], subset)
                 yield from ((table, {**run, column: value, **row}) for row in rows)
-    for i, j, baseline in _pairs(runs):
+    for i, j, baseline in _pairs(runs, causal):
         yield "tests", {**runs[i], "baseline": baseline, **test.compare(results[i], results[j])}
 
 

@@ -1,4 +1,8 @@
-"""Train detectors, in each condition."""
+"""Train detectors, in each condition.
+
+A description is a training's key. It names `causal` only where that is true, so that every other
+detector has the key that the first release gave it.
+"""
 
 from functools import partial
 from pathlib import Path
@@ -11,30 +15,39 @@ from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
 from wordorder.nn.train.identity import describe_shape
 from wordorder.nn.weights import load_weights, stored_shape
+from wordorder.probe.causality import is_causal, is_causal_shape, trial
 from wordorder.probe.detector import OwnReader, Probe, best_layer
 from wordorder.text.vocabulary import Vocabulary
-from wordorder.util.files import PathLike, checksum
+from wordorder.util.files import PathLike, checksum, read_json
 
 
 def _own_probe(
-    shape: Architecture, vocabulary: int, frozen: bool, dropout: float, translator: PathLike | None
+    shape: Architecture,
+    vocabulary: int,
+    frozen: bool,
+    dropout: float,
+    causal: bool,
+    translator: PathLike | None,
 ) -> Probe:
     reader = OwnReader(shape, vocabulary)
     if translator:
         model = Seq2Seq(shape, read_description(translator)["vocabularies"])
         load_weights(model, translator)
         reader.embedding, reader.encoder = model.source_embedding, model.encoder
-    return Probe(reader, frozen, dropout)
+    return Probe(reader, frozen, dropout, causal)
 
 
-def _pretrained_probe(text: PathLike, weights: PathLike | None, dropout: float) -> Probe:
+def _pretrained_probe(
+    text: PathLike, weights: PathLike | None, dropout: float, causal: bool
+) -> Probe:
     from wordorder.probe.pretrained import PretrainedReader
 
-    return Probe(PretrainedReader(text, weights), True, dropout)
+    return Probe(PretrainedReader(text, weights), True, dropout, causal)
 
 
-def _examine(dev: PathLike, probe: Probe) -> dict[str, object]:
-    return {"layers": list(probe.layers), "best_layer": best_layer(probe, Examples(dev))}
+def _examine(dev: PathLike, probe: Probe, **facts: object) -> dict[str, object]:
+    best = best_layer(probe, Examples(dev))
+    return {"layers": list(probe.layers), "best_layer": best, "causal": probe.causal, **facts}
 
 
 def _train_own(
@@ -50,7 +63,9 @@ def _train_own(
     description |= {"architecture": describe_shape(shape), "vocabulary": size}
     if translator:
         description["weights"] = checksum(Path(translator, WEIGHTS))
-    build = partial(_own_probe, shape, size, condition != "wrd", dropout, translator)
+    if causal := is_causal_shape(shape):
+        description["causal"] = True
+    build = partial(_own_probe, shape, size, condition != "wrd", dropout, causal, translator)
     encoder = ENCODERS.find(shape.encoder)
     fit(build, job, description, [encoder], {TEXT: text}, partial(_examine, job.dev))
 
@@ -69,9 +84,15 @@ def probe_translator(translator: PathLike, dropout: float, job: Fit) -> None:
 
 def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, job: Fit) -> None:
     """Probe a Hugging Face model (`pretrained`), or its twin with random weights (`untrained`)."""
+    from wordorder.probe.pretrained import ORIGIN, PretrainedReader
+
     text, files = Path(checkpoint, TEXT), sorted(Path(checkpoint).glob("[!.]*.*"))
     weights = list(map(checksum, files))
     description = {"kind": DETECTOR, "condition": condition, "dropout": dropout, "weights": weights}
-    origin = checkpoint if condition == "pretrained" else None
-    build = partial(_pretrained_probe, text, origin, dropout)
-    fit(build, job, description, [], {TEXT: text}, partial(_examine, job.dev))
+    with trial():
+        if causal := is_causal(PretrainedReader(text, checkpoint)):
+            description["causal"] = True
+    start = checkpoint if condition == "pretrained" else None
+    build = partial(_pretrained_probe, text, start, dropout, causal)
+    examine = partial(_examine, job.dev, **read_json(text / ORIGIN))
+    fit(build, job, description, [], {TEXT: text}, examine)

@@ -1,0 +1,133 @@
+"""Tiny checkpoints of the families whose tokenizers or limits are unlike BERT's."""
+
+import json
+import string
+
+import pytest
+import torch
+
+from toys import toy_checkpoint
+from wordorder.errors import UserError
+from wordorder.probe.causality import is_causal
+from wordorder.probe.examples import encode
+from wordorder.util.files import read_json
+
+hf = pytest.importorskip("transformers")
+sentencepiece = pytest.importorskip("sentencepiece")
+pretrained = pytest.importorskip("wordorder.probe.pretrained")
+
+WORDS = ["the", "owl", "sees", "a", "heron"]
+LETTERS = string.ascii_lowercase
+SEQ2SEQ = {"d_model": 16, "max_position_embeddings": 64, "vocab_size": 200}
+for side in ("encoder", "decoder"):
+    SEQ2SEQ |= {f"{side}_layers": 1, f"{side}_attention_heads": 2, f"{side}_ffn_dim": 16}
+BERT = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "vocab_size": 99}
+BERT |= {"intermediate_size": 16}
+
+
+def written(path, text):
+    path.write_text(text)
+    return str(path)
+
+
+def numbered(folder, pieces):
+    return written(folder / "ids.json", json.dumps({piece: n for n, piece in enumerate(pieces)}))
+
+
+def spm(folder):
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([" ".join(WORDS), LETTERS]),
+        model_prefix=folder / "spm",
+        model_type="char",
+        minloglevel=2,
+    )
+    return str(folder / "spm.model")
+
+
+def marian(folder):
+    model, ids = spm(folder), numbered(folder, ["</s>", "<unk>", "▁", *LETTERS, "<pad>"])
+    config = hf.MarianConfig(**SEQ2SEQ, pad_token_id=29, decoder_start_token_id=29)
+    return hf.MarianMTModel(config), hf.MarianTokenizer(model, model, ids)
+
+
+def m2m100(folder):
+    ids = numbered(folder, ["<s>", "<pad>", "</s>", "<unk>", "▁", *LETTERS])
+    return hf.M2M100Model(hf.M2M100Config(**SEQ2SEQ)), hf.M2M100Tokenizer(ids, spm(folder))
+
+
+def flaubert(folder):
+    specials = ["<s>", "</s>", "<pad>", "<unk>", *(f"<special{n}>" for n in range(10))]
+    ids = numbered(folder, [*specials, *LETTERS, *(f"{letter}</w>" for letter in LETTERS)])
+    config = hf.FlaubertConfig(vocab_size=99, emb_dim=16, n_layers=1, n_heads=2)
+    return hf.FlaubertModel(config), hf.FlaubertTokenizer(ids, written(folder / "bpe", "q z\n"))
+
+
+def phobert(folder):
+    counts = written(folder / "counts", "".join(f"{x} 1\n{x}@@ 1\n" for x in LETTERS))
+    tokenizer = hf.PhobertTokenizer(counts, written(folder / "bpe", "q z 1\n"))
+    return hf.RobertaModel(hf.RobertaConfig(**BERT)), tokenizer
+
+
+def byt5(_):
+    config = hf.T5Config(vocab_size=384, d_model=16, d_kv=8, d_ff=16, num_layers=1, num_heads=2)
+    return hf.T5Model(config), hf.ByT5Tokenizer()
+
+
+def japanese_bert(folder):
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{x}" for x in LETTERS)]
+    tokenizer = hf.BertJapaneseTokenizer(
+        written(folder / "pieces", "\n".join(pieces)),
+        word_tokenizer_type="mecab",
+        mecab_kwargs={"mecab_dic": "ipadic"},
+    )
+    return hf.BertModel(hf.BertConfig(**BERT)), tokenizer
+
+
+def xlnet(_):
+    pieces = ["<unk>", "<s>", "</s>", "<cls>", "<sep>", "<pad>", "<mask>", "▁", *LETTERS]
+    config = hf.XLNetConfig(vocab_size=99, d_model=16, n_layer=1, n_head=2, d_inner=16)
+    return hf.XLNetModel(config), hf.XLNetTokenizer(vocab=[(piece, -1.0) for piece in pieces])
+
+
+@pytest.mark.parametrize("make", [marian, m2m100, flaubert, phobert, byt5, japanese_bert, xlnet])
+def test_a_sentence_gets_the_ids_and_states_that_the_checkpoint_itself_gives(tmp_path, make):
+    torch.manual_seed(0)
+    model, tokenizer = make(tmp_path)
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path / "theirs")
+    ours = tmp_path / "ours"
+    pretrained.fetch_checkpoint(str(tmp_path / "theirs"), ours)
+
+    example = encode(WORDS, pretrained.pretrained_tokenizer(ours / "text"))
+    ids = tokenizer(" ".join(WORDS))["input_ids"]
+    assert [number - 1 for number in example["source"]] == ids
+    assert tokenizer.unk_token_id not in ids
+    firsts = [tokenizer.tokenize(word)[0] for word in WORDS]
+    assert tokenizer.convert_ids_to_tokens([ids[start] for start in example["starts"]]) == firsts
+
+    encoder = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
+    expected = torch.nn.functional.layer_norm(encoder(torch.tensor([ids]))[0], [16])
+    reader = pretrained.PretrainedReader(ours / "text", ours)
+    states = reader(torch.tensor([[*example["source"], 0, 0]]))
+    torch.testing.assert_close(states[-1][:, :-2], expected, atol=1e-4, rtol=1e-3)
+    assert not is_causal(reader)
+
+
+def test_a_revision_is_fetched_and_its_commit_recorded(tmp_path, monkeypatch):
+    """The hub's cache, offline, stands in for the hub."""
+    model, commits = tmp_path / "models--us--toy", {"main": "a" * 40, "v1": "b" * 40}
+    (model / "refs").mkdir(parents=True)
+    for revision, commit in commits.items():
+        written(model / "refs" / revision, commit)
+        config = toy_checkpoint(model / "snapshots" / commit) / "config.json"
+        written(config, json.dumps(read_json(config) | {"note": revision}))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+
+    for name, revision in {"us/toy": "main", "us/toy@v1": "v1"}.items():
+        pretrained.fetch_checkpoint(name, tmp_path / revision)
+        assert read_json(tmp_path / revision / "config.json")["note"] == revision
+        origin = read_json(tmp_path / revision / "text" / pretrained.ORIGIN)
+        assert origin == {"checkpoint": "us/toy", "revision": commits[revision]}
+    with pytest.raises(UserError, match="Cannot load the checkpoint 'us/toy@v2'"):
+        pretrained.fetch_checkpoint("us/toy@v2", tmp_path / "v2")
