@@ -34,11 +34,10 @@ def main() -> None:
             )
             process = subprocess.Popen(command, stdin=text, stdout=subprocess.DEVNULL)
             _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.monotonic() - start
             if status:
                 raise SystemExit(f"{folder} failed.")
-            print(
-                f"{folder}\t{len(lines)}\t{time.monotonic() - start:.1f}\t{usage.ru_maxrss / 1000:.0f}"
-            )
+            print(f"{folder}\t{len(lines)}\t{seconds:.1f}\t{usage.ru_maxrss / 1000:.0f}")
 
 
 if __name__ == "__main__":

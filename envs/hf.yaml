@@ -4,10 +4,16 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - fugashi==1.5.2
+      - ipadic==1.0.0
       - langcodes==3.5.2
       - numpy==2.4.6
+      - protobuf==7.37.1
       - regex==2026.12.23
+      - sacremoses==0.2.0
       - safetensors==0.8.0
+      - sentencepiece==0.2.3
       - subword-nmt==0.3.8
       - torch==2.13.0
       - transformers==5.27.1
+      - unidic-lite==1.0.8

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+# Collecting among the objects of torch and its kin only slows the tests.
+gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,6 +3,7 @@
 import random
 import re
 import string
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -10,7 +11,8 @@ import torch
 from wordorder.config.models import Architecture
 from wordorder.config.sections import Language
 from wordorder.nn.dataset import write_examples
-from wordorder.nn.train.fitting import Fit
+from wordorder.nn.seq2seq import Seq2Seq
+from wordorder.nn.train.fitting import Fit, train_on
 from wordorder.nn.train.plan import Training
 from wordorder.text.bpe import learn_codes
 from wordorder.text.subwords import save_subwords
@@ -34,6 +36,11 @@ def plan(**settings):
 
 def fit_job(train, dev, folder, **settings):
     return Fit(train, dev, plan(**settings), folder, folder.with_name(f"{folder.name} checkpoints"))
+
+
+def train_each(jobs, folder, device):
+    build = partial(Seq2Seq, shape(layers=1), [12])
+    return [train_on(build, job, folder / str(n), device)[1] for n, job in enumerate(jobs)]
 
 
 def write_documented_components(folder):

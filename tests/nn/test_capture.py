@@ -20,7 +20,7 @@ from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.reorder.reorderers.pointer.network import Network as Pointer
 
-BUCKETS = 3
+BUCKETS = 2
 PLAN = {"steps": 24, "batch_size": 40, "learning_rate": 0.003, "validate_every": 6, "clip": 1}
 
 

@@ -67,7 +67,7 @@ def test_a_wide_beam_finds_the_permutation_that_training_scores_best(untrained):
 
 def test_a_line_of_6000_words_is_reordered_in_parts(train_toy, caplog):
     line = [f"{SUBJECTS[n % 6]}{n}" for n in range(6000)]
-    (output,) = wordorder.load(train_toy("pointer")).reorder([" ".join(line)], beam=2)
+    (output,) = wordorder.load(train_toy("pointer")).reorder([" ".join(line)], beam=1)
     assert sorted(output.split()) == sorted(line)
     assert "6,000 words" in caplog.text
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sacrebleu import BLEU
 
-from wordorder.metrics.ngrams import bleu, bleu_statistics
+from wordorder.metrics.ngrams import bleu
 from wordorder.smt.mert import STATISTICS, Pool, count_matches, line_search
 
 sentences = st.lists(st.integers(0, 2), max_size=12)
@@ -19,7 +20,9 @@ def statistics_of(translations, reference):
 
 @given(st.lists(sentences, min_size=1, max_size=3), sentences)
 def test_statistics_equal_those_of_sacrebleu(translations, reference):
-    expected = [bleu_statistics(list(map(str, x)), list(map(str, reference))) for x in translations]
+    lines = [" ".join(map(str, words)) for words in translations]
+    references = [[" ".join(map(str, reference))] * len(lines)]
+    expected = BLEU(tokenize="none")._extract_corpus_statistics(lines, references)
     assert statistics_of(translations, reference).tolist() == expected
 
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from runs import ROOT
 from wordorder.config.sections import Search
 from wordorder.errors import UserError
 from wordorder.smt.system import PhraseSystem
@@ -105,4 +106,4 @@ assert "numba" not in sys.modules
 from wordorder.smt import system
 assert not {"sacrebleu", "torch"} & sys.modules.keys()
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT / "workflow")

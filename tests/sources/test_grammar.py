@@ -2,6 +2,7 @@ from collections import defaultdict
 
 import pytest
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.sources.demo.grammar import generate, generate_aligned
 from wordorder.text.normalise import normalise
@@ -26,7 +27,7 @@ def test_other_languages_are_refused(languages):
 
 
 def test_raw_text_tokenises_to_the_aligned_tokens(pairs):
-    tokenisers = make_tokeniser("en", "moses"), make_tokeniser("kn", "indic")
+    tokenisers = [make_tokeniser(Language(code=code, repair=True)) for code in ("en", "kn")]
     for raw, aligned in zip(generate(1000, 1, ["en", "kn"]), pairs[:1000], strict=True):
         for tokenise, line, tokens in zip(tokenisers, raw, aligned[:2], strict=True):
             assert tokenise(normalise(line)) == tokens

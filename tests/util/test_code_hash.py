@@ -38,9 +38,9 @@ def test_only_code_that_a_script_reaches_counts(tmp_path, name, text, matters):
 
 def test_no_training_depends_on_the_search_the_report_the_metrics_or_another_study():
     for script in (ROOT / "workflow" / "scripts").glob("train_*.py"):
-        packages = {path.relative_to(LIBRARY).parts[0] for path in modules_used(script)}
+        packages = {path.relative_to(LIBRARY).parts[0] for path in modules_used(script)[1:]}
         assert "nn" in packages
-        assert LIBRARY / "nn" / "search.py" not in modules_used(script)
+        assert LIBRARY / "nn" / "search" / "beam.py" not in modules_used(script)
         assert not packages & {"report", "metrics", "smt"}
         assert not packages >= {"probe", "reorder"}
 

@@ -3,7 +3,8 @@ import shutil
 import subprocess
 import sys
 
-from wordorder.util import code_hash, jit
+from wordorder import errors
+from wordorder.util import code_hash, files, jit
 
 
 def test_an_edit_to_a_callee_in_another_file_is_compiled(tmp_path):
@@ -11,8 +12,9 @@ def test_an_edit_to_a_callee_in_another_file_is_compiled(tmp_path):
     package.mkdir(parents=True)
     (package.parent / "__init__.py").touch()
     (package.parent / "util").mkdir()
-    for module in code_hash, jit:
+    for module in code_hash, files, jit:
         shutil.copy(module.__file__, package.parent / "util")
+    shutil.copy(errors.__file__, package.parent)
     header = "from wordorder.util.jit import kernel\n"
     (package / "outer.py").write_text(
         f"{header}from wordorder.smt.inner import g\n@kernel\ndef f():\n    return g()\n"

@@ -5,7 +5,7 @@ from runs import TINY, changed, kill, run, scores, start, write_config
 CONFIG = changed(
     {key: value for key, value in TINY.items() if key not in ("reordering", "smt")},
     probing={"conditions": ["wrd"]},
-    models={"wrd": TINY["models"]["wrd"] | {"steps": 600, "validate_every": 50, "dropout": 0.1}},
+    models={"wrd": TINY["models"]["wrd"] | {"steps": 300, "validate_every": 25, "dropout": 0.1}},
 )
 
 

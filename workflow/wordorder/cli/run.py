@@ -2,6 +2,7 @@
 
 import argparse
 import fcntl
+import gc
 import hashlib
 import io
 import os
@@ -13,9 +14,10 @@ from contextlib import nullcontext, redirect_stderr
 from pathlib import Path
 
 from wordorder.cli.stopping import Stopper
-from wordorder.config.syntax import check_syntax
 from wordorder.cli.warm_start import warm_starts
+from wordorder.config.syntax import check_syntax
 from wordorder.errors import UserError, suggestion
+from wordorder.util.files import cache_folder
 from wordorder.util.job_log import printable
 from wordorder.util.lock import hold_lock
 from wordorder.util.parallel import available_cores
@@ -92,7 +94,7 @@ def plain_python() -> str:
     """Return this Python by a path without spaces or quotes: Snakemake gives it to a shell bare."""
     if shlex.quote(sys.executable) == sys.executable:
         return sys.executable
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "wordorder")
+    cache = cache_folder()
     link = cache / hashlib.sha256(os.fsencode(sys.prefix)).hexdigest()[:12]
     cache.mkdir(parents=True, exist_ok=True)
     if not link.is_symlink():
@@ -135,6 +137,7 @@ def run(argv: Sequence[str]) -> int:
     arguments, ours = snakemake_arguments(argv)
 
     # These take a second to load, which `--help` and a misspelt preset need not wait for.
+    gc.set_threshold(50_000)  # collecting among their many objects would only slow that
     from snakemake.cli import args_to_api
     from snakemake.exceptions import print_exception
     from snakemake.logging import logger

@@ -4,7 +4,6 @@ Snakemake has no hook for how a script starts, so this rests on its internals. A
 threads, or in an environment of its own, starts as usual.
 """
 
-import itertools
 import multiprocessing
 import multiprocessing.connection
 import multiprocessing.forkserver
@@ -15,11 +14,13 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
+from wordorder.util.code_hash import LIBRARY, modules_used
+
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
-_COLD_JOBS = 4
-"""A run of so few jobs would not repay the imports."""
+_NETWORKS = LIBRARY / "nn" / "device.py"
 
 
 def _run_script(path: str, tmpdir: str) -> None:
@@ -34,12 +35,17 @@ def warm_starts() -> Iterator[None]:
 
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["wordorder.cli.preload"])
-    usual, lock, started = PythonScript.execute_script, threading.Lock(), itertools.count()
+    usual, lock, warm = PythonScript.execute_script, threading.Lock(), threading.Event()
 
     def execute(script: Any, path: str, edit: bool = False) -> None:
-        apart = script.conda_env or script.container_img or script.env_modules
-        if apart or script.threads > 1 or next(started) < _COLD_JOBS:
-            return usual(script, path, edit)
+        apart = script.conda_env or script.container_img or script.env_modules or script.threads > 1
+        source = Path(script.path.get_path_or_uri(secret_free=True))
+        # Until a job has a network, the imports would not be repaid.
+        if not apart and _NETWORKS in modules_used(source):
+            warm.set()
+        if apart or not warm.is_set():
+            usual(script, path, edit)
+            return
         process = context.Process(target=_run_script, args=(path, script.resources.tmpdir))
         # Starting one process polls the others, and only one thread may read an exit status.
         with lock:

@@ -22,7 +22,7 @@ def load_study(
 ) -> Study:
     """Return the config with every setting filled in, or raise with what is wrong with it."""
     schema, sizes = (
-        yaml.safe_load((schemas / name).read_text(encoding="utf-8"))
+        yaml.load((schemas / name).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         for name in ("config.schema.yaml", "sizes.yaml")
     )
     given = as_meant(config, schema, schema)

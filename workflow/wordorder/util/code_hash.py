@@ -8,10 +8,14 @@ import ast
 import functools
 import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from wordorder.util.files import cache_folder, read_json, write_json
+
 LIBRARY = Path(__file__).parent.parent
+_OWN_SOURCE = Path(__file__).read_bytes()
 
 # These shape no result. A job's settings count by their values, and not by their classes.
 _IGNORED = {"errors", "config", "components"}
@@ -48,6 +52,17 @@ def _describe(node: object) -> str:
 
 @functools.lru_cache(maxsize=1000)
 def _analyse(source: bytes) -> _Module:
+    """Parsing the library takes a second, which every run and every job on a cluster would pay."""
+    cached = cache_folder() / "code" / hashlib.sha256(_OWN_SOURCE + source).hexdigest()
+    with suppress(OSError, ValueError):
+        return _Module(*read_json(cached))
+    module = _parse(source)
+    with suppress(OSError):
+        write_json(cached, module)
+    return module
+
+
+def _parse(source: bytes) -> _Module:
     tree, imports = ast.parse(source), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

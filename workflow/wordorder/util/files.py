@@ -126,3 +126,7 @@ def read_json(path: PathLike) -> Any:
 def checksum(path: PathLike, algorithm: str = "sha256") -> str:
     with open(path, "rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "wordorder")

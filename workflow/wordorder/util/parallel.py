@@ -44,9 +44,9 @@ def ordered_map(
     The workers are forked, so `function` may be a closure over a large model.
     """
     workers, items = min(workers, available_cores()), iter(items)
-    head = list(itertools.islice(items, chunk_size + 1))
+    head = list(itertools.islice(items, chunk_size + 1 if workers > 1 else 0))
     items = itertools.chain(head, items)
-    if workers <= 1 or len(head) <= chunk_size:
+    if len(head) <= chunk_size:
         yield from map(function, items)
         return
     context = multiprocessing.get_context("fork")
