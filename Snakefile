@@ -62,6 +62,11 @@ rule corpus:
         corpus_files(),
 
 
+rule alignment:
+    input:
+        study_target("alignment"),
+
+
 rule reordering:
     input:
         study_target("reordering"),

@@ -92,6 +92,38 @@ use rule summarise_reordering as summarise_moved with:
         code=code("summarise_text"),
 
 
+rule summarise_alignment:
+    """Score the aligner's links against human ones, and the IL that follows from each."""
+    input:
+        sources=[gold(corpus, "source") for corpus in STUDY.gold],
+        targets=[gold(corpus, "target") for corpus in STUDY.gold],
+        human=[gold(corpus, "human.links") for corpus in STUDY.gold],
+        links=[gold(corpus, "aligner.links") for corpus in STUDY.gold],
+    output:
+        **summary_files("alignment"),
+    log:
+        logs("summarise_alignment"),
+    benchmark:
+        benchmarks("summarise_alignment")
+    conda:
+        "../../envs/text.yaml"
+    resources:
+        **needs(),
+    params:
+        settings=lambda w: plain(
+            runs=[
+                run_label("alignment", corpus, *languages(corpus), ALIGNER.name, None, "gold")
+                for corpus in STUDY.gold
+            ],
+            policy=STUDY.il.without_chance(),
+            resamples=STUDY.resamples,
+            key=study_key("alignment"),
+        ),
+        code=code("summarise_alignment"),
+    script:
+        "../scripts/summarise_alignment.py"
+
+
 rule summarise_wrd:
     """Give each accuracy its interval, split it by layer and distance, and test the encoders."""
     input:
@@ -99,7 +131,7 @@ rule summarise_wrd:
         ys=[instances(name, "y") for name in WRD_SETS],
         detectors=list(DETECTORS),
     output:
-        **summary_files("wrd", WRD_TABLES),
+        **summary_files("wrd"),
     log:
         logs("summarise_wrd"),
     benchmark:

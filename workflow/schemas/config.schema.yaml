@@ -229,7 +229,7 @@ properties:
     additionalProperties: false
     properties:
       model:
-        description: fast_align's model favours the diagonal. eflomal's suits orders that are far apart.
+        description: fast_align's model favours the diagonal. eflomal's suits orders that are far apart. `pretrained` reads a multilingual encoder, and needs no training text.
         $ref: "#/$defs/aligner"
       stem:
         description: Align on this many first characters of each word, in lower case. It helps where words have many forms.
@@ -238,17 +238,27 @@ properties:
       binary:
         description: The original `fast_align` program, to use instead of the built-in one.
         type: [string, "null"]
+      checkpoint:
+        description: For `pretrained`, a Hugging Face checkpoint, as a name or a folder.
+        $ref: "#/$defs/path"
+      layer:
+        description: For `pretrained`, the layer to read. By default the one at two thirds of the depth, which is mBERT's 8.
+        type: [integer, "null"]
+        minimum: 1
   il:
     description: How links become the intermediate language.
     type: object
     additionalProperties: false
     properties:
       key:
-        description: A word sorts by the mean, or the first, of its linked source positions.
-        enum: [mean, first]
+        description: A word sorts by the mean, or the first, of its linked source positions. `random` shuffles all the words.
+        enum: [mean, first, random]
       attach:
-        description: An unlinked word goes with the linked word before it, or after it.
-        enum: [previous, next]
+        description: An unlinked word goes with the linked word before it, or after it, or to a random place.
+        enum: [previous, next, random]
+      ties:
+        description: Linked words with equal keys keep their true order, or are shuffled.
+        enum: [keep, shuffle]
   outputs:
     description: Other people's systems, to be scored in the tables beside ours.
     type: array
@@ -266,7 +276,7 @@ properties:
     type: integer
     minimum: 1
   data_seed:
-    description: Seeds the hold-out, generated text and WRD instances.
+    description: Seeds the hold-out, generated text, the IL's shuffles and WRD instances.
     type: integer
     minimum: 0
   seeds:
@@ -381,6 +391,25 @@ $defs:
           Your own Pharaoh links, a line for each line of `train`, to use instead of aligning.
           Both languages then need `tokenizer: none`.
         $ref: "#/$defs/path"
+      gold:
+        description: Human links, against which the `alignment` study measures the aligner. No model trains on their sentences.
+        type: object
+        additionalProperties: false
+        required: [files, links]
+        properties:
+          files:
+            description: A tokenised file for each language, which is cut at U+0020 alone.
+            type: array
+            items: {$ref: "#/$defs/path"}
+          links:
+            description: A line for each pair, from the first language to the second. `0-2` is sure, and `1p3` or `1?3` possible.
+            $ref: "#/$defs/path"
+          one_based:
+            description: Whether the links count positions from 1.
+            type: boolean
+          encoding:
+            description: The files' encoding, if not UTF-8.
+            type: string
       holdout:
         description: How many pairs are drawn from `train` and held out.
         type: object

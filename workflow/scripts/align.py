@@ -1,5 +1,5 @@
 from job import Job, run_job
-from wordorder.align.alignment import align_splits
+from wordorder.align.alignment import align_splits, with_checkpoint
 from wordorder.config.sections import Alignment
 
 
@@ -9,7 +9,7 @@ def main(job: Job) -> None:
         job.inputs("sources"),
         job.inputs("targets"),
         job.outputs("links"),
-        job.setting("alignment", Alignment),
+        with_checkpoint(job.setting("alignment", Alignment), job.optional_input("checkpoint")),
         apart=job.setting("apart", bool),
         workers=job.threads,
     )

@@ -15,6 +15,8 @@ _HOMES = {
     "reorder_lines": "wordorder.api.models",
     "compare": "wordorder.cli.comparison",
     "score": "wordorder.metrics.scoring",
+    "align_lines": "wordorder.align.lines",
+    "aer": "wordorder.align.quality",
     "source_order": "wordorder.align.il",
 }
 __all__ = list(_HOMES)

@@ -1,6 +1,41 @@
 from wordorder.align.alignment import APART
+from wordorder.config.aligner import PRETRAINED
 
 ALIGNER = ALIGNERS.find(STUDY.alignment.model)
+IS_NEURAL = STUDY.alignment.model == PRETRAINED
+ALIGNER_CHECKPOINT = f"{OUT}/interim/aligner"
+ALIGNER_THREADS = LIMITS.threads if IS_NEURAL else POOL
+
+
+def aligner_env(wildcards):
+    return str(ROOT / "envs" / ("hf.yaml" if IS_NEURAL else "text.yaml"))
+
+
+def aligner_needs():
+    """A checkpoint is among the inputs, and says nothing of how much text there is to align."""
+    if not IS_NEURAL:
+        return needs(mb_per_mb=20, minutes_per_mb=0.6)
+    gpus = min(1, LIMITS.gpus)
+    by_text = needs(minutes=30, minutes_per_mb=0.2 if gpus else 15)["runtime"]
+
+    def runtime(wildcards, input, attempt):
+        return by_text(wildcards, [path for path in input if path != ALIGNER_CHECKPOINT], attempt)
+
+    return needs(6000, 1, gpus=gpus) | dict(runtime=runtime)
+
+
+def checkpoint_files():
+    """The files of the aligner's checkpoint, if that is a folder of the user's."""
+    files = Path(STUDY.alignment.checkpoint).glob("*") if IS_NEURAL else []
+    return sorted(str(path) for path in files if path.is_file())
+
+
+def gold(corpus, name):
+    return f"{OUT}/align/{corpus}/gold/{name}"
+
+
+def gold_files(corpus):
+    return [*STUDY.gold[corpus].files, STUDY.gold[corpus].links]
 
 
 def aligned_apart(corpus):

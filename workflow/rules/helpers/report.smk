@@ -4,24 +4,23 @@ from wordorder.report.samples import ReorderingSample, Samples, TranslationSampl
 
 # What each study's tables of scores are called.
 SUMMARIES = {
+    "alignment": ["alignment"],
     "reordering": ["reordering"],
     "smt": ["smt"],
     "probing": ["wrd", "translation", "moved"] if probed_pairs() else ["wrd"],
 }
-ASKED_FOR = {name: study for study in STUDY.studies for name in SUMMARIES[study]}
+ASKED_FOR = {name: study for study in STUDIED for name in SUMMARIES[study]}
 SCORED = {table(f"{name}-scores"): study for name, study in ASKED_FOR.items() if name != "moved"}
 MODELS = {network.folder: network for networks in NETWORKS.values() for network in networks}
 TRAININGS = [network.planned() for network in MODELS.values()] if workflow.is_main_process else []
-RESULTS = [
-    path
-    for name in ASKED_FOR
-    for path in (summaries(name, WRD_TABLES) if name == "wrd" else summaries(name)).values()
-]
+RESULTS = [path for name in ASKED_FOR for path in summaries(name).values()]
 
 
 def study_target(study):
     def files(wildcards):
-        if study not in STUDY.studies:
+        if study == "alignment" and not STUDY.gold:
+            raise WorkflowError("No corpus has human links. Add `gold:` to one in the config.")
+        if study not in STUDIED:
             raise WorkflowError(f"The config has no `{study}:` section. Add `{study}: {{}}` to it.")
         tables = [table(f"{name}-scores") for name in SUMMARIES[study]]
         return [*tables, *moses_files()] if study == "smt" else tables
@@ -64,7 +63,7 @@ def il_counts():
 
 def input_files():
     files = [path for c in CORPORA for part in parts(c) for path in located(c, part).files]
-    files += [path for study in STUDY.studies for path in users_files(study)]
+    files += [path for study in STUDIED for path in users_files(study)]
     return list(dict.fromkeys(files))
 
 

@@ -3,19 +3,26 @@ from wordorder.metrics.labels import Evaluation, Hypotheses
 from wordorder.nn.train.identity import digest
 
 SYSTEMS = {"reordering": REORDERING_SYSTEMS, "smt": SMT_SYSTEMS, "probing": PROBED_ENCODERS}
-WRD_TABLES = ["scores", "layers", "distances", "breaks", "tests"]
+# The corpora of each study that runs.
+STUDIED = {"alignment": list(STUDY.gold)} if STUDY.gold else {}
+STUDIED |= {name: section.corpora for name, section in STUDY.studies.items()}
+TABLE_KINDS = {
+    "wrd": ["scores", "layers", "distances", "breaks", "tests"],
+    "alignment": ["scores", "tests"],
+}
 
 
 def table(name):
     return f"{OUT}/tables/{name}.tsv"
 
 
-def summaries(name, kinds=("scores", "lengths", "tests")):
+def summaries(name):
+    kinds = TABLE_KINDS.get(name, ["scores", "lengths", "tests"])
     return {kind: table(f"{name}-{kind}") for kind in kinds}
 
 
-def summary_files(name, *kinds):
-    return summaries(name, *kinds) | {"key": str(key_file(table(f"{name}-scores")))}
+def summary_files(name):
+    return summaries(name) | {"key": str(key_file(table(f"{name}-scores")))}
 
 
 def statistics(study):
@@ -82,15 +89,19 @@ def scoring_inputs(w):
 
 def users_files(study):
     """Every file from the user or from a download that bears on a study."""
-    section = STUDY.studies[study]
-    corpora = [CORPORA[name] for name in section.corpora]
-    files = [path for c in section.corpora for part in parts(c) for path in located(c, part).files]
+    names = STUDIED[study]
+    corpora = [CORPORA[name] for name in names]
+    files = [path for c in names for part in parts(c) for path in located(c, part).files]
     files += [corpus.links for corpus in corpora]
     files += [STUDY.language(code).kytea_model for c in corpora for code in c.languages]
     files += [
         p for c in corpora for r in c.references.values() for some in r.values() for p in some
     ]
     files += [output.file for output in STUDY.outputs if output.study == study]
+    if study != "probing":
+        files += checkpoint_files()
+    if study == "alignment":
+        files += [path for name in names for path in gold_files(name)]
     if study == "smt":
         files += SMT.language_model.arpa.values()
     if study == "probing":
@@ -107,16 +118,17 @@ NETWORKS = {
 
 def study_key(study):
     """Hash the config and the data that a study's scores follow from."""
-    section = STUDY.studies[study]
+    corpora = [CORPORA[name] for name in STUDIED[study]]
     aligner = ALIGNER.files("align") if not ALIGNER.is_built_in else []
     linked = [STUDY.alignment, STUDY.il, hash_files(aligner)] if study != "probing" else None
     given = plain(
-        study=section,
-        corpora=[CORPORA[name] for name in section.corpora],
+        study=STUDY.studies.get(study) or STUDIED[study],
+        corpora=corpora if study == "alignment" else [replace(c, gold=None) for c in corpora],
         outputs=[output for output in STUDY.outputs if output.study == study],
         shared=[STUDY.text, STUDY.data_seed, SEEDS, STUDY.resamples],
-        linked=linked and [*linked, list(map(aligned_apart, section.corpora))],
-        networks=[(network.model, network.code()) for network in NETWORKS[study]],
+        linked=linked
+        and [*linked, study != "alignment" and list(map(aligned_apart, STUDIED[study]))],
+        networks=[(network.model, network.code()) for network in NETWORKS.get(study, [])],
         # A download's path follows from its URL and checksum.
         files=[content_of(p) for p in users_files(study) if not p.startswith("downloads/")],
     )

@@ -4,7 +4,7 @@ import itertools
 import logging
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,16 @@ class Pairs:
         return [word.lower()[: self.stem] for word in words] if self.stem else words
 
 
+def _learns(aligner: Component) -> bool:
+    """Tell whether a pair's links depend on the other pairs."""
+    return bool(aligner.get("LEARNS", True))
+
+
+def with_checkpoint(settings: Alignment, folder: PathLike | None) -> Alignment:
+    """Name the study's own copy of the checkpoint, if the aligner has one."""
+    return replace(settings, checkpoint=str(folder)) if folder else settings
+
+
 def align_splits(
     sources: Sequence[PathLike],
     targets: Sequence[PathLike],
@@ -69,12 +79,20 @@ def align_files(
     outputs: Sequence[PathLike | None],
     settings: Alignment,
     workers: int = 1,
+    names: Sequence[str] | None = None,
 ) -> None:
-    """Align all the parts of a tokenised corpus together, and write the links of those wanted."""
-    aligner, pairs = ALIGNERS.find(settings.model), Pairs(sources, targets, settings.stem)
+    """Align all the parts of a tokenised corpus together, and write the links of those wanted.
+
+    `names` is what messages call the source and the target, if not by their paths.
+    """
+    aligner, stem = ALIGNERS.find(settings.model), settings.stem
+    if not _learns(aligner):
+        sources, targets = (list(itertools.compress(side, outputs)) for side in (sources, targets))
+        outputs, stem = list(filter(None, outputs)), None
+    pairs = Pairs(sources, targets, stem)
     found = iter(aligner.get("align")(pairs, settings, workers) if any(pairs) else ())
     for source, target, output in zip(sources, targets, outputs, strict=True):
-        lines = _lines(aligner, found, source, target)
+        lines = _lines(aligner, found, read_parallel(source, target), *names or (source, target))
         if output:
             write_lines(output, lines)
         else:
@@ -92,10 +110,14 @@ def _miscounted(aligner: Component, amount: str) -> UserError:
 
 
 def _lines(
-    aligner: Component, found: Iterator[Iterable[Link]], source: PathLike, target: PathLike
+    aligner: Component,
+    found: Iterator[Iterable[Link]],
+    pairs: Iterable[Sequence[list[str]]],
+    source: PathLike,
+    target: PathLike,
 ) -> Iterator[str]:
     number, skipped = 0, []
-    for number, pair in enumerate(read_parallel(source, target), 1):
+    for number, pair in enumerate(pairs, 1):
         if not _can_align(pair):
             skipped.append(number)
             yield ""

@@ -1,10 +1,12 @@
 """The intermediate language (IL): a target sentence's words in the order of its source."""
 
+import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from wordorder.align.links import Link, read_aligned
 from wordorder.config.sections import Policy as Policy
+from wordorder.config.sections import Study
 from wordorder.errors import UserError
 from wordorder.util.files import PathLike, write_json, writing
 
@@ -21,12 +23,31 @@ def _linked_keys(links: Iterable[Link], policy: Policy) -> dict[int, float]:
     return {j: sum(linked) / len(linked) for j, linked in sources.items()}
 
 
-def _sort(length: int, linked: dict[int, float], policy: Policy) -> list[int]:
+def sentence_seed(seed: int, words: Sequence[str]) -> str:
+    """Give each sentence its own draws, which do not depend on where in a file it stands."""
+    return f"{seed} {' '.join(words)}"
+
+
+def _sort(
+    length: int, linked: dict[int, float], policy: Policy, seed: int | str | None
+) -> list[int]:
+    # Only `random()` is sure to give the same numbers in every version of Python.
+    by_chance = policy.ties == "shuffle" or "random" in (policy.key, policy.attach)
+    draw = random.Random(seed).random if by_chance else random.random
+    if policy.key == "random":
+        return sorted(range(length), key=lambda _: draw())
+    ranks = {j: (linked[j], draw() if policy.ties == "shuffle" else 0) for j in sorted(linked)}
+    if policy.attach == "random":
+        order = sorted(ranks, key=ranks.__getitem__)
+        for j in range(length):
+            if j not in linked:
+                order.insert(int(draw() * (len(order) + 1)), j)
+        return order
     forwards = policy.attach == "previous"
-    key = float("-inf" if forwards else "inf")
+    key = (float("-inf" if forwards else "inf"), 0.0)
     keys = [key] * length
     for j in range(length) if forwards else reversed(range(length)):
-        keys[j] = key = linked.get(j, key)
+        keys[j] = key = ranks.get(j, key)
     return sorted(range(length), key=keys.__getitem__)
 
 
@@ -45,15 +66,19 @@ def _checked(link: Link, length: int) -> Link:
     return i, j
 
 
-def source_order(length: int, links: Iterable[Link], policy: Policy = _DEFAULT) -> list[int]:
+def source_order(
+    length: int, links: Iterable[Link], policy: Policy = _DEFAULT, seed: int | str | None = None
+) -> list[int]:
     """Return the target's positions, sorted by where their source words stand.
 
-    The result is always a permutation of `range(length)`. Words that tie keep their order.
+    The result is always a permutation of `range(length)`.
 
     Args:
         length: The number of target words.
         links: (source, target) positions, counted from 0. Order and repeats do not matter.
-        policy: How to place words with several links, or none.
+        policy: How to place words with several links, or none, and words that tie.
+        seed: For a policy that draws random numbers. Give each sentence another, or sentences
+            of one length share their shuffle. With None, every call draws afresh.
 
     Raises:
         UserError: If `length` is not a count, or a link is malformed or outside the target.
@@ -66,7 +91,10 @@ def source_order(length: int, links: Iterable[Link], policy: Policy = _DEFAULT) 
         raise UserError(f"The length must be the number of target words, not {length!r}.")
     if not isinstance(policy, Policy):
         raise UserError(f"The policy must be a Policy, such as Policy('first'), not {policy!r}.")
-    return _sort(length, _linked_keys((_checked(link, length) for link in links), policy), policy)
+    if not isinstance(seed, int | str | None):
+        raise UserError(f"The seed must be an integer or a string, not {seed!r}.")
+    linked = _linked_keys((_checked(link, length) for link in links), policy)
+    return _sort(length, linked, policy, seed)
 
 
 def write_il(
@@ -79,18 +107,19 @@ def write_il(
     text: PathLike,
     order: PathLike,
     stats: PathLike,
+    seed: int = Study.data_seed,
 ) -> None:
     """Write a corpus's IL to `text`, each sentence's `source_order` to `order`, and `stats`.
 
-    `stats` counts what keeps its true order for free, and so flatters a reorderer's scores:
-    `unlinked` words, linked words that are `tied` with another, and `monotone` sentences,
-    whose IL is the target itself.
+    `stats` counts what, under the default policy, keeps its true order for free and so flatters
+    a reorderer's scores: `unlinked` words, linked words that are `tied` with another, and
+    `monotone` sentences, whose IL is the target itself.
     """
     counts = dict.fromkeys(["sentences", "words", "unlinked", "tied", "monotone"], 0)
     with writing(text) as text_file, writing(order) as order_file:
         for _, words, pair_links in read_aligned(source, target, links, flip):
             linked = _linked_keys(pair_links, policy)
-            positions = _sort(len(words), linked, policy)
+            positions = _sort(len(words), linked, policy, sentence_seed(seed, words))
             il = [words[j] for j in positions]
             text_file.write(" ".join(il) + "\n")
             order_file.write(" ".join(map(str, positions)) + "\n")

@@ -20,7 +20,7 @@ from wordorder.util.job_log import printable
 from wordorder.util.lock import hold_lock
 from wordorder.util.parallel import available_cores
 
-TARGETS = ("corpus", "reordering", "smt", "probing", "report")
+TARGETS = ("corpus", "alignment", "reordering", "smt", "probing", "report")
 
 # Snakemake's options, by their names once parsed.
 _ONLY_READING = (

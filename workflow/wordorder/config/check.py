@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.components import ALIGNERS, ENCODERS
+from wordorder.config.aligner import aligner_doubts, aligner_faults
 from wordorder.config.models import SHAPE_KEYS
-from wordorder.config.sections import Corpus, Output, Probing, Smt, Source, Study
+from wordorder.config.sections import HUMAN, Corpus, Output, Probing, Smt, Source, Study
 from wordorder.config.systems import (
     all_reorderers,
     probed_encoders,
@@ -52,6 +53,9 @@ def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
     for name, model in models.items():
         for key in filter(model.get, _UNREAD.get(name, [])):
             yield f"models.{name}.{key} has no effect on this kind of model. Remove it."
+    yield from aligner_doubts(study.alignment)
+    if study.smt and study.il.key == "random" and any("+" in name for name in study.smt.systems):
+        yield "With 'il.key: random', the networks of the smt systems learn from shuffled words."
     if study.smt and (lmplz := study.smt.language_model.lmplz):
         program = "lmplz" if lmplz == "auto" else lmplz
         if not (shutil.which(program) or shutil.which(program.partition(" ")[0])):
@@ -127,11 +131,27 @@ def _corpus_faults(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
     for name in filter(_TAKEN_SET_NAME.fullmatch, corpus.tests):
         yield f"{place}.tests.{name}: the workflow has files of that name. Choose another."
     yield from _reference_faults(f"{place}.references", corpus)
+    yield from _gold_faults(f"{place}.gold", corpus)
     yield from _missing(f"{place}.links", corpus.links)
     if corpus.links and [study.language(code).tokenizer for code in languages] != ["none", "none"]:
         yield (
             f"{place}.links: links count the tokens of your own text, so set 'tokenizer: none' "
             "for both languages under 'text.languages'."
+        )
+
+
+def _gold_faults(place: str, corpus: Corpus) -> Iterator[str]:
+    if not corpus.gold:
+        return
+    yield from _missing(place, *corpus.gold.files, corpus.gold.links)
+    if len(corpus.languages) < 2:
+        yield f"{place}: links join two languages, but this corpus has one."
+    if len(corpus.gold.files) != 2:
+        yield f"{place}: 'files' needs two files, one for each language."
+    if corpus.links:
+        yield (
+            f"{place}: this measures the study's aligner, but the corpus has its own 'links'. "
+            "Remove one of the two; `wordorder aer` scores any links."
         )
 
 
@@ -148,8 +168,9 @@ def _reference_faults(place: str, corpus: Corpus) -> Iterator[str]:
 
 
 def _text_faults(study: Study) -> Iterator[str]:
-    if study.alignment.binary and study.alignment.model != "fast_align":
-        yield "alignment: 'binary' names a fast_align program, so it goes with no other 'model'."
+    yield from (f"alignment: {fault}" for fault in aligner_faults(study.alignment))
+    if study.gold and ALIGNERS.find(study.alignment.model).name == HUMAN:
+        yield f"alignment.model: '{HUMAN}' stands for the gold links. Rename your file."
     used = {code for corpus in study.corpora.values() for code in corpus.languages}
     for code, language in study.text.languages.items():
         place = f"text.languages.{code}"

@@ -68,7 +68,8 @@ def _start_at(folder: str, corpus: Config) -> Config:
 
     parts = {key: sources(corpus[key]) for key in ("train", "dev", "test") if key in corpus}
     tests = {name: sources(listed) for name, listed in corpus.get("tests", {}).items()}
-    return moved(corpus, "links", "references") | parts | {"tests": tests}
+    gold = {"gold": moved(corpus["gold"], "files", "links")} if "gold" in corpus else {}
+    return moved(corpus, "links", "references") | parts | gold | {"tests": tests}
 
 
 def _probing(probing: Config, corpora: Config) -> Config:

@@ -5,14 +5,17 @@ required of the user, or filled in from the size or by `resolve`.
 """
 
 import re
-from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from dataclasses import dataclass, field, fields
+from typing import Literal, TypedDict, get_args
 
 from wordorder.config.models import Model
 from wordorder.errors import UserError, suggestion
 from wordorder.text.codes import base
 
 STUDIES = ("reordering", "smt", "probing")
+"""The studies that a section asks for. The `alignment` study runs where a corpus has `gold`."""
+HUMAN = "human"
+"""What the tables call the system that made the gold links."""
 
 
 class Source(TypedDict, total=False):
@@ -44,6 +47,16 @@ class Holdout:
 
 
 @dataclass(frozen=True)
+class Gold:
+    """Tokenised sentences, and the links that people drew between their words."""
+
+    files: list[str]
+    links: str
+    one_based: bool = False
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
 class Corpus:
     languages: list[str]
     train: list[Source]
@@ -54,6 +67,7 @@ class Corpus:
     folder: str | None = None
     needs_folder: str | None = None
     links: str | None = None
+    gold: Gold | None = None
     holdout: Holdout = Holdout()
 
     def other(self, language: str) -> str:
@@ -224,6 +238,9 @@ class Alignment:
     model: str = "fast_align"
     stem: int | None = None
     binary: str | None = None
+    checkpoint: str = "google-bert/bert-base-multilingual-cased"
+    layer: int | None = None
+    """None for the one at two thirds of the checkpoint's depth."""
 
 
 @dataclass(frozen=True)
@@ -232,19 +249,34 @@ class Policy:
 
     Attributes:
         key: A linked word sorts by the `mean` of its source positions, or by the `first`.
+            `random` ignores the links, and shuffles all the words.
         attach: An unlinked word moves with the `previous` target word, and sorts first if there
-            is none; or with the `next`, and sorts last if there is none.
+            is none; or with the `next`, and sorts last if there is none. With `random` it goes
+            to any place.
+        ties: Linked words with equal keys `keep` their order, or `shuffle` it.
     """
 
-    key: Literal["mean", "first"] = "mean"
-    attach: Literal["previous", "next"] = "previous"
+    key: Literal["mean", "first", "random"] = "mean"
+    attach: Literal["previous", "next", "random"] = "previous"
+    ties: Literal["keep", "shuffle"] = "keep"
 
     def __post_init__(self) -> None:
-        for name, known in ("key", ("mean", "first")), ("attach", ("previous", "next")):
+        for name, known in self.choices().items():
             if (value := getattr(self, name)) not in known:
                 raise UserError(
                     f"The IL setting '{name}' cannot be {value!r}. {suggestion(str(value), known)}"
                 )
+
+    @classmethod
+    def choices(cls) -> dict[str, tuple[str, ...]]:
+        return {setting.name: get_args(setting.type) for setting in fields(cls)}
+
+    def without_chance(self) -> "Policy":
+        """Put the default in place of each setting that draws random numbers."""
+        return Policy(
+            Policy.key if self.key == "random" else self.key,
+            Policy.attach if self.attach == "random" else self.attach,
+        )
 
 
 @dataclass(frozen=True)
@@ -289,6 +321,11 @@ class Study:
     def studies(self) -> dict[str, Reordering | Smt | Probing]:
         """The sections of the studies that run."""
         return {name: section for name in STUDIES if (section := getattr(self, name))}
+
+    @property
+    def gold(self) -> dict[str, Gold]:
+        """The human links of each corpus that has some."""
+        return {name: corpus.gold for name, corpus in self.corpora.items() if corpus.gold}
 
     def language(self, code: str) -> Language:
         chosen = self.text.languages

@@ -9,6 +9,7 @@ def _conditions(study: Study) -> set[str]:
 
 def table_titles(study: Study) -> dict[str, str]:
     titles = {
+        "alignment": (study.gold, "The aligner's links against human ones"),
         "reordering": (study.reordering, "Restoring the order of words"),
         "smt": (study.smt, "Translation scores"),
         "smt-edits": (study.smt, "The edits that would correct each translation"),

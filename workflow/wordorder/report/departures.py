@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 
+from wordorder.config.aligner import PRETRAINED
 from wordorder.config.sections import Study
 from wordorder.text.codes import base
 
@@ -17,6 +18,8 @@ def _aligner(study: Study, corpora: list[str]) -> str:
     if all(study.corpora[name].links for name in corpora):
         return "the user's links"
     model, stem = PurePath(study.alignment.model).stem, study.alignment.stem
+    if model == PRETRAINED:
+        return f"the pretrained encoder {study.alignment.checkpoint}"
     aligner = f"{model}, on stems of {stem} characters" if stem else model
     return f"{aligner}, which favours the diagonal" if model == "fast_align" else aligner
 
@@ -42,6 +45,9 @@ def departures(
             yield "Segmenter: the paper cuts Japanese with KyTea, so BLEU here counts other words."
     else:
         yield f"Aligner: the paper has Moses' IBM models. Here: {_aligner(study, corpora)}."
+        if study.il != study.il.without_chance():
+            settings = ", ".join(f"{name} {value}" for name, value in vars(study.il).items())
+            yield f"IL: some of its order is random ({settings}), and none of the paper's is."
     if section == "smt":
         yield "Decoder: wordorder's own, with Moses' model and features."
     yield f"Tokenisers: {', '.join(f'{name} for {code}' for code, name in used.items())}."

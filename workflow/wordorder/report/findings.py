@@ -37,6 +37,11 @@ def _detectors(results: Results) -> Iterator[str]:
             yield f"Probing, {setting(corpus, condition)}: {shares} (chance {chance:.1f}%)"
 
 
+def _aligners(results: Results) -> Iterator[str]:
+    for row in results["alignment-scores"].where(metric="aer"):
+        yield f"Alignment, AER on {row['testset']}: {row['system']} {float(row['value']):.1f}"
+
+
 def headlines(results: Results) -> list[str]:
     """Give the main scores in at most 8 lines. The `*-scores` tables of any study will do."""
     topics = [
@@ -44,6 +49,7 @@ def headlines(results: Results) -> list[str]:
         list(_texts(results, "smt", "Phrase-based")),
         list(_texts(results, "translation", "Neural")),
         list(_detectors(results)),
+        list(_aligners(results)),
     ]
     # Each topic gets its first line before any gets its second.
     in_turn = [line for lines in itertools.zip_longest(*topics) for line in lines if line]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from wordorder.config.sections import Probing
+from wordorder.report import links
 from wordorder.report.comparisons import Comparison, comparisons
 from wordorder.report.descriptions import language
 from wordorder.report.results import Results, Rows
@@ -125,6 +126,8 @@ class _Writer:
 
     def texts(self, name: str) -> Topic:
         (title, task), groups = _TASKS[name], list(comparisons(self._results, name))
+        if name == "reordering" and self._results.study.il.key == "random":
+            task = "A system is given a sentence's words shuffled, and must restore the sentence."
         outside = [group.systems[system] for group in groups for system in group.outside]
         explanations = [_METRICS[metric] for metric in ["bleu", "ribes", *map(_fairest, outside)]]
         if name != "translation" and any(group.chosen for group in groups):
@@ -164,3 +167,5 @@ def topics(results: Results) -> Iterator[Topic]:
         yield writer.detectors(study.probing)
         if "nmt" in study.probing.conditions:
             yield writer.texts("translation")
+    if study.gold:
+        yield Topic("How good the word links are", links.TASK, list(links.findings(results)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from wordorder.report import published
+from wordorder.report import links, published
 from wordorder.report.comparisons import Comparison, comparisons
 from wordorder.report.latex import write_latex
 from wordorder.report.results import Results, Rows
@@ -107,16 +107,10 @@ def _systems(
 def reordering(results: Results) -> Table:
     metrics = [*_TEXT, "chrf", "exact", "permutation"]
     table = _systems(results, "reordering", metrics, published.REORDERING)
-    shares = (
-        f"{int(row['tied']) / int(row['words']):.0%} and "
-        f"{int(row['unlinked']) / int(row['words']):.0%} of {row['language']} in {row['corpus']}"
-        for row in results["il"].where(split="test")
-    )
     table.notes += [
         "il is the input, left as it is. Exact outputs equal the reference, and permutations have "
         "its words.",
-        "Words that tie for a place, or have no link to the other language, keep their true order "
-        f"in the input, which flatters every score. They are {'; '.join(shares)}.",
+        links.leak_note(results),
     ]
     return table
 
@@ -205,6 +199,7 @@ def translation(results: Results) -> Table:
 
 
 TABLES: dict[str, Callable[[Results], Table]] = {
+    "alignment": links.table,
     "reordering": reordering,
     "smt": smt,
     "smt-edits": smt_edits,

@@ -11,6 +11,7 @@ _HEADINGS = {
     "sacrebleu": "sacreBLEU",
     "ribes": "RIBES",
     "ter": "TER",
+    "aer": "AER",
     "chrf": "chrF",
     "exact": "exact %",
     "permutation": "permutation %",

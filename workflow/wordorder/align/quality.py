@@ -1,0 +1,150 @@
+"""Measure an aligner's links against human ones."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from wordorder.align.gold import HumanLinks, need_sure_links, parse_human_links
+from wordorder.align.il import source_order
+from wordorder.align.links import Link, format_links, parse_links_at, read_aligned
+from wordorder.config.sections import HUMAN, Policy
+from wordorder.errors import UserError
+from wordorder.metrics.aer import LINK_METRICS, link_counts
+from wordorder.metrics.bootstrap import Array, interval
+from wordorder.metrics.labels import SCORES, TESTS, Label
+from wordorder.metrics.ribes import ribes
+from wordorder.metrics.summary import Row, differences, estimates
+from wordorder.sources.together import in_step_to_last_text
+from wordorder.util.files import PathLike, read_lines, write_table
+
+logger = logging.getLogger(__name__)
+
+_SUSPICIOUS_GAIN = 10
+
+
+def _counts(found: Iterable[Iterable[Link]], human: Iterable[HumanLinks]) -> Array:
+    return np.array([link_counts(set(f), *h) for f, h in zip(found, human, strict=True)])
+
+
+def _totals(counts: Array) -> dict[str, float]:
+    return {name: float(m.aggregate(counts.sum(axis=0))) for name, m in LINK_METRICS.items()}
+
+
+def _warn_if_misread(found: Sequence[list[Link]], human: Sequence[HumanLinks], name: str) -> None:
+    """Links that are read the wrong way still get a score, so try the other ways."""
+    readings = {
+        "counted from 1": ([(i + 1, j + 1) for i, j in links] for links in found),
+        "counted from one less": ([(i - 1, j - 1) for i, j in links] for links in found),
+        "written with the two languages swapped": ([(j, i) for i, j in links] for links in found),
+    }
+    given = _totals(_counts(found, human))["aer"]
+    rates = {how: _totals(_counts(links, human))["aer"] for how, links in readings.items()}
+    best = min(rates, key=rates.__getitem__)
+    if rates[best] < given - _SUSPICIOUS_GAIN:
+        logger.warning(
+            f"The AER is {given:.1f}, but would be {rates[best]:.1f} if the links of {name} were "
+            f"taken as {best}. Check where both sets of links start counting, and their direction."
+        )
+
+
+def score_links(
+    gold: Iterable[str], links: Iterable[str], names: Sequence[str], one_based: bool
+) -> dict[str, float]:
+    """Score lines of links against lines of human ones. `names` is what errors call the two."""
+    human, found = [], []
+    for number, (theirs, ours) in enumerate(in_step_to_last_text([gold, links], names), 1):
+        human.append(parse_human_links(theirs, f"{names[0]}, line {number}", one_based))
+        found.append(parse_links_at(ours, names[1], number))
+    need_sure_links(human, names[0])
+    _warn_if_misread(found, human, names[0])
+    return _totals(_counts(found, human))
+
+
+def _as_lines(sentences: Any, name: str) -> list[str]:
+    try:
+        if not isinstance(sentences, str):
+            return [each if isinstance(each, str) else format_links(each) for each in sentences]
+    except (TypeError, ValueError):
+        pass
+    raise UserError(f"`{name}` must have an item for each sentence: '0-0 1-2' or [(0, 0), (1, 2)].")
+
+
+def aer(
+    gold: Iterable[str | Iterable[Link]],
+    links: Iterable[str | Iterable[Link]],
+    one_based: bool = False,
+) -> dict[str, float]:
+    """Return the `aer`, `precision` and `recall` of links, each from 0 to 100.
+
+    Args:
+        gold: Each sentence's human links. In a string, `0-2` is sure, and `1p3` or `1?3` possible.
+        links: Each sentence's links, counted from 0, as a string or as (source, target) pairs.
+        one_based: Whether the positions in `gold` count from 1.
+
+    Raises:
+        UserError: If a link is malformed, or the two differ in length.
+
+    >>> aer(["0-0 1-1 2p2"], [[(0, 0), (2, 2)]])
+    {'aer': 25.0, 'precision': 100.0, 'recall': 50.0}
+    """
+    lines = _as_lines(gold, "gold"), _as_lines(links, "links")
+    return score_links(*lines, ["gold", "links"], one_based)
+
+
+def _il_ribes(
+    sentences: Iterable[list[str]], links: Iterable[Iterable[Link]], policy: Policy, flip: bool
+) -> Array:
+    rows = []
+    for words, pair_links in zip(sentences, links, strict=True):
+        if words:
+            oriented = [(j, i) for i, j in pair_links] if flip else pair_links
+            il = [words[j] for j in source_order(len(words), oriented, policy)]
+            rows.append([ribes(il, words), 1])
+    return np.array(rows)
+
+
+def measure_aligner(
+    files: Sequence[PathLike], label: Label, policy: Policy, resamples: int
+) -> tuple[list[Row], list[Row]]:
+    """Return the scores of an aligner's links, and paired tests of its IL against the humans'.
+
+    `files` has the source, the target, the human links and the aligner's. The IL leaves nothing
+    to chance, which would blur the difference, and takes only the sure ones of the human links.
+    """
+    source, target, gold, links = files
+    sources, targets, found = zip(*read_aligned(source, target, links), strict=True)
+    human = [parse_human_links(line, str(gold)) for line in read_lines(gold)]
+    _warn_if_misread(found, human, f"corpora.{label['corpus']}.gold")
+    counts, scores, tests = _counts(found, human), [], []
+    for name, metric in LINK_METRICS.items():
+        estimate = interval(counts, metric.aggregate, resamples)._asdict()
+        rounded = {key: round(value, metric.decimals) for key, value in estimate.items()}
+        scores.append({**label, "metric": name, **rounded, "n": len(counts)})
+    reverse = {**label, "source": label["target"], "target": label["source"]}
+    for run, sentences, flip in (label, targets, False), (reverse, sources, True):
+        ours, theirs = (
+            {"ribes": _il_ribes(sentences, each, policy.without_chance(), flip)}
+            for each in (found, [pair.sure for pair in human])
+        )
+        for system, statistics in (label["system"], ours), (HUMAN, theirs):
+            (row,) = estimates(statistics, ["ribes"], resamples)
+            scores.append({**run, "system": system, **row})
+        (test,) = differences(ours, theirs, ["ribes"], resamples)
+        tests.append({**run, "baseline": HUMAN, **test})
+    return scores, tests
+
+
+def write_quality(
+    corpora: Iterable[tuple[Sequence[PathLike], Label]],
+    policy: Policy,
+    resamples: int,
+    *,
+    scores: PathLike,
+    tests: PathLike,
+) -> None:
+    """Write what `measure_aligner` finds for each corpus's files and label."""
+    measured = [measure_aligner(files, label, policy, resamples) for files, label in corpora]
+    write_table(scores, SCORES, (row for rows, _ in measured for row in rows))
+    write_table(tests, TESTS, (row for _, rows in measured for row in rows))
