@@ -26,6 +26,9 @@ text:
   deduplicate: false
   remove_overlap: false
 
+# The nearest to the paper's IBM models, and like them on whole words.
+alignment: {model: eflomal}
+
 reordering: {corpora: [en-kn]}
 smt:
   corpora: [en-kn]

@@ -19,6 +19,9 @@ corpora:
         columns: [1, 2]
     holdout: {dev: 500, test: 1000}
 
+# The stem was chosen on the gold sets of docs/alignment.md.
+alignment: {model: eflomal, stem: 4}
+
 reordering: {corpora: [en-ja]}
 smt: {corpora: [en-ja]}
 probing: {corpora: [en-de, en-ja], unit: piece}

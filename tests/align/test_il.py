@@ -1,3 +1,6 @@
+from collections import Counter
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -102,3 +105,34 @@ def test_bad_links_leave_no_output(tmp_path):
     with pytest.raises(UserError, match="line 4"):
         run(tmp_path, ["", "", "", "0-2"], flip=False)
     assert not list((tmp_path / "out").iterdir())
+
+
+def orders(length, links, **settings):
+    drawn = (source_order(length, links, Policy(**settings), seed) for seed in range(600))
+    return Counter(map(tuple, drawn))
+
+
+@pytest.mark.parametrize(
+    ("settings", "possible"),
+    [
+        # Words 0 and 2 tie, word 1 has no link, and word 3 comes before them all.
+        ({"ties": "shuffle"}, [(3, 0, 1, 2), (3, 2, 0, 1)]),
+        ({"ties": "shuffle", "attach": "next"}, [(3, 0, 1, 2), (3, 1, 2, 0)]),
+        ({"attach": "random"}, [(1, 3, 0, 2), (3, 1, 0, 2), (3, 0, 1, 2), (3, 0, 2, 1)]),
+        ({"key": "random"}, list(permutations(range(4)))),
+    ],
+)
+def test_chance_gives_every_order_that_the_links_leave_open_equally_often(settings, possible):
+    counts = orders(4, [(1, 0), (1, 2), (0, 3)], **settings)
+    assert counts.keys() == set(possible)
+    assert all(0.5 < count * len(possible) / 600 < 1.6 for count in counts.values())
+
+
+def test_words_that_are_all_tied_or_unlinked_leak_no_order():
+    assert len(orders(4, [(0, 1), (0, 2)], ties="shuffle", attach="random")) == 24
+
+
+def test_a_seed_fixes_the_shuffle_whatever_the_order_of_the_links():
+    policy, links = Policy(ties="shuffle", attach="random"), [(0, j) for j in range(20)]
+    assert source_order(30, links, policy, 7) == source_order(30, links[::-1], policy, 7)
+    assert source_order(30, links, policy) != source_order(30, links, policy)

@@ -1,3 +1,4 @@
+import itertools
 import json
 import subprocess
 import sys
@@ -6,6 +7,8 @@ import pytest
 
 import wordorder
 from runs import ROOT
+from wordorder.align.il import Policy, write_il
+from wordorder.align.links import format_links
 from wordorder.cli.comparison import compare
 from wordorder.cli.main import main
 from wordorder.util.files import read_lines, write_lines
@@ -145,3 +148,34 @@ def test_slow_libraries_wait_until_they_are_needed(module, unwanted):
 def test_run_names_what_it_cannot_find(command):
     assert "Did you mean 'small'?" in command("run --preset smal")
     assert "mine.yaml does not exist" in command("run --configfile mine.yaml")
+
+
+def test_aer(command):
+    scores = json.loads(command("aer g l --one-based --json", g=["1-1 2-2 3p3", ""], l=["0-0 2-2"]))
+    assert scores == {"aer": 25, "precision": 100, "recall": 50}
+    assert command("aer l l").split()[:2] == ["aer", "0.00"]
+    assert "l, line 1: 'x' is not a link" in command("aer g l", l=["x"])
+
+
+def test_align_keeps_blank_lines_and_cuts_at_the_plain_space_alone(command, caplog):
+    words = list(itertools.permutations(["owl", "fox", "wren", "a\u00a0bat"], 2))
+    files = {"s": ["", *map(" ".join, words)], "t": ["x", *(f"{a}s {b}s" for a, b in words)]}
+    lines = command("align s t --stem 3", **files).splitlines()
+    assert lines == ["", *["0-0 1-1"] * 12]
+    assert "s and t: 1 of 13 pairs get no links" in caplog.text
+    assert list(map(format_links, wordorder.align_lines(*files.values(), stem=3))) == lines
+    assert "eflomal" in command("align s t --model eflomall")
+    assert "go with the model 'pretrained'" in command("align s t --layer 3")
+    assert "t has 1 lines but s has 13" in command("align s t", t=["x"])
+
+
+def test_il_shuffles_as_a_study_with_that_seed_does(command):
+    lines = [" ".join(f"{name}{n}" for n in range(9)) for name in "ab"]
+    printed = command(
+        "il t t l --ties shuffle --attach random --seed 3", t=lines, l=["0-0 0-1"] * 2
+    )
+    policy = Policy(attach="random", ties="shuffle")
+    write_il("t", "t", "l", flip=False, policy=policy, text="il", order="o", stats="s", seed=3)
+    assert printed.splitlines() == list(read_lines("il"))
+    assert len(set(read_lines("o"))) == 2
+    assert command("il t t l --ties shuffle --attach random") != printed

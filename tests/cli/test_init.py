@@ -1,4 +1,5 @@
 import gzip
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,14 @@ def test_init_writes_a_valid_study_that_suits_the_files():
     assert config["corpora"]["en-kn"]["holdout"] == {"dev": 150, "test": 300}
     assert {"reordering", "smt", "probing"} <= config.keys()
     assert load_study(config, ROOT / "workflow" / "schemas").name == "en-kn"
+
+
+def test_init_chooses_eflomal_where_it_is_installed(monkeypatch):
+    pytest.importorskip("thot")
+    assert init("a.en a.kn")["alignment"] == {"model": "eflomal", "stem": 4}
+    monkeypatch.setitem(sys.modules, "thot", None)
+    monkeypatch.setattr("wordorder.cli.init.MOST_PAIRS_FOR_STEMS", 99)
+    assert init("a.en a.kn", "other.yaml")["alignment"] == {"model": "fast_align", "stem": None}
 
 
 def test_what_cannot_become_a_study_writes_nothing():

@@ -173,3 +173,29 @@ def test_the_schema_and_the_classes_have_the_same_keys_and_only_the_classes_defa
         nodes[getattr(sections, name.title().replace("_", ""))] = top["smt"]["properties"][name]
     for section, node in nodes.items():
         assert {field.name for field in dataclasses.fields(section)} == node["properties"].keys()
+
+
+GOLD = PAIR.replace("9]", "9], gold: {files: [a, b], links: a}")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (GOLD.replace("links: a", "links: c"), "gold: c does not exist"),
+        (GOLD.replace("[a, b]", "[a]"), "'files' needs two files"),
+        (GOLD.replace("gold:", "folder: x, gold:"), "gold: x/b does not exist"),
+        (GOLD.replace("gold:", "languages: [en], gold:"), "links join two languages"),
+        (GOLD.replace("gold:", "links: a, gold:"), "has its own 'links'"),
+        (PAIR + "alignment: {checkpoint: other}", "go with the model 'pretrained'"),
+        (PAIR + "alignment: {model: pretrained, checkpoint: ./c}", "./c is no folder"),
+    ],
+)
+def test_faults_of_gold_links_and_of_the_aligner(text, message):
+    with pytest.raises(UserError, match=message):
+        load(text)
+
+
+def test_a_presets_stem_does_not_stop_the_pretrained_aligner():
+    warnings = []
+    load(GOLD + "alignment: {model: pretrained, stem: 4}", warn=warnings.append)
+    assert warnings == ["The aligner 'pretrained' reads whole words, so 'stem' has no effect."]

@@ -56,7 +56,10 @@ def test_an_encoder_at_chance_is_marked_and_never_best(results):
         ({"pair": "en-fr"}, set()),
         ({"pair": "en-kn", "train": GENERATED}, set()),
         ({"pair": "en-de", "report": {"papers": False}}, set()),
-        ({"pair": "en-kn", "train": GENERATED, "report": {"papers": True}}, set(TABLES)),
+        (
+            {"pair": "en-kn", "train": GENERATED, "report": {"papers": True}},
+            set(TABLES) - {"alignment"},
+        ),
     ],
 )
 def test_the_papers_figures_need_their_languages_and_real_text_or_a_request(

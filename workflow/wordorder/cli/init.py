@@ -1,5 +1,6 @@
 """`wordorder init`: write a study's config for two files."""
 
+import importlib.util
 import itertools
 import json
 import re
@@ -16,6 +17,10 @@ from wordorder.text.languages import is_iso_639, subtags, usual_scripts, warn_if
 from wordorder.util.files import write_lines
 
 FEWEST_PAIRS = 50
+STEM = 4
+"""Chosen on the gold sets of docs/alignment.md."""
+MOST_PAIRS_FOR_STEMS = 100_000
+"""Stems make up for a lack of text, and were measured on small corpora only."""
 
 _CODE = re.compile(r"(?<![^._ -])([A-Za-z]{2,3}(?:[-_][A-Z][A-Za-z]+)?)(?![^._ -])")
 # Most words of three letters are also the code of some language.
@@ -37,6 +42,10 @@ corpora:
     holdout: {{dev: {dev}, test: {test}}}  # drawn from train
     # dev: [files: [...]]  # external sets, for translation and probing
     # test: [files: [...]]
+
+# docs/alignment.md compares fast_align, eflomal and pretrained. The stem was chosen on its
+# gold sets; to check it for your languages, give the corpus `gold` links.
+alignment: {{model: {aligner}, stem: {stem}}}
 
 # Remove a study that you do not want.
 reordering: {{}}  # restore the word order from that of the other language
@@ -97,6 +106,11 @@ def size_for(pairs: int, gpu: bool) -> str:
     return "medium" if pairs <= 1_000_000 else "base"
 
 
+def best_aligner() -> str:
+    """eflomal's model is sil-thot's, which some platforms lack."""
+    return "eflomal" if importlib.util.find_spec("thot") else "fast_align"
+
+
 def write_study(
     files: Sequence[str], output: str, languages: Sequence[str] | None, encoding: str | None
 ) -> str:
@@ -134,6 +148,8 @@ def write_study(
         output=shlex.quote(output),
         pairs=pairs,
         size=size,
+        aligner=best_aligner(),
+        stem=STEM if pairs <= MOST_PAIRS_FOR_STEMS else "null",
     )
     write_lines(output, [text])
     return (

@@ -84,7 +84,8 @@ class Encoder:
 
     def _states(self, windows: Sequence[list[int]]) -> dict[int, Tensor]:
         """Encode lists of ids in batches of like length. Give each one's [pieces, width]."""
-        waiting, states = sorted(range(len(windows)), key=lambda n: -len(windows[n])), {}
+        waiting = sorted(range(len(windows)), key=lambda n: -len(windows[n]))
+        states: dict[int, Tensor] = {}
         while waiting:
             size = max(1, _PIECES_IN_A_BATCH[self._device.type] // len(windows[waiting[0]]))
             batch, waiting = waiting[:size], waiting[size:]

@@ -1,0 +1,45 @@
+import pytest
+
+from wordorder.report import links
+
+
+@pytest.mark.parametrize(
+    ("il", "said", "unsaid"),
+    [
+        ({}, "or have no link to the other language, keep their true order", "shuffled"),
+        ({"ties": "shuffle"}, "are shuffled. Words with no link to the other language keep", "ran"),
+        ({"attach": "random"}, "tie for a place keep their true order", "shuffled"),
+        ({"ties": "shuffle", "attach": "random"}, "9% and 4% of de", "flatters"),
+        ({"key": "random"}, "All the words of the input are shuffled", "flatters"),
+    ],
+)
+def test_the_caution_follows_the_policy(whole, il, said, unsaid):
+    note = links.leak_note(whole(il=il))
+    assert said in note
+    assert unsaid not in note
+
+
+def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results):
+    there, back = {"source": "en", "target": "de"}, {"source": "de", "target": "en"}
+    rates = {"aer": 40, "precision": 70, "recall": 50}
+    scores = [there | {"system": "mine", "metric": k, "value": v} for k, v in rates.items()]
+    scores += [
+        side | {"system": system, "metric": "ribes", "value": value}
+        for side, values in [(there, [0.9, 0.7]), (back, [0.81, 0.8])]
+        for system, value in zip(["mine", "human"], values, strict=True)
+    ]
+    tests = [there | {"metric": "ribes", "low": 0.1}, back | {"metric": "ribes"}]
+    found = results(alignment_scores=scores, alignment_tests=tests)
+    rate, german, english = links.findings(found)
+    assert "mine has an AER of 40.0. People also drew 70% of its links, and it finds 50%" in rate
+    assert (
+        "German in English order has a RIBES of 0.900 under the aligner's links, and 0.700"
+        in german
+    )
+    assert "hides" in german
+    assert english.endswith("not significant.")
+    cells = [[cell.text for cell in row.values()] for row in links.table(found).rows]
+    assert cells == [
+        ["mine", "40.0", "70.0", "50.0", "0.900", "0.810"],
+        ["human", "0.700", "0.800"],
+    ]

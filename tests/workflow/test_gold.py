@@ -1,0 +1,32 @@
+from runs import run, scores
+from wordorder.util.files import write_lines
+
+# It learns nothing, so the job's time goes on no compiling.
+DIAGONAL = """\
+def align(pairs, settings, workers):
+    pairs = list(pairs)
+    assert len(pairs) > 50 and pairs[-1][0] == ["the", "10␣000", "owls"]
+    return ([(i, i) for i in range(min(map(len, pair)))] for pair in pairs)
+"""
+
+
+def test_the_alignment_study_needs_none_of_the_links_that_models_train_on(tmp_path):
+    (tmp_path / "diagonal.py").write_text(DIAGONAL, encoding="utf-8")
+    write_lines(tmp_path / "gold.en", ["The 10\u00a0000 owls"])
+    write_lines(tmp_path / "gold.kn", ["ಅ ಆ ಇ"])
+    write_lines(tmp_path / "gold.links", ["1-3 2-2 3-1 1p1"])
+    gold = {"files": ["gold.en", "gold.kn"], "links": "gold.links", "one_based": True}
+    corpus = {"train": [{"generate": 100}], "holdout": {"dev": 5, "test": 5}, "gold": gold}
+    config = {"name": "a", "corpora": {"en-kn": corpus}, "reordering": {}}
+    output = run(tmp_path, config | {"alignment": {"model": "./diagonal.py"}}, "alignment")
+    assert "AER on en-kn/gold: diagonal 50.0" in output
+    rows = scores(tmp_path, "a")
+    assert {(row["study"], row["testset"]) for row in rows} == {("alignment", "en-kn/gold")}
+    assert [(r["system"], r["metric"], float(r["low"])) for r in rows if r["target"] == "kn"] == [
+        ("diagonal", "aer", 50),
+        ("diagonal", "precision", 66.67),
+        ("diagonal", "recall", 33.33),
+        ("diagonal", "ribes", 1),
+        ("human", "ribes", 0),
+    ]
+    assert [path.name for path in (tmp_path / "results/a/align/en-kn").iterdir()] == ["gold"]
