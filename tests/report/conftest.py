@@ -80,6 +80,14 @@ def _tables(study):
                 for row in rows
                 if outside.get(row["system"], row["testset"]) == row["testset"]
             ]
+    linked = label | {"study": "alignment", "seed": ""}
+    rates = dict.fromkeys(["aer", "precision", "recall"], 1)
+    tables["alignment_scores"] = _scored(linked, {"eflomal": 40}, ["gold"], rates)[0]
+    tables["alignment_tests"] = []
+    for side in linked, linked | {"source": target, "target": "en"}:
+        scores, tests = _scored(side, {"human": 35, "eflomal": 40}, ["gold"], {"ribes": 0.02})
+        tables["alignment_scores"] += scores
+        tables["alignment_tests"] += tests
     label |= {"study": "probing", "target": "en"}
     tables["wrd_scores"] = [
         row

@@ -90,6 +90,7 @@ def test_many_test_sets_crowd_no_study_out_of_the_headlines(whole, results):
     lines = headlines(dataclasses.replace(made, tables=tables))
     assert len(lines) == 8
     assert {line.split()[0] for line in lines} == {
+        "Alignment,",
         "Reordering",
         "Phrase-based",
         "Neural",

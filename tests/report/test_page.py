@@ -68,6 +68,14 @@ def test_a_study_alone_has_only_its_own_section(whole, tmp_path, kept):
     assert re.findall('<section id="(reordering|smt|probing)"', page) == [kept]
 
 
+def test_gold_links_get_a_section_and_a_finding(whole, tmp_path):
+    assert "AER" not in render(whole(), Samples(), tmp_path)
+    corpus = vars(whole().study.corpora["en-de"]) | {"gold": {"files": ["a", "b"], "links": "c"}}
+    page = render(whole(corpora={"en-de": corpus}), Samples(), tmp_path)
+    assert '<section id="alignment">' in page
+    assert "the aligner eflomal has an AER of 40.0" in page
+
+
 def test_samples_travel_as_json(samples):
     assert structure(Samples, json.loads(json.dumps(dataclasses.asdict(samples)))) == samples
     assert all(Path(path).exists() for path in samples.paths)
