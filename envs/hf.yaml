@@ -1,4 +1,4 @@
-# Probing Hugging Face checkpoints.
+# Hugging Face checkpoints, probed or as the aligner.
 channels: [conda-forge]
 dependencies:
   - python=3.11

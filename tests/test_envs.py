@@ -58,11 +58,12 @@ def distributions():
 
 @pytest.mark.parametrize(("env", "script"), sorted(SCRIPTS))
 def test_each_rules_env_has_what_its_script_imports(distributions, env, script):
-    chosen = {"detector_env": "torch", "examples_env": "text"}
+    chosen = {"detector_env": "torch", "examples_env": "text", "aligner_env": "text"}
     pins = PINS[chosen.get(env) or re.search(r"(\w+)\.yaml", env)[1]]
     files = modules_used(ROOT / "workflow" / script)
-    if script == "scripts/align.py":
-        files += [file for name in ALIGNERS.built_in for file in ALIGNERS.find(name).files("align")]
+    if env == "aligner_env":  # `pretrained` has hf.yaml, and is checked with fetch_aligner.py
+        names = ALIGNERS.built_in.keys() - {"pretrained"}
+        files += [file for name in names for file in ALIGNERS.find(name).files("align")]
     if script == "scripts/decode.py":  # a system with a network has a rule of its own
         pins = PINS["torch"]
     modules = {name for path in files for name in imported(path)}

@@ -129,7 +129,7 @@ properties:
         $ref: "#/$defs/names"
         items: {enum: [wrd, nmt, untrained, pretrained]}
       pretrained:
-        description: Hugging Face checkpoints, as names or folders. Each gets a twin with random weights.
+        description: Hugging Face checkpoints, as names, `name@revision` or folders. Each gets a twin with random weights.
         type: array
         uniqueItems: true
         items: {$ref: "#/$defs/path"}

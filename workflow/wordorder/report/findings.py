@@ -29,12 +29,13 @@ def _texts(results: Results, name: str, task: str) -> Iterator[str]:
 
 def _detectors(results: Results) -> Iterator[str]:
     scores = results.on("wrd-scores")
-    for (corpus, condition), group in scores.by("corpus", "condition").items():
+    for (corpus, condition, causal), group in results.rivals(scores).items():
         if condition:
             both = {name: rows.mean("both") for name, rows in group.each("system").items()}
             shares = ", ".join(f"{name} {both[name]:.1f}%" for name in _leaders(both))
             chance = scores.where(system="chance").mean("both")
-            yield f"Probing, {setting(corpus, condition)}: {shares} (chance {chance:.1f}%)"
+            kind = f"{'causal, ' if causal else ''}{setting(corpus, condition)}"
+            yield f"Probing, {kind}: {shares} (chance {chance:.1f}%)"
 
 
 def _aligners(results: Results) -> Iterator[str]:
@@ -43,7 +44,7 @@ def _aligners(results: Results) -> Iterator[str]:
 
 
 def headlines(results: Results) -> list[str]:
-    """Give the main scores in at most 8 lines. The `*-scores` tables of any study will do."""
+    """Give the main scores in at most 8 lines, from any study's `*-scores` and `wrd-layers`."""
     topics = [
         list(_texts(results, "reordering", "Reordering")),
         list(_texts(results, "smt", "Phrase-based")),

@@ -11,7 +11,7 @@ from wordorder.report import links
 from wordorder.report.comparisons import Comparison, comparisons
 from wordorder.report.descriptions import language
 from wordorder.report.results import Results, Rows
-from wordorder.report.terms import heading, listing, meaning, number, setting
+from wordorder.report.terms import causal_note, encoders, heading, listing, meaning, number
 
 _METRICS = {
     "bleu": "BLEU (0 to 100) measures the runs of words that an output shares with the right one.",
@@ -145,18 +145,20 @@ class _Writer:
             guesses.append(f"{chance:.1f}% of the {rows.size:,} moves in {testset}")
             where = f", on {testset}" if len(sets) > 1 else ""
             findings += [
-                f"Encoders {setting(*key)}{where}: {_ranking(self._results, group)}"
-                for key, group in rows.by("corpus", "condition").items()
+                f"{encoders(*key)}{where}: {_ranking(self._results, group)}"
+                for key, group in self._results.rivals(rows).items()
                 if key[1]
             ]
-        encoders = (self._name("probing", s) for s in scores.each("system") if s != "chance")
+        names = (self._name("probing", s) for s in scores.each("system") if s != "chance")
         unit = "word" if probing.unit == "word" else "word, or part of a word,"
         task = (
             f"One {unit} of a sentence is moved. A small network must say where it is and where it "
             "came from, and sees only what an encoder (a network that reads sentences) made of the "
             "sentence. The more moves it finds, the more that encoder keeps of word order. "
-            f"Guessing finds {listing(guesses)}. The study has {listing(encoders)}."
+            f"Guessing finds {listing(guesses)}. The study has {listing(names)}."
         )
+        if causal := self._results.causal():
+            task += f" Of these, {causal_note(causal)}"
         return Topic("What encoders know of word order", task, findings)
 
 

@@ -109,6 +109,19 @@ class Results:
         system = rows.first["study"], rows.first["system"]
         return any((output.study, output.name) == system for output in self.study.outputs)
 
+    def causal(self) -> list[str]:
+        """Name the encoders whose states cannot see rightwards."""
+        return list(self["wrd-layers"].where(causal="1").each("system"))
+
+    def rivals(self, scores: Rows) -> dict[tuple[str, str, bool], Rows]:
+        """Group detectors' scores by corpus, condition and whether the encoder is causal."""
+        causal = self.causal()
+        marked = Rows({**row, "causal": str(int(row["system"] in causal))} for row in scores)
+        groups = marked.by("corpus", "condition", "causal").items()
+        return {
+            (corpus, condition, mark == "1"): rows for (corpus, condition, mark), rows in groups
+        }
+
     def above_chance(self, rows: Rows) -> bool:
         """Tell whether a detector's interval for `both` lies above chance in every seed."""
         chance = self["wrd-scores"].where(system="chance", testset=rows.first["testset"])

@@ -11,6 +11,8 @@ from wordorder.report.table import AT_CHANCE, OUTSIDE, Cell, Table, cell, is_pub
 from wordorder.report.terms import (
     PROBING_PAPER,
     REORDERING_PAPER,
+    causal_note,
+    encoders,
     heading,
     listing,
     number,
@@ -148,11 +150,13 @@ def _detector(results: Results, scores: Rows) -> dict[str, Cell]:
 
 def wrd(results: Results) -> Table:
     table, main = Table(), results.on("wrd-scores").each("testset")
-    groups = results.tested("wrd-scores").by("testset", "corpus", "condition")
-    for (testset, corpus, condition), group in groups.items():
+    sets = results.tested("wrd-scores").each("testset").values()
+    groups = (group for scores in sets for group in results.rivals(scores).items())
+    for (corpus, condition, causal), group in groups:
+        testset = group.first["testset"]
         systems = group.each("system")
         ranked = _ranked(results, systems)
-        title = f"Encoders {setting(corpus, condition)}" if condition else "Guessing"
+        title = encoders(corpus, condition, causal) if condition else "Guessing"
         for system, rows in systems.items():
             row = {
                 "encoder": Cell(
@@ -172,6 +176,8 @@ def wrd(results: Results) -> Table:
     ]
     if "Both, word broken" in table.columns:
         table.notes.append("A word is broken where the move parts its pieces.")
+    if results.causal():
+        table.notes.append(causal_note(results.causal()))
     _credit(table, PROBING_PAPER)
     return table
 
@@ -184,7 +190,8 @@ def translation(results: Results) -> Table:
             if group.main
             else results["wrd-scores"].where(testset=group.testset)
         )
-        detectors = scores.where(corpus=group.corpus, condition="nmt").each("system")
+        key = group.corpus, "nmt", system in results.causal()
+        detectors = results.rivals(scores).get(key, Rows([])).each("system")
         if system not in detectors:
             return {}
         return _ours(detectors[system], _DETECTION, _ranked(results, detectors))
@@ -195,6 +202,10 @@ def translation(results: Results) -> Table:
         f"{_DETECTION_NOTE} It reads the translation model's encoder. Beside a main test set, its "
         f"sentences are those of {probed}."
     )
+    if causal := [
+        name for name in results.causal() if results["translation-scores"].where(system=name)
+    ]:
+        table.notes.append(causal_note(causal))
     return table
 
 

@@ -1,6 +1,6 @@
 """The report's words for the metrics, systems and conditions that the tables name in short."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 REORDERING_PAPER = "Anirudh and Murthy"
 PROBING_PAPER = "Yang et al."
@@ -40,6 +40,12 @@ _SYSTEMS = {
         "disan": "self-attention whose heads each look one way",
         "san-nopos": "self-attention with no position signal",
         "disan-nopos": "one-way self-attention with no position signal",
+        "san-learned": "self-attention with a learnt vector for each position",
+        "san-rope": "self-attention with rotary positions, which tell how far apart two words are",
+        "san-alibi": "self-attention that heeds a word less the farther it is, on either side",
+        "san-relative": "self-attention with a learnt weighting of each distance and side",
+        "san-causal": "self-attention that looks only leftwards, as in a language model",
+        "san-causal-nopos": "leftward self-attention with no position signal",
     },
 }
 
@@ -67,6 +73,18 @@ def meaning(study: str, system: str) -> str | None:
         how = _REORDERERS.get(reorderer, reorderer)
         return f"translation in the source's order, then reordering by {how}"
     return _SYSTEMS[study].get(system)
+
+
+def causal_note(systems: Sequence[str]) -> str:
+    return (
+        f"{listing(systems)} {'is' if len(systems) == 1 else 'are'} causal: what such an encoder "
+        "makes of a word cannot depend on the words after it. So its detector also gets what it "
+        "made of the next word, and it is ranked apart."
+    )
+
+
+def encoders(corpus: str, condition: str, causal: bool) -> str:
+    return f"{'Causal encoders' if causal else 'Encoders'} {setting(corpus, condition)}"
 
 
 def setting(corpus: str, condition: str) -> str:

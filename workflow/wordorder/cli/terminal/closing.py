@@ -21,7 +21,8 @@ def headline_scores(plan: Plan) -> list[str]:
     """A table may be left from another config, so only what scores.tsv has too counts."""
     label = itemgetter(*LABEL)
     current = set(map(label, _scores(plan)))
-    found = Results.load(plan.study, (plan.results / "tables").glob("*-scores.tsv"))
+    folder = plan.results / "tables"
+    found = Results.load(plan.study, [*folder.glob("*-scores.tsv"), *folder.glob("wrd-layers.tsv")])
     tables = {
         name: Rows(row for row in rows if label(row) in current)
         for name, rows in found.tables.items()

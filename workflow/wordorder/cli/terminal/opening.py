@@ -12,6 +12,8 @@ def overview(plan: Plan, machine: Machine) -> dict[str, str]:
     study = plan.study
     seeds = f", {len(study.seeds)} seeds" if len(study.seeds) > 1 else ""
     studies = [f"{name} ({', '.join(part.corpora)})" for name, part in study.studies.items()]
+    if study.gold:
+        studies.append(f"alignment ({', '.join(study.gold)})")
     # Stages overlap, so they are listed in the order in which they end.
     stages = reversed(Counter(job.stage for job in reversed(plan.jobs)).items())
     return {

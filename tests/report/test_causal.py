@@ -1,0 +1,46 @@
+import dataclasses
+
+import pytest
+
+from wordorder.components import ENCODERS
+from wordorder.report.findings import headlines
+from wordorder.report.opening import topics
+from wordorder.report.tables import translation, wrd
+from wordorder.report.terms import meaning
+
+
+@pytest.fixture
+def made(whole, results):
+    """The best encoder, rnn, is said to be causal."""
+    marks = {"rnn": 1, "san": 0, "conv": 0}
+    layers = results(wrd_layers=[{"system": name, "causal": n} for name, n in marks.items()])
+    plain = whole(outputs=[], reordering=None, smt=None)
+    return dataclasses.replace(plain, tables=plain.tables | layers.tables)
+
+
+def test_the_tables_rank_causal_encoders_apart_and_say_why(made):
+    table, rest = wrd(made), "trained to find the move, on en-de/test (90 moves)"
+    causal, others = (table.groups[f"{kind} {rest}"] for kind in ("Causal encoders", "Encoders"))
+    assert [row["encoder"].text for row in causal] == ["rnn"]
+    assert [row["encoder"].text for row in others if row["Both"].best] == ["san"]
+    assert {row["system"].text for row in translation(made).rows if row["Both"].best} == {"san"}
+    for notes in (table.notes, translation(made).notes):
+        assert any(note.startswith("rnn is causal") and "next word" in note for note in notes)
+
+
+def test_the_findings_and_headlines_rank_causal_encoders_apart(made):
+    topic = next(topics(made))
+    assert "rnn is causal" in topic.task
+    assert topic.findings[:2] == [
+        "Causal encoders trained to find the move, on en-de/test: rnn finds 30.0% of the moves.",
+        "Encoders trained to find the move, on en-de/test: san finds 20.0% of the moves and "
+        "conv 10.0%.",
+    ]
+    assert {
+        "Probing, causal, trained to find the move: rnn 30.0% (chance 7.0%)",
+        "Probing, trained to find the move: san 20.0%, conv 10.0% (chance 7.0%)",
+    } <= set(headlines(made))
+
+
+def test_every_built_in_encoder_is_put_into_words():
+    assert all(meaning("probing", name) for name in ENCODERS.built_in)
