@@ -20,11 +20,11 @@ from pathlib import Path
 
 from wordorder.config.sections import LanguageModel, Phrases, Search
 from wordorder.smt.features import default_weights, write_weights
-from wordorder.smt.kneser_ney import estimate
-from wordorder.smt.language_model import pack_language_model
-from wordorder.smt.lexical import write_lexical_tables
-from wordorder.smt.moses_tables import write_moses_tables
-from wordorder.smt.phrase_table import build_phrase_table
+from wordorder.smt.lm.kneser_ney import estimate
+from wordorder.smt.lm.language_model import pack_language_model
+from wordorder.smt.phrases.lexical import write_lexical_tables
+from wordorder.smt.phrases.moses_tables import write_moses_tables
+from wordorder.smt.phrases.phrase_table import build_phrase_table
 from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 
 FULL_SIZE = 4_500_000

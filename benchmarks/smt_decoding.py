@@ -17,13 +17,13 @@ from typing import Any
 import numpy as np
 
 from wordorder.config.sections import LanguageModel, Phrases, Search
+from wordorder.smt.decoding.model import Model
+from wordorder.smt.decoding.stack_decoder import Decoder
 from wordorder.smt.features import read_weights
-from wordorder.smt.kneser_ney import estimate
-from wordorder.smt.language_model import pack_language_model
-from wordorder.smt.lexical import write_lexical_tables
-from wordorder.smt.model import Model
-from wordorder.smt.phrase_table import build_phrase_table
-from wordorder.smt.stack_decoder import Decoder
+from wordorder.smt.lm.kneser_ney import estimate
+from wordorder.smt.lm.language_model import pack_language_model
+from wordorder.smt.phrases.lexical import write_lexical_tables
+from wordorder.smt.phrases.phrase_table import build_phrase_table
 from wordorder.util.files import read_lines, read_table, read_tokens
 
 COLUMNS = "direction weights limit stack sentences/s Moses/s ratio no_worse mean_gap"

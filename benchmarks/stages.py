@@ -101,7 +101,7 @@ def wrd_stages(instances: int, workers: int) -> Iterator[Stage]:
 def train_one_step() -> None:
     """Do a whole training job with a tiny network, so that its time is that of starting."""
     from wordorder.nn.train.fitting import Fit
-    from wordorder.nn.train.plan import Training
+    from wordorder.nn.train.schedule import Training
     from wordorder.probe.training import probe_new_encoder
 
     shape = Architecture(layers=1, width=16, feed_forward=16, heads=2)

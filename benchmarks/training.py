@@ -31,7 +31,7 @@ from wordorder.nn.batches import endless
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_device
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.plan import Training
+from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trainer import usual_updater
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe

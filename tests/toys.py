@@ -13,7 +13,7 @@ from wordorder.config.sections import Language
 from wordorder.nn.dataset import write_examples
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, train_on
-from wordorder.nn.train.plan import Training
+from wordorder.nn.train.schedule import Training
 from wordorder.text.bpe import learn_codes
 from wordorder.text.subwords import save_subwords
 from wordorder.util.files import write_lines, write_tokens

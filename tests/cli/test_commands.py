@@ -9,7 +9,7 @@ import wordorder
 from runs import ROOT
 from wordorder.align.il import Policy, write_il
 from wordorder.align.links import format_links
-from wordorder.cli.comparison import compare
+from wordorder.api.compare import compare
 from wordorder.cli.main import main
 from wordorder.util.files import read_lines, write_lines
 

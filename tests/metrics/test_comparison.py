@@ -5,7 +5,7 @@ import pytest
 from sacrebleu.metrics import BLEU
 from sacrebleu.significance import PairedTest
 
-from wordorder.cli.comparison import compare
+from wordorder.api.compare import compare
 from wordorder.errors import UserError
 from wordorder.sources.demo.grammar import generate
 

@@ -7,14 +7,14 @@ import time
 import numpy as np
 import pytest
 
-from wordorder.cli.comparison import compare
+from wordorder.api.compare import compare
 from wordorder.cli.comparison_table import comparison_lines
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.metrics.evaluation import score_outputs
 from wordorder.metrics.labels import SCORES, Evaluation, Hypotheses
 from wordorder.metrics.runs import write_signatures, write_summaries
-from wordorder.metrics.store import list_runs, load_statistics
+from wordorder.metrics.statistics_folder import list_runs, load_statistics
 from wordorder.util.files import read_lines, read_table, write_lines, write_table
 
 RAW = ["The owl, too, sat on Anna's roof.", '"The cat left," said the owl.', "Anna saw R&D fail."]

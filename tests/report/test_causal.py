@@ -3,10 +3,10 @@ import dataclasses
 import pytest
 
 from wordorder.components import ENCODERS
-from wordorder.report.findings import headlines
-from wordorder.report.opening import topics
+from wordorder.report.prose.findings import headlines
+from wordorder.report.prose.opening import topics
+from wordorder.report.prose.terms import meaning
 from wordorder.report.tables import translation, wrd
-from wordorder.report.terms import meaning
 
 
 @pytest.fixture

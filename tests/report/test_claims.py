@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from wordorder.report.claims import CLAIMS, verdict
+from wordorder.report.prose.claims import CLAIMS, verdict
 
 CHANCE = {"system": "chance", "value": 2.0}
 

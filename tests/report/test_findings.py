@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import wordorder
-from wordorder.report.cautions import cautions
-from wordorder.report.findings import headlines
-from wordorder.report.opening import topics
+from wordorder.report.prose.cautions import cautions
+from wordorder.report.prose.findings import headlines
+from wordorder.report.prose.opening import topics
 from wordorder.report.results import Results
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from wordorder.report import links
+from wordorder.report.prose import link_quality
 
 
 @pytest.mark.parametrize(
@@ -14,7 +14,7 @@ from wordorder.report import links
     ],
 )
 def test_the_caution_follows_the_policy(whole, il, said, unsaid):
-    note = links.leak_note(whole(il=il))
+    note = link_quality.leak_note(whole(il=il))
     assert said in note
     assert unsaid not in note
 
@@ -30,7 +30,7 @@ def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results):
     ]
     tests = [there | {"metric": "ribes", "low": 0.1}, back | {"metric": "ribes"}]
     found = results(alignment_scores=scores, alignment_tests=tests)
-    rate, german, english = links.findings(found)
+    rate, german, english = link_quality.findings(found)
     assert "mine has an AER of 40.0. People also drew 70% of its links, and it finds 50%" in rate
     assert (
         "German in English order has a RIBES of 0.900 under the aligner's links, and 0.700"
@@ -38,7 +38,7 @@ def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results):
     )
     assert "hides" in german
     assert english.endswith("not significant.")
-    cells = [[cell.text for cell in row.values()] for row in links.table(found).rows]
+    cells = [[cell.text for cell in row.values()] for row in link_quality.table(found).rows]
     assert cells == [
         ["mine", "40.0", "70.0", "50.0", "0.900", "0.810"],
         ["human", "0.700", "0.800"],

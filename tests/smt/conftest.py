@@ -5,12 +5,12 @@ import pytest
 
 from wordorder.align.links import format_links
 from wordorder.config.sections import Phrases
-from wordorder.smt.arpa import write_arpa
 from wordorder.smt.features import default_weights, write_weights
-from wordorder.smt.kneser_ney import estimate
-from wordorder.smt.language_model import pack_language_model
-from wordorder.smt.lexical import write_lexical_tables
-from wordorder.smt.phrase_table import build_phrase_table
+from wordorder.smt.lm.arpa import write_arpa
+from wordorder.smt.lm.kneser_ney import estimate
+from wordorder.smt.lm.language_model import pack_language_model
+from wordorder.smt.phrases.lexical import write_lexical_tables
+from wordorder.smt.phrases.phrase_table import build_phrase_table
 from wordorder.sources.demo.grammar import generate_aligned
 from wordorder.util.files import write_lines, write_tokens
 

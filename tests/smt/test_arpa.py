@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.smt.arpa import MARKERS, open_arpa
+from wordorder.smt.lm.arpa import MARKERS, open_arpa
 
 TEXT = """made by some tool
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wordorder.smt.decimals import from_decimals, to_decimals
+from wordorder.smt.phrases.decimals import from_decimals, to_decimals
 
 random = np.random.default_rng(0)
 

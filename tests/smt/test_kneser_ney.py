@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.smt.arpa import BEGIN, END, Arpa, open_arpa
-from wordorder.smt.kneser_ney import estimate, kneser_ney
-from wordorder.smt.language_model import open_language_model
-from wordorder.smt.lm_scores import advance, walk
+from wordorder.smt.lm.arpa import BEGIN, END, Arpa, open_arpa
+from wordorder.smt.lm.kneser_ney import estimate, kneser_ney
+from wordorder.smt.lm.language_model import open_language_model
+from wordorder.smt.lm.lm_scores import advance, walk
 from wordorder.util.files import read_lines, read_table, read_tokens, write_lines
 
 

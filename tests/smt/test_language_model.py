@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.smt import arpa
-from wordorder.smt.arpa import BEGIN, UNKNOWN, Arpa, Ngrams
-from wordorder.smt.kneser_ney import kneser_ney
-from wordorder.smt.language_model import open_language_model, pack_language_model
-from wordorder.smt.lm_scores import advance, ceiling, walk
+from wordorder.smt.lm import arpa
+from wordorder.smt.lm.arpa import BEGIN, UNKNOWN, Arpa, Ngrams
+from wordorder.smt.lm.kneser_ney import kneser_ney
+from wordorder.smt.lm.language_model import open_language_model, pack_language_model
+from wordorder.smt.lm.lm_scores import advance, ceiling, walk
 
 
 def pruned_model(order, kept, random):

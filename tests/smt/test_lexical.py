@@ -2,7 +2,7 @@ import pytest
 
 from wordorder.errors import UserError
 from wordorder.smt.arrays import Vocabulary
-from wordorder.smt.lexical import read_lexical_table
+from wordorder.smt.phrases.lexical import read_lexical_table
 from wordorder.util.files import read_lines, write_lines
 
 

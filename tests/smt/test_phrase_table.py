@@ -7,10 +7,10 @@ import pytest
 
 from wordorder.config.sections import Phrases
 from wordorder.errors import UserError
-from wordorder.smt import bitext, phrase_table
-from wordorder.smt.moses_tables import write_moses_tables
-from wordorder.smt.phrase_index import PhraseTable
-from wordorder.smt.phrase_table import build_phrase_table
+from wordorder.smt.phrases import bitext, phrase_table
+from wordorder.smt.phrases.moses_tables import write_moses_tables
+from wordorder.smt.phrases.phrase_index import PhraseTable
+from wordorder.smt.phrases.phrase_table import build_phrase_table
 from wordorder.util.files import read_lines, read_table
 
 

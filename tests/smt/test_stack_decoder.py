@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from wordorder.config.sections import Search
-from wordorder.smt import phrase_index, stack_decoder
-from wordorder.smt.arpa import BEGIN, END
 from wordorder.smt.arrays import row_hashes
-from wordorder.smt.decimals import to_decimals
+from wordorder.smt.decoding import stack_decoder
+from wordorder.smt.decoding.model import Model
+from wordorder.smt.decoding.stack_decoder import Decoder
 from wordorder.smt.features import (
     AFTER,
     BEFORE,
@@ -23,12 +23,13 @@ from wordorder.smt.features import (
     default_weights,
     read_weights,
 )
-from wordorder.smt.kneser_ney import kneser_ney
-from wordorder.smt.language_model import open_language_model
-from wordorder.smt.lm_scores import walk
-from wordorder.smt.model import Model
-from wordorder.smt.stack_decoder import Decoder
-from wordorder.smt.store import creating
+from wordorder.smt.lm.arpa import BEGIN, END
+from wordorder.smt.lm.kneser_ney import kneser_ney
+from wordorder.smt.lm.language_model import open_language_model
+from wordorder.smt.lm.lm_scores import walk
+from wordorder.smt.mapped import creating
+from wordorder.smt.phrases import phrase_index
+from wordorder.smt.phrases.decimals import to_decimals
 from wordorder.util.files import read_lines, read_tokens
 
 

@@ -101,7 +101,12 @@ def test_impossible_limits_are_refused(toy, setting):
 def test_jobs_import_no_library_that_they_do_not_need():
     script = """
 import sys
-from wordorder.smt import kneser_ney, language_model, lexical, moses_tables, phrase_table, preorder
+from wordorder.smt.lm import kneser_ney
+from wordorder.smt.lm import language_model
+from wordorder.smt.phrases import lexical
+from wordorder.smt.phrases import moses_tables
+from wordorder.smt.phrases import phrase_table
+from wordorder.smt import preorder
 assert "numba" not in sys.modules
 from wordorder.smt import system
 assert not {"sacrebleu", "torch"} & sys.modules.keys()

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordorder.errors import UserError
-from wordorder.sources import lines as text
 from wordorder.sources.lines import decode_lines
 from wordorder.text.normalise import normalise
 
@@ -90,7 +89,7 @@ def test_text_that_would_be_misread_is_refused(data, encoding, message):
 
 
 def test_an_endless_line_is_refused_at_the_limit(monkeypatch):
-    monkeypatch.setattr(text, "MAX_LINE_LENGTH", 100_000)
+    monkeypatch.setattr("wordorder.sources.lines.MAX_LINE_LENGTH", 100_000)
     assert len(lines(b"short\n" * 50_000 + b"x" * 100_000)) == 50_001
     stream = Kept(b"short\n" + b"x" * 1_000_000)
     with pytest.raises(UserError, match="line 2 is longer than the limit"):

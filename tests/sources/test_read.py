@@ -6,7 +6,6 @@ import zipfile
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.sources import read as sources
 from wordorder.sources.demo.grammar import generate
 from wordorder.sources.read import read_source, read_sources
 from wordorder.text.normalise import normalise
@@ -153,7 +152,7 @@ def test_swapped_files_are_suspected(folder, caplog):
 
 
 def test_the_length_limit_holds_for_records_too(monkeypatch):
-    monkeypatch.setattr(sources, "MAX_LINE_LENGTH", 4)
+    monkeypatch.setattr("wordorder.sources.read.MAX_LINE_LENGTH", 4)
     with pytest.raises(UserError, match="record 1 is longer than the limit"):
         read({"file": "a.tmx"})
 

@@ -1,6 +1,6 @@
 from job import Job, run_job
 from wordorder.config.sections import LanguageModel
-from wordorder.smt.kneser_ney import estimate
+from wordorder.smt.lm.kneser_ney import estimate
 
 
 @run_job

@@ -1,5 +1,5 @@
 from job import Job, run_job
-from wordorder.smt.moses_tables import write_moses_tables
+from wordorder.smt.phrases.moses_tables import write_moses_tables
 
 
 @run_job

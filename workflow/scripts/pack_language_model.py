@@ -1,5 +1,5 @@
 from job import Job, run_job
-from wordorder.smt.language_model import pack_language_model
+from wordorder.smt.lm.language_model import pack_language_model
 
 
 @run_job

@@ -1,7 +1,7 @@
 from job import Job, run_job
 from wordorder.config.sections import Phrases
-from wordorder.smt.lexical import write_lexical_tables
-from wordorder.smt.phrase_table import build_phrase_table
+from wordorder.smt.phrases.lexical import write_lexical_tables
+from wordorder.smt.phrases.phrase_table import build_phrase_table
 
 
 @run_job

@@ -2,7 +2,7 @@
 
 from job import Job
 from wordorder.nn.train.fitting import Fit
-from wordorder.nn.train.plan import Training
+from wordorder.nn.train.schedule import Training
 
 
 def fit_of(job: Job) -> Fit:

@@ -9,13 +9,13 @@ __version__ = "0.1.0"
 
 # Loaded on first use: the Snakefile imports this package where torch is not installed.
 _HOMES = {
-    "load": "wordorder.api.models",
-    "translate": "wordorder.api.models",
-    "detect": "wordorder.api.models",
-    "reorder_lines": "wordorder.api.models",
-    "compare": "wordorder.cli.comparison",
+    "load": "wordorder.api.loading",
+    "translate": "wordorder.api.loading",
+    "detect": "wordorder.api.loading",
+    "reorder_lines": "wordorder.api.loading",
+    "compare": "wordorder.api.compare",
     "score": "wordorder.metrics.scoring",
-    "align_lines": "wordorder.align.lines",
+    "align_lines": "wordorder.align.standalone",
     "aer": "wordorder.align.quality",
     "source_order": "wordorder.align.il",
 }

@@ -1,5 +1,5 @@
 from wordorder.align.alignment import APART
-from wordorder.config.aligner import PRETRAINED
+from wordorder.config.aligner_check import PRETRAINED
 
 ALIGNER = ALIGNERS.find(STUDY.alignment.model)
 IS_NEURAL = STUDY.alignment.model == PRETRAINED

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from wordorder.metrics.aggregates import METRICS
-from wordorder.metrics.results import run_name
+from wordorder.metrics.between_studies import run_name
 from wordorder.metrics.summary import Row
 
 _HEADER = ["system", "metric", "value", "95% interval", "delta", "95% interval", "p"]

@@ -9,7 +9,13 @@ import sys
 from collections.abc import Sequence
 
 from wordorder import __version__
-from wordorder.cli import links, models, scores, study, wrd
+from wordorder.cli import (
+    link_commands,
+    model_commands,
+    score_commands,
+    study_commands,
+    wrd_commands,
+)
 from wordorder.errors import UserError
 
 
@@ -19,7 +25,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for group in study, models, scores, links, wrd:
+    for group in study_commands, model_commands, score_commands, link_commands, wrd_commands:
         group.add_commands(commands)
     return parser
 

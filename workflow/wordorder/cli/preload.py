@@ -1,25 +1,27 @@
 """What the process that jobs are forked from has loaded already. See `warm_start`."""
 
+# ruff: noqa: E402, F401
+
 import gc
-import importlib
 
-_PACKAGES = ["snakemake.iocontainers", "langcodes.data_dicts", "sacrebleu"]
-_LIBRARY = [
-    "api.phrase_based",
-    "corpus.split",
-    "metrics.evaluation",
-    "probe.detection",
-    "probe.training",
-    "probe.translation",
-    "reorder.prediction",
-    "smt.tuning",
-    "util.job_log",
-]
-
+# Imports make objects that last, and collecting among them would only slow every job.
 gc.disable()
-for name in [*_PACKAGES, *(f"wordorder.{module}" for module in _LIBRARY)]:
-    importlib.import_module(name)
+
+import langcodes.data_dicts
+import numba
+import sacrebleu
+import snakemake.iocontainers
+
+import wordorder.api.phrase_based
+import wordorder.metrics.evaluation
+import wordorder.probe.detection
+import wordorder.probe.training
+import wordorder.probe.translation
+import wordorder.reorder.prediction
+import wordorder.smt.tuning
+import wordorder.util.job_log
+
 # Numba loads most of itself only when it first compiles.
-importlib.import_module("numba").njit(lambda: 0)()
+numba.njit(lambda: 0)()
 gc.freeze()
 gc.enable()

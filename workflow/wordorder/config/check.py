@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.components import ALIGNERS, ENCODERS
-from wordorder.config.aligner import aligner_doubts, aligner_faults
+from wordorder.config.aligner_check import aligner_doubts, aligner_faults
 from wordorder.config.models import SHAPE_KEYS
 from wordorder.config.sections import HUMAN, Corpus, Output, Probing, Smt, Source, Study
 from wordorder.config.systems import (

@@ -10,7 +10,7 @@ from wordorder.errors import UserError
 from wordorder.metrics.aggregates import Statistics
 from wordorder.metrics.counting import Forms, Lines, sentence_statistics, signatures
 from wordorder.metrics.labels import Evaluation, Hypotheses
-from wordorder.metrics.store import Run, digest, save_runs
+from wordorder.metrics.statistics_folder import Run, digest, save_runs
 from wordorder.metrics.texts import Named, mismatch
 from wordorder.sources.archives import read_text
 from wordorder.sources.suspicions import suspicions

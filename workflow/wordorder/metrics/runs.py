@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordorder.metrics.aggregates import HEADLINE, METRICS
 from wordorder.metrics.labels import ESTIMATE, LABEL, SCORES, TESTS, Label, comparisons
-from wordorder.metrics.store import Run, list_runs, load_statistics
+from wordorder.metrics.statistics_folder import Run, list_runs, load_statistics
 from wordorder.metrics.summary import by_length, differences, estimates
 from wordorder.util.files import PathLike, write_table
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from wordorder.nn.dataset import Examples, Indices
-from wordorder.nn.train.plan import rows_in
+from wordorder.nn.train.schedule import rows_in
 from wordorder.text.vocabulary import PAD
 
 Batch = dict[str, Tensor]

@@ -1,4 +1,4 @@
-"""Hugging Face checkpoints as frozen encoders. No other module needs `transformers`."""
+"""Hugging Face checkpoints as frozen encoders."""
 
 import functools
 from collections.abc import Sequence

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.report.plot import Line, Panel, Plot, save_plot
+from wordorder.report.prose.terms import setting
 from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score
-from wordorder.report.terms import setting
 from wordorder.util.files import PathLike
 
 _FOUND = "moves found (Both), %"

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import jinja2
 
-from wordorder.report import descriptions, examples, provenance, terms
-from wordorder.report.cautions import cautions
-from wordorder.report.claims import verdict
+from wordorder.report import provenance, showcase
 from wordorder.report.config_text import config_text
 from wordorder.report.contents import figure_titles, table_titles
-from wordorder.report.departures import departures
-from wordorder.report.opening import topics
+from wordorder.report.prose import descriptions, terms
+from wordorder.report.prose.cautions import cautions
+from wordorder.report.prose.claims import verdict
+from wordorder.report.prose.departures import departures
+from wordorder.report.prose.opening import topics
 from wordorder.report.results import SMALLEST_BIN, Results
 from wordorder.report.samples import Samples
 from wordorder.report.table import MARKS, is_published
@@ -35,7 +36,7 @@ def _environment(folder: Path, results: Results) -> jinja2.Environment:
     )
     environment.filters.update(
         cell=_cell,
-        direction=examples.direction,
+        direction=showcase.direction,
         language=descriptions.language,
         listing=terms.listing,
     )
@@ -82,9 +83,9 @@ def write_page(
         departures={
             name: list(departures(study, name, sizes, tokenizers)) for name in study.studies
         },
-        reordered=list(map(examples.reordering_example, samples.reordering)),
-        translated=list(map(examples.translation_example, samples.translation)),
-        detected=samples.wrd and examples.wrd_example(results, samples.wrd),
+        reordered=list(map(showcase.reordering_example, samples.reordering)),
+        translated=list(map(showcase.translation_example, samples.translation)),
+        detected=samples.wrd and showcase.wrd_example(results, samples.wrd),
         stages=list(provenance.stages(folder / "benchmarks")),
         versions=provenance.versions(folder / "logs"),
         config=config_text(study),

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from wordorder.report.prose.terms import number
 from wordorder.report.results import Score
 from wordorder.report.spreadsheet import write_sheet
-from wordorder.report.terms import number
 from wordorder.util.files import PathLike
 
 

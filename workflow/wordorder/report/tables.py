@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from wordorder.report import links, published
+from wordorder.report import published
 from wordorder.report.comparisons import Comparison, comparisons
 from wordorder.report.latex import write_latex
-from wordorder.report.results import Results, Rows
-from wordorder.report.table import AT_CHANCE, OUTSIDE, Cell, Table, cell, is_published, write_tsv
-from wordorder.report.terms import (
+from wordorder.report.prose import link_quality
+from wordorder.report.prose.terms import (
     PROBING_PAPER,
     REORDERING_PAPER,
     causal_note,
@@ -18,6 +17,8 @@ from wordorder.report.terms import (
     number,
     setting,
 )
+from wordorder.report.results import Results, Rows
+from wordorder.report.table import AT_CHANCE, OUTSIDE, Cell, Table, cell, is_published, write_tsv
 from wordorder.util.files import PathLike
 
 _RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", "both"], max) | {"ter": min}
@@ -112,7 +113,7 @@ def reordering(results: Results) -> Table:
     table.notes += [
         "il is the input, left as it is. Exact outputs equal the reference, and permutations have "
         "its words.",
-        links.leak_note(results),
+        link_quality.leak_note(results),
     ]
     return table
 
@@ -210,7 +211,7 @@ def translation(results: Results) -> Table:
 
 
 TABLES: dict[str, Callable[[Results], Table]] = {
-    "alignment": links.table,
+    "alignment": link_quality.table,
     "reordering": reordering,
     "smt": smt,
     "smt-edits": smt_edits,

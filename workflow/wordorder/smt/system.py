@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wordorder.config.sections import Search
+from wordorder.smt.decoding.model import Model
+from wordorder.smt.decoding.stack_decoder import Decoder, decode_all
 from wordorder.smt.features import read_weights
-from wordorder.smt.model import Model
-from wordorder.smt.stack_decoder import Decoder, decode_all
 from wordorder.util.files import PathLike
 
 

@@ -10,10 +10,10 @@ from wordorder.config.sections import Search, Tuning
 from wordorder.errors import UserError
 from wordorder.metrics.ngrams import bleu
 from wordorder.smt.arrays import Array, group, row_hashes
+from wordorder.smt.decoding.model import Model
+from wordorder.smt.decoding.stack_decoder import LONGEST_SENTENCE, Decoder, decode_all
 from wordorder.smt.features import FEATURES, default_weights, write_weights
 from wordorder.smt.mert import STATISTICS, Pool, count_matches, optimise
-from wordorder.smt.model import Model
-from wordorder.smt.stack_decoder import LONGEST_SENTENCE, Decoder, decode_all
 from wordorder.util.files import PathLike, read_parallel, write_table
 
 logger = logging.getLogger(__name__)

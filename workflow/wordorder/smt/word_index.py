@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wordorder.smt.arrays import Array, locate
-from wordorder.smt.store import Store, append
+from wordorder.smt.mapped import Store, append
 
 
 def _hashes(words: Iterable[str]) -> Array:

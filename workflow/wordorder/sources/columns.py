@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from wordorder.errors import UserError, suggestion
-from wordorder.sources.labels import label_words, named_for
+from wordorder.sources.language_labels import label_words, named_for
 from wordorder.sources.options import Options
 from wordorder.sources.prose import not_running_text
 from wordorder.text.normalise import normalise

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from wordorder.errors import UserError
 from wordorder.sources.columns import choose_columns, find_label, named_columns
-from wordorder.sources.labels import named_for
+from wordorder.sources.language_labels import named_for
 from wordorder.sources.lines import MAX_LINE_LENGTH, decode_lines
 from wordorder.sources.options import SAMPLE_SIZE, Options
 from wordorder.sources.prose import is_sentence, looks_like_header

@@ -10,7 +10,7 @@ from typing import Any
 
 from wordorder.errors import UserError
 from wordorder.sources.download import fetch
-from wordorder.sources.labels import match_languages
+from wordorder.sources.language_labels import match_languages
 from wordorder.sources.locations import download_name
 from wordorder.util.files import PathLike
 

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import DefusedXmlException, ElementTree
 
 from wordorder.errors import UserError
-from wordorder.sources.labels import match_languages
+from wordorder.sources.language_labels import match_languages
 from wordorder.sources.lines import MAX_LINE_LENGTH, beginning, decode, decode_lines
 from wordorder.sources.options import Options
 

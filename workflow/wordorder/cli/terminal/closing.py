@@ -7,7 +7,7 @@ from pathlib import Path
 from wordorder.cli.plan import Plan
 from wordorder.cli.terminal.words import near
 from wordorder.metrics.labels import LABEL
-from wordorder.report.findings import headlines
+from wordorder.report.prose.findings import headlines
 from wordorder.report.results import Results, Row, Rows
 from wordorder.util.files import read_table
 

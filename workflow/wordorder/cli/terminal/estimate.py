@@ -1,7 +1,7 @@
 """A rough time for a plan: the kind that tells minutes from hours and days.
 
 The CPU's rates are fitted to the trainings of the sizes `demo` and `small`. The GPU's follow the
-projections in docs/performance.md.
+targets in docs/performance.md.
 """
 
 from collections.abc import Mapping, Sequence

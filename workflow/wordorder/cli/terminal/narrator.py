@@ -12,7 +12,7 @@ from wordorder.cli.plan import Plan
 from wordorder.cli.terminal.closing import headline_scores, where_to_look
 from wordorder.cli.terminal.failures import explain_job, explain_run
 from wordorder.cli.terminal.machine import Machine
-from wordorder.cli.terminal.opening import overview
+from wordorder.cli.terminal.overview import overview
 from wordorder.cli.terminal.progress import Attempt, Progress
 from wordorder.cli.terminal.retraining import retraining
 from wordorder.cli.terminal.screen import Screen, standing

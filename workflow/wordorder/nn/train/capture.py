@@ -17,7 +17,7 @@ from torch import nn
 from wordorder.nn.batches import Batch, load_batch
 from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.train import distributed
-from wordorder.nn.train.plan import Training
+from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)

@@ -17,7 +17,7 @@ from wordorder.nn.train.checkpoints import resume_file
 from wordorder.nn.train.distributed import run_distributed
 from wordorder.nn.train.identity import training_code, training_key
 from wordorder.nn.train.migration import adopt_checkpoint
-from wordorder.nn.train.plan import Training
+from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trainer import Trainer, best_validation, usual_updater
 from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, write_table

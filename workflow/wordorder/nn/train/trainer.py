@@ -22,7 +22,7 @@ from wordorder.nn.device import device_of, inference
 from wordorder.nn.train import distributed
 from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
 from wordorder.nn.train.checkpoints import Progress, Weights, load_progress, save_progress
-from wordorder.nn.train.plan import Training
+from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)

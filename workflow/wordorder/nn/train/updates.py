@@ -13,7 +13,7 @@ from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.device import device_of, mixed_precision, seed_dropout
 from wordorder.nn.train import distributed
 from wordorder.nn.train.optimiser import AdamW
-from wordorder.nn.train.plan import Training
+from wordorder.nn.train.schedule import Training
 
 
 class Updater:

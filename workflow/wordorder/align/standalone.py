@@ -1,0 +1,73 @@
+"""Align two texts outside a study: `wordorder align`, and its twin."""
+
+import logging
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from wordorder.align.alignment import align_files
+from wordorder.align.links import Link, parse_links
+from wordorder.config.aligner_check import aligner_doubts, aligner_faults
+from wordorder.config.sections import Alignment
+from wordorder.errors import UserError
+from wordorder.text.pretokenised import keep_tokens
+from wordorder.util.files import in_step, read_lines, writing
+from wordorder.util.parallel import available_cores
+
+logger = logging.getLogger(__name__)
+
+
+def align_rows(
+    rows: Iterable[Sequence[str]], names: Sequence[str], settings: Alignment, workers: int
+) -> Iterator[str]:
+    """Yield a line of links for each row of a source and a target line, cut at U+0020 alone."""
+    if faults := list(aligner_faults(settings)):
+        raise UserError(" ".join(faults))
+    for doubt in aligner_doubts(settings):
+        logger.warning(doubt)
+    with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch:
+        source, target, links = (Path(scratch, name) for name in ("source", "target", "links"))
+        with writing(source) as sources, writing(target) as targets:
+            for row in rows:
+                for file, line in zip((sources, targets), row, strict=True):
+                    file.write(keep_tokens(line) + "\n")
+        align_files([source], [target], [links], settings, workers, names)
+        yield from read_lines(links)
+
+
+def _lines(sentences: Iterable[str], name: str) -> Iterator[str]:
+    fault = UserError(f"`{name}` must be a list of strings, each a sentence of tokens and spaces.")
+    if isinstance(sentences, str) or not isinstance(sentences, Iterable):
+        raise fault
+    for sentence in sentences:
+        if not isinstance(sentence, str):
+            raise fault
+        yield sentence.rstrip("\r\n")
+
+
+def align_lines(
+    sources: Iterable[str],
+    targets: Iterable[str],
+    model: str = Alignment.model,
+    stem: int | None = Alignment.stem,
+    *,
+    checkpoint: str = Alignment.checkpoint,
+    layer: int | None = Alignment.layer,
+) -> list[list[Link]]:
+    """Return each pair's symmetrised links, as (source, target) positions counted from 0.
+
+    Args:
+        sources: Tokenised sentences, which are cut at U+0020 alone.
+        targets: Their translations. A statistical aligner learns from these pairs and no others.
+        model: `fast_align`, `eflomal`, `pretrained`, or the path of an aligner of your own.
+        stem: Align on this many first characters of each word, in lower case.
+        checkpoint: For `pretrained`, a name on the Hugging Face hub, or a folder.
+        layer: For `pretrained`; by default the one at two thirds of the checkpoint's depth.
+
+    Raises:
+        UserError: If the texts differ in length, or a setting does not suit the aligner.
+    """
+    names = ["sources", "targets"]
+    rows = in_step(list(map(_lines, [sources, targets], names)), names)
+    settings = Alignment(str(model), stem, checkpoint=str(checkpoint), layer=layer)
+    return list(map(parse_links, align_rows(rows, names, settings, available_cores())))

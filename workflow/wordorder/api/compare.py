@@ -1,0 +1,131 @@
+"""`wordorder.compare`, which joins the scores of text and of WRD."""
+
+import functools
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wordorder.config.sections import Study
+from wordorder.errors import UserError
+from wordorder.metrics.between_studies import Result, compare_results, scored_labels, text_results
+from wordorder.metrics.bootstrap import Array
+from wordorder.metrics.comparison import compare_texts
+from wordorder.metrics.scoring import named, named_references
+from wordorder.metrics.statistics_folder import digest
+from wordorder.metrics.summary import Row
+from wordorder.metrics.texts import Named, read_texts
+from wordorder.probe.accuracy import hits
+from wordorder.probe.instances import read_instances
+from wordorder.probe.summary import TestSet
+from wordorder.util.files import PathLike, read_together
+
+logger = logging.getLogger(__name__)
+
+_USAGE = (
+    "Give a reference and two or more systems' outputs, or two or more results folders, "
+    "or one folder and --baseline."
+)
+
+
+def compare(
+    *inputs: Any,
+    language: str | None = None,
+    more_references: Sequence[PathLike] = (),
+    baseline: str | None = None,
+    resamples: int = Study.resamples,
+    encoding: str | None = None,
+) -> list[Row]:
+    """Give scores their 95% intervals, and test them against a baseline by paired bootstrap.
+
+    Args:
+        inputs: The references, the baseline's output, and further outputs: all as files, or all as
+            lists like `score`'s. Or results folders, of which the first holds the baselines.
+        language: The code of the language, if the sentences are raw. It adds `sacrebleu`.
+        more_references: Further files of references, beside files.
+        baseline: The first folder's system to test against, in place of each system's namesake.
+        encoding: That of the files, if it is not UTF-8.
+
+    Returns:
+        A row for each system and metric, with `system metric value low high n`, and its test in
+        `baseline delta delta_low delta_high p p_sacrebleu`, which are None for a baseline.
+    """
+    if not isinstance(resamples, int) or resamples < 1:
+        raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
+    paths = [item for item in inputs if isinstance(item, str | os.PathLike)]
+    if any(map(os.path.isdir, paths)):
+        if len(paths) < max(len(inputs), 1 if baseline else 2):
+            raise UserError(_USAGE)
+        if language or more_references or encoding:
+            raise UserError("Results folders take no language, further reference or encoding.")
+        return compare_results([_results(folder, resamples) for folder in paths], baseline)
+    if missing := [path for path in paths if not os.path.exists(path)]:
+        raise UserError(f"There is no file or folder {missing[0]}.")
+    if len(inputs) < 3:
+        raise UserError(_USAGE)
+    if baseline:
+        raise UserError("--baseline is for results folders. Among outputs, put the baseline first.")
+    if len(paths) == len(inputs):
+        texts = read_texts([*more_references, *paths], encoding)
+        references, outputs = texts[: len(more_references) + 1], texts[len(more_references) + 1 :]
+    elif paths or more_references:
+        raise UserError("Give the references and outputs all as files, or all as lists.")
+    else:
+        references = named_references(inputs[0])
+        outputs = [
+            Named(f"system {number}", named(f"hypotheses of system {number}", lines).lines)
+            for number, lines in enumerate(inputs[1:], 1)
+        ]
+    return compare_texts(outputs, references, language, resamples)
+
+
+def _results(folder: PathLike, resamples: int) -> list[Result]:
+    results = [*text_results(folder, resamples), *_wrd_results(folder, resamples)]
+    if not results:
+        raise UserError(f"{folder} holds no scored system. Run its study to the end.")
+    return results
+
+
+@dataclass
+class _WrdScores:
+    test_set: Callable[[], TestSet]
+    x: Path
+    predictions: Path
+
+    @functools.cached_property
+    def right(self) -> Array:
+        predicted = read_instances(self.x, self.predictions, gold=False)
+        return hits(self.test_set().instances, (move for _, move in predicted))
+
+    def estimate(self, metric: str) -> Row:
+        return next(self.test_set().estimates(self.right, [metric]))
+
+    def test(self, baseline: "_WrdScores", metric: str) -> Row:
+        return self.test_set().compare(self.right, baseline.right)
+
+
+def _wrd_results(folder: PathLike, resamples: int) -> Iterator[Result]:
+    @functools.cache
+    def load(x: Path, y: Path) -> tuple[str, Callable[[], TestSet]]:
+        instances = map("\t".join, read_together(x, y))
+        return digest([instances]), functools.cache(lambda: TestSet(x, y, resamples))
+
+    missing = 0
+    # Chance has no condition, and no predictions.
+    for label in (label for label in scored_labels(folder, "both") if label["condition"]):
+        name = label["testset"].rsplit("/", 1)[1]
+        x, y = (Path(folder, "wrd", f"{name}.{suffix}") for suffix in "xy")
+        run = (label[key] for key in ("study", "corpus", "source", "system", "condition"))
+        predictions = Path(folder, "predictions", *run, f"seed{label['seed']}", f"{name}.y")
+        if all(path.is_file() for path in (x, y, predictions)):
+            key, test_set = load(x, y)
+            yield Result(str(folder), label, {"both": key}, _WrdScores(test_set, x, predictions))
+        else:
+            missing += 1
+    if missing:
+        logger.warning(
+            f"{missing:,} WRD runs in {Path(folder, 'scores.tsv')} are left out, since their files "
+            "in wrd/ or predictions/ are missing. Run the study again to restore them."
+        )

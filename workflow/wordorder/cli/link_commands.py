@@ -1,0 +1,88 @@
+"""The commands that work on word alignments."""
+
+import argparse
+import unicodedata
+from collections.abc import Iterator
+
+from wordorder.cli.arguments import Commands, add_command, positive, print_scores
+from wordorder.config.sections import Alignment, Policy, Study
+
+
+def _rows(names: list[str], encoding: str | None) -> Iterator[tuple[str, ...]]:
+    from wordorder.align.given import read_as_given
+    from wordorder.sources.together import in_step_to_last_text
+
+    return in_step_to_last_text([read_as_given(name, encoding) for name in names], names)
+
+
+def _tokens(line: str) -> list[str]:
+    """Cut at U+0020 alone, as aligners do: a cut at any other space would shift the links."""
+    return [token for token in unicodedata.normalize("NFC", line).split(" ") if token]
+
+
+def _align(arguments: argparse.Namespace) -> None:
+    from wordorder.align.standalone import align_rows
+    from wordorder.components import blaming_components
+    from wordorder.util.parallel import available_cores
+
+    names = [arguments.source, arguments.target]
+    settings = Alignment(
+        arguments.model, arguments.stem, checkpoint=arguments.checkpoint, layer=arguments.layer
+    )
+    rows = _rows(names, arguments.encoding)
+    with blaming_components():
+        for line in align_rows(rows, names, settings, available_cores()):
+            print(line)
+
+
+def _aer(arguments: argparse.Namespace) -> None:
+    from wordorder.align.given import read_as_given
+    from wordorder.align.quality import score_links
+
+    names = [arguments.gold, arguments.links]
+    gold, links = (read_as_given(name, arguments.encoding) for name in names)
+    print_scores(score_links(gold, links, names, arguments.one_based), arguments.json, {})
+
+
+def _il(arguments: argparse.Namespace) -> None:
+    from wordorder.align.il import sentence_seed, source_order
+    from wordorder.align.links import check_aligned
+
+    lines = _rows([arguments.source, arguments.target, arguments.links], arguments.encoding)
+    rows = ((_tokens(source), _tokens(target), links) for source, target, links in lines)
+    policy = Policy(arguments.key, arguments.attach, arguments.ties)
+    for _, words, links in check_aligned(rows, arguments.links):
+        order = source_order(len(words), links, policy, sentence_seed(arguments.seed, words))
+        print(" ".join(words[i] for i in order))
+
+
+def add_commands(commands: Commands) -> None:
+    align = add_command(commands, "align", _align, "print the word links of two tokenised files")
+    il = add_command(commands, "il", _il, "print the target's words in the source's order")
+    for parser in align, il:
+        parser.add_argument("source", metavar="SRC")
+        parser.add_argument("target", metavar="TGT")
+
+    add = align.add_argument
+    models = "fast_align (the default), eflomal, pretrained, or the path of your own"
+    add("--model", metavar="NAME", default=Alignment.model, help=models)
+    add("--stem", metavar="N", type=positive, help="align on each word's first N characters")
+    checkpoint = "for pretrained: a name on the hub, or a folder; default: %(default)s"
+    add("--checkpoint", metavar="NAME", default=Alignment.checkpoint, help=checkpoint)
+    add("--layer", metavar="N", type=positive, help="for pretrained; default: two thirds up")
+
+    il.add_argument("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")
+    helps = {"key": "of a word's links", "attach": "for unlinked words", "ties": "of linked words"}
+    for name, choices in Policy.choices().items():
+        il.add_argument(
+            f"--{name}", choices=choices, default=getattr(Policy, name), help=helps[name]
+        )
+    il.add_argument(
+        "--seed", metavar="N", type=int, default=Study.data_seed, help="as a study's data_seed"
+    )
+
+    aer = add_command(commands, "aer", _aer, "score word links against human ones")
+    aer.add_argument("gold", metavar="GOLD", help="human links: 0-2 is sure, 1p3 or 1?3 possible")
+    aer.add_argument("links", metavar="LINKS", help="Pharaoh links, counted from 0")
+    aer.add_argument("--one-based", action="store_true", help="GOLD counts positions from 1")
+    aer.add_argument("--json", action="store_true", help="print one JSON object")

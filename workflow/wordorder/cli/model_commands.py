@@ -1,0 +1,92 @@
+"""The commands that apply a trained model to standard input, line for line."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable
+
+from wordorder.cli.arguments import Commands, add_command, positive
+from wordorder.errors import UserError
+from wordorder.util.parallel import available_cores, chunked
+
+
+def _filter(apply: Callable[[list[str]], Iterable[object]], encoding: str | None) -> None:
+    from wordorder.nn.predictions import LINES_AT_ONCE
+    from wordorder.sources.lines import decode_lines
+
+    lines = decode_lines(sys.stdin.buffer, "standard input", encoding)
+    for chunk in chunked(lines, 1 if sys.stdin.isatty() else LINES_AT_ONCE):
+        print(*apply(chunk), sep="\n", flush=True)
+
+
+def _translate(arguments: argparse.Namespace) -> None:
+    from wordorder.api.loading import open_translator
+
+    model = open_translator(arguments.model, workers=available_cores())
+
+    def translate(lines: list[str]) -> list[str]:
+        detokenize = not arguments.keep_tokens
+        return model.translate(lines, tokenized=arguments.tokenized, detokenize=detokenize)
+
+    _filter(translate, arguments.encoding)
+
+
+def _reorder(arguments: argparse.Namespace) -> None:
+    from wordorder.api.loading import open_reorderer
+
+    if arguments.order and arguments.unconstrained:
+        raise UserError("An unconstrained output is no permutation, so it has no --order.")
+    model, beam = open_reorderer(arguments.model), arguments.beam
+
+    def reorder(lines: list[str]) -> list[str]:
+        sentences = model.words(lines, raw=arguments.raw)
+        if arguments.order:
+            return [" ".join(map(str, order)) for order in model.orders(sentences, beam)]
+        reordered = model.reorder_words(sentences, beam, not arguments.unconstrained)
+        return list(map(" ".join, reordered))
+
+    _filter(reorder, arguments.encoding)
+
+
+def _detect(arguments: argparse.Namespace) -> None:
+    from wordorder.api.loading import open_detector
+
+    model = open_detector(arguments.model)
+
+    def detect(lines: list[str]) -> Iterable[str]:
+        sentences = model.words(lines, tokenized=arguments.tokenized)
+        for words, move in zip(sentences, model.detect_words(sentences), strict=True):
+            shown = "\t" + " ".join(words) if arguments.show_tokens else ""
+            yield f"{move}{shown}" if move else ""
+
+    _filter(detect, arguments.encoding)
+
+
+def add_commands(commands: Commands) -> None:
+    translate = add_command(
+        commands, "translate", _translate, "translate each line of standard input"
+    )
+    translate.add_argument("model", metavar="MODEL_DIR")
+    translate.add_argument("--tokenized", action="store_true", help="the input is tokenised")
+    translate.add_argument(
+        "--keep-tokens", action="store_true", help="do not detruecase and detokenise the output"
+    )
+
+    reorder = add_command(commands, "reorder", _reorder, "reorder each line of standard input")
+    reorder.add_argument("model", metavar="MODEL_DIR")
+    form = reorder.add_mutually_exclusive_group()
+    form.add_argument("--raw", action="store_true", help="tokenise and truecase first")
+    form.add_argument("--tokenized", action="store_true", help="the input is tokenised (default)")
+    reorder.add_argument("--order", action="store_true", help="print positions, counted from 0")
+    reorder.add_argument("--beam", type=positive, metavar="N", help="default: the study's")
+    reorder.add_argument(
+        "--unconstrained", action="store_true", help="let a transformer drop and invent words"
+    )
+
+
+def add_detect(actions: Commands) -> None:
+    detect = add_command(actions, "detect", _detect, "print 'I O' for each line of standard input")
+    detect.add_argument("model", metavar="MODEL_DIR")
+    detect.add_argument("--tokenized", action="store_true", help="the input is tokenised")
+    detect.add_argument(
+        "--show-tokens", action="store_true", help="add a tab, and the tokens that are counted"
+    )

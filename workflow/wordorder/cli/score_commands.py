@@ -1,0 +1,69 @@
+"""The commands that score text."""
+
+import argparse
+import json
+import os
+
+from wordorder.cli.arguments import Commands, add_command, positive, print_scores
+
+
+def _score(arguments: argparse.Namespace) -> None:
+    from wordorder.metrics.scoring import measure, totals
+    from wordorder.metrics.texts import read_texts
+
+    output, *references = read_texts(
+        [arguments.hypotheses, *arguments.references], arguments.encoding
+    )
+    (statistics,), signatures = measure([output], references, arguments.language)
+    scores = totals(statistics, signatures)
+    if not arguments.json:
+        scores.pop("sacrebleu_signature", None)
+    print_scores(scores, arguments.json, signatures)
+
+
+def _compare(arguments: argparse.Namespace) -> None:
+    # Resampling multiplies small matrices, where more threads only spin.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    from wordorder.api.compare import compare
+    from wordorder.cli.comparison_table import comparison_lines
+
+    keys = "language", "more_references", "baseline", "resamples", "encoding"
+    given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+    rows = compare(*arguments.inputs, **given)
+    if arguments.json:
+        print(json.dumps(rows))
+    else:
+        print(*comparison_lines(rows), sep="\n")
+
+
+def add_commands(commands: Commands) -> None:
+    score = add_command(commands, "score", _score, "score text against one or more references")
+    score.add_argument("hypotheses", metavar="HYP")
+    score.add_argument("references", nargs="+", metavar="REF")
+    score.add_argument("--json", action="store_true", help="print one JSON object")
+
+    compare = add_command(commands, "compare", _compare, "test systems or studies for differences")
+    compare.usage = (
+        "%(prog)s REF HYP HYP... [--language CODE] [--reference REF] [options]\n"
+        "       %(prog)s RESULTS_DIR RESULTS_DIR... [--baseline SYSTEM] [options]"
+    )
+    compare.add_argument(
+        "inputs", nargs="+", metavar="PATH", help="the first HYP or RESULTS_DIR is the baseline"
+    )
+    compare.add_argument(
+        "--reference",
+        action="append",
+        dest="more_references",
+        metavar="REF",
+        help="a further reference; may be repeated",
+    )
+    compare.add_argument(
+        "--baseline", metavar="SYSTEM", help="of the first folder; default: each system's namesake"
+    )
+    compare.add_argument("--resamples", type=positive, metavar="N", help="default: 1000")
+    compare.add_argument("--json", action="store_true", help="print a JSON list of rows")
+
+    for parser in score, compare:
+        parser.add_argument(
+            "--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu"
+        )
