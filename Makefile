@@ -6,8 +6,10 @@ READY := .venv/.ready
 
 setup: $(READY)  ## Build .venv.
 
+# An old pip takes minutes longer to resolve these packages.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --upgrade pip
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@
 

@@ -165,7 +165,7 @@ def test_a_file_labelled_as_encoded_keeps_its_bytes(server, target):
     assert target.read_bytes() == server.body
 
 
-def test_an_address_needs_a_scheme(server, target):
+def test_a_url_needs_a_scheme(server, target):
     with pytest.raises(UserError, match="no usable http"):
         fetch(server.url.replace("http://", "//"), target, {}, None)
 

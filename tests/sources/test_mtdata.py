@@ -63,7 +63,7 @@ def test_kinds_of_entry(enter, fields, expected):
     assert resolve(ID, ["yo", "en"]) == ([fields["url"]], expected)
 
 
-def test_an_address_for_each_language(enter):
+def test_a_url_for_each_language(enter):
     enter(url=("a.en", "a.yo"), ext="txt", in_ext="tsv", cols=(1,))
     assert resolve(ID, ["yo", "en"]) == (["a.yo", "a.en"], [{"format": "tsv", "columns": [2, 2]}])
 

@@ -70,7 +70,7 @@ def downloads(node):
 
 @pytest.fixture
 def stand_in(tmp_path):
-    """Give a preset whose every address and checksum is that of a stand-in on loopback."""
+    """Give a preset whose every URL and checksum is that of a stand-in on loopback."""
     served = tmp_path / "served"
     server = ThreadingHTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served)

@@ -25,7 +25,7 @@ TIMEOUT = (15, 60)  # seconds to connect, and of silence
 PROGRESS_INTERVAL = 10
 
 _BUSY = {408, 425, 429, 500, 502, 503, 504}
-_CURE = "Check the address, or put the file into the folder that `mirror:` names."
+_CURE = "Check the URL, or put the file into the folder that `mirror:` names."
 
 
 class _Interrupted(Exception):
@@ -55,7 +55,7 @@ def fetch(
     if fault:
         partial.unlink()
         raise UserError(
-            f"{url} {fault}, so it was discarded. Check the address, and correct the source's "
+            f"{url} {fault}, so it was discarded. Check the URL, and correct the source's "
             "checksum if you know the file to have changed."
         )
     partial.replace(target)
@@ -89,13 +89,13 @@ def _find_in_mirror(url: str, checksums: Mapping[str, str], mirror: Path) -> Pat
     if not usable:
         return None
 
-    # Names such as test.tgz recur, so the file whose folders follow the address furthest wins.
+    # Names such as test.tgz recur, so the file whose folders follow the URL furthest wins.
     likeness = {path: _shared_ending(path, url) for path in usable}
     best = [path for path in usable if likeness[path] == max(likeness.values())]
     if len(best) > 1 and len({checksum(path) for path in best}) > 1:
         raise UserError(
             f"The mirror has different files that could be {url}: {', '.join(map(str, best))}. "
-            "Give the source a `sha256:`, or name the mirror's folders as in the address."
+            "Give the source a `sha256:`, or name the mirror's folders as in the URL."
         )
     if likeness[best[0]] == 1:
         log.warning("Taking %s for %s by its name alone: no checksum is given.", best[0], url)
@@ -103,7 +103,7 @@ def _find_in_mirror(url: str, checksums: Mapping[str, str], mirror: Path) -> Pat
 
 
 def _shared_ending(path: Path, url: str) -> int:
-    """Count the names in which a path and an address agree, from the end."""
+    """Count the names in which a path and a URL agree, from the end."""
     pairs = zip(
         reversed(path.parts),
         reversed(PurePosixPath(unquote(urlsplit(url).path)).parts),
@@ -147,7 +147,7 @@ def _download(url: str, partial: Path, verified: bool) -> None:
         except requests.exceptions.SSLError as error:
             raise UserError(f"No secure connection to {url}: {error}. {_CURE}") from None
         except (ValueError, requests.TooManyRedirects) as error:
-            raise UserError(f"{url} is no usable http(s) address: {error}. {_CURE}") from None
+            raise UserError(f"{url} is no usable http(s) URL: {error}. {_CURE}") from None
         except (_Interrupted, requests.RequestException, urllib3.exceptions.HTTPError) as error:
             if _size(partial) > furthest:
                 waits, furthest = iter(RETRY_WAITS), _size(partial)

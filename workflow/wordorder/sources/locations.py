@@ -18,13 +18,13 @@ class Located(NamedTuple):
 
 
 def file_name(url: str) -> str:
-    """Return the name under which an address's file is saved, and sought in a mirror."""
+    """Return the name under which a URL's file is saved, and sought in a mirror."""
     name = PurePosixPath(unquote(urlsplit(url).path)).name
     return "download" if name in ("", "..") else name
 
 
 def download_name(source: Source) -> str:
-    """Name a download by its address and checksum, and keep the name that tells its format."""
+    """Name a download by its URL and checksum, and keep the name that tells its format."""
     identity = " ".join(source.get(key, "") for key in ("url", "sha256", "md5"))
     name = re.sub(r"[^\w.-]", "_", file_name(source["url"]))
     return f"{hashlib.sha256(identity.encode()).hexdigest()[:12]}/{name}"

@@ -46,7 +46,7 @@ def fetch_dataset(
 
 
 def resolve(dataset: str, languages: Sequence[str]) -> tuple[list[str], list[dict[str, Any]]]:
-    """Return, with no network, a data set's addresses and the options of each source in them."""
+    """Return, with no network, a data set's URLs and the options of each source in them."""
     entry = _look_up(dataset)
     sides = _sides(entry, languages)
     extension = entry.in_ext or entry.ext
@@ -78,12 +78,9 @@ def resolve(dataset: str, languages: Sequence[str]) -> tuple[list[str], list[dic
 
 
 def _look_up(dataset: str) -> Any:
-    # The package is optional, and its index takes half a minute to build.
-    try:
-        from mtdata.entry import DatasetId
-        from mtdata.index import Index
-    except ImportError:
-        raise UserError(f"`mtdata: {dataset}` needs mtdata: `pip install mtdata`.") from None
+    # Its index takes half a minute to build.
+    from mtdata.entry import DatasetId
+    from mtdata.index import Index
 
     cure = "`mtdata list -id -l eng-kan` lists the ids for a pair of languages."
     try:
