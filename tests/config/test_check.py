@@ -53,6 +53,11 @@ def test_yamls_surprises_are_undone():
     assert resolved(study.language("zh_Hans")).tokenizer == "characters"
 
 
+def test_values_that_the_command_line_leaves_as_strings_are_read():
+    study = load(PAIR + "alignment: {stem: '4'}\ntext: {repair: 'False', max_tokens: 'null'}")
+    assert (study.alignment.stem, study.text.repair, study.text.max_tokens) == (4, False, None)
+
+
 def test_codes_may_be_in_capitals():
     study = load(PAIR.replace("en-kn", "EN-KN"))
     assert resolved(study.language("KN")).tokenizer == "indic"

@@ -1,8 +1,10 @@
 """Check a config, as YAML gave it, against the schema. Snakemake brings jsonschema."""
 
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -42,6 +44,10 @@ def as_meant(value: Any, node: Mapping[str, Any], schema: Mapping[str, Any]) -> 
         return os.path.expanduser(value)
     if types in ("number", "integer") and isinstance(value, str) and _NUMBER.fullmatch(value):
         value = float(value)
+    if isinstance(value, str) and types and "string" not in types:
+        # Inside a section, Snakemake's --config leaves every value a string.
+        with suppress(ValueError):
+            value = json.loads(value.lower())
     if types == "integer" and isinstance(value, float) and value.is_integer():
         return int(value)
     return value
