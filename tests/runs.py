@@ -44,7 +44,10 @@ def write_config(folder, config):
 
 def run(folder, config, *arguments, fails=False, **options):
     write_config(folder, config)
-    process = start(folder, "run", *arguments, "--configfile", "study.yaml", **options)
+    # Tests run side by side, and two jobs at once would both compile the same code.
+    process = start(
+        folder, "run", "--cores", 1, *arguments, "--configfile", "study.yaml", **options
+    )
     output = process.communicate()[0]
     assert bool(process.returncode) == fails, output[-6000:]
     return output

@@ -93,9 +93,12 @@ def test_a_fault_in_a_component_is_named_with_its_place(folder, old, new, messag
         Encoder(shape(encoder=str(folder / "conv.py")))(torch.zeros(1, 9, 16), torch.ones(1, 9) > 0)
 
 
-def test_a_users_file_may_not_take_a_built_in_name(folder):
+def test_a_users_file_may_not_take_a_built_in_name_but_a_stored_one_keeps_it(folder):
     with pytest.raises(UserError, match="would be the encoder 'san'"):
         ENCODERS.find(str(shutil.copy(folder / "conv.py", folder / "san.py")))
+    write_lines(folder / "components/encoders/san.py", [(folder / "conv.py").read_text()])
+    stored = ENCODERS.find_stored(folder, "san").reference
+    assert Encoder(shape(encoder=stored)).layers[0].sequence.conv.padding == (2,)
 
 
 def test_a_training_follows_its_components_network_and_what_that_imports(tmp_path):

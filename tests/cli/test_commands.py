@@ -137,7 +137,7 @@ def test_compare_says_what_it_takes(command, line, message):
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("cli.main", "numpy"), ("metrics.runs", "numba sacrebleu"), ("cli.comparison", "numba torch")],
+    [("cli.main", "numpy"), ("metrics.runs", "numba sacrebleu"), ("api.compare", "numba torch")],
 )
 def test_slow_libraries_wait_until_they_are_needed(module, unwanted):
     code = f"import sys, wordorder.{module}; print(*sys.modules)"

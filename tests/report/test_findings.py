@@ -99,7 +99,7 @@ def test_many_test_sets_crowd_no_study_out_of_the_headlines(whole, results):
 
 
 def test_what_the_snakefile_imports_needs_only_the_standard_library():
-    code = "from wordorder.report import contents, findings, samples"
+    code = "from wordorder.report import contents, samples; import wordorder.report.prose.findings"
     subprocess.run(
         [sys.executable, "-S", "-c", code], cwd=Path(wordorder.__path__[0]).parent, check=True
     )

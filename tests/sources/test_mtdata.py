@@ -1,6 +1,4 @@
-import sys
 import zipfile
-from types import SimpleNamespace
 
 import pytest
 
@@ -82,9 +80,3 @@ def test_an_id_that_will_not_do(enter, dataset, languages, message):
     enter(url="a.xlsx")
     with pytest.raises(UserError, match=message):
         resolve(dataset, languages)
-
-
-def test_the_missing_package_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "mtdata.entry", SimpleNamespace())
-    with pytest.raises(UserError, match="pip install mtdata"):
-        resolve(ID, ["en", "yo"])

@@ -82,11 +82,14 @@ def test_a_misspelt_key_is_named_with_no_traceback(tmp_path):
 
 
 def test_the_training_split_is_aligned_apart_only_for_translation_on_the_hold_out(tmp_path):
-    config = {key: value for key, value in TINY.items() if key != "smt"}
+    (tmp_path / "mine.py").write_text(
+        "def align(pairs, *_):\n    open('calls', 'a').write('x')\n    return ([] for _ in pairs)"
+    )
+    both = TINY | {"alignment": {"model": "mine.py"}}
+    alone = {key: value for key, value in both.items() if key != "smt"}
     links = "results/tiny/align/en-kn/train.links"
-    run(tmp_path, config, links)
-    log = tmp_path / "results/tiny/logs/align/en-kn.log"
-    assert log.read_text().count("iteration 1 of") == 2
-    run(tmp_path, TINY, links)
-    assert log.read_text().count("iteration 1 of") == 4
-    assert not would_run(tmp_path, config, links)
+    run(tmp_path, alone, links)
+    assert (tmp_path / "calls").read_text() == "x"
+    run(tmp_path, both, links)
+    assert (tmp_path / "calls").read_text() == "x" + "xx"
+    assert not would_run(tmp_path, alone, links)

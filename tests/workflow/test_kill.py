@@ -1,3 +1,4 @@
+import shutil
 import time
 
 from runs import TINY, changed, kill, run, scores, start, write_config
@@ -10,22 +11,23 @@ CONFIG = changed(
 
 
 def test_a_run_killed_in_training_resumes_to_the_same_weights_and_scores(tmp_path):
-    calm, stormy = tmp_path / "calm", tmp_path / "stormy"
-    calm.mkdir()
-    stormy.mkdir()
-    write_config(stormy, CONFIG)
-    process = start(stormy, "run", "probing", "--quiet", "all", "--configfile", "study.yaml")
+    write_config(tmp_path, CONFIG)
+    process = start(tmp_path, "run", "probing", "--quiet", "all", "--configfile", "study.yaml")
     try:
-        while not list(stormy.glob("results/**/checkpoint.pt")):
+        while not list(tmp_path.glob("results/**/checkpoint.pt")):
             assert process.poll() is None, process.stdout.read()
             time.sleep(0.02)
     finally:
         kill(process)
-    assert list(stormy.glob(".snakemake/locks/*"))
+    assert list(tmp_path.glob(".snakemake/locks/*"))
 
-    assert "Resuming after step" in run(stormy, CONFIG, "probing")
-    run(calm, CONFIG, "probing")
-    assert scores(stormy, "tiny") == scores(calm, "tiny")
-    ours, theirs = (next(folder.glob("results/**/*.safetensors")) for folder in (stormy, calm))
-    assert ours.read_bytes() == theirs.read_bytes()
-    assert not list(stormy.rglob(".part*"))
+    def outcome():
+        weights = next(tmp_path.glob("results/tiny/models/**/*.safetensors"))
+        return scores(tmp_path, "tiny"), weights.read_bytes()
+
+    assert "Resuming after step" in run(tmp_path, CONFIG, "probing")
+    assert not list(tmp_path.rglob(".part*"))
+    resumed = outcome()
+    shutil.rmtree(tmp_path / "results" / "tiny" / "models")
+    assert "Resuming" not in run(tmp_path, CONFIG, "probing", "--forcerun", "train_detector")
+    assert outcome() == resumed

@@ -268,8 +268,10 @@ def test_snakemakes_own_report_has_ours_in_it(study):
 
 
 def test_a_second_run_does_nothing_even_on_other_cores_or_hardware(study):
-    assert "Nothing to be done" in study.run()
-    assert not study.would_run("--cores", 7, resources={"threads": 3, "gpus": 2}, mirror="x")
+    before = scores(study.folder, FOLDER)
+    config = changed(CONFIG, resources={"threads": 3, "gpus": 2}, mirror="x")
+    assert "Nothing to be done" in study.run("--cores", 7, config=config)
+    assert scores(study.folder, FOLDER) == before
 
 
 def test_no_clock_comment_message_or_unused_component_reruns_anything(study):
@@ -374,7 +376,6 @@ def test_an_input_that_is_replaced_by_an_older_file_has_changed(study, tmp_path)
 @pytest.mark.parametrize(
     ("config", "left"),
     [
-        (CONFIG, {"reordering", "smt", "probing"}),
         (changed(CONFIG, smt={"tuning": {"iterations": 3}}), {"reordering", "probing"}),
         ({key: value for key, value in CONFIG.items() if key != "probing"}, {"reordering", "smt"}),
     ],

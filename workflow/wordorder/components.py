@@ -144,7 +144,9 @@ class Kind:
             raise UserError(
                 f"{reference} is no .py file or folder. Relative paths start at {Path.cwd()}."
             )
-        if not re.fullmatch(r"[^\W_][\w-]*", path.stem) or path.stem in built_in:
+        # A model folder's copy must still open once a later release has taken its name.
+        taken = path.stem in built_in and path.parent.parent.name != _STORE
+        if taken or not re.fullmatch(r"[^\W_][\w-]*", path.stem):
             raise UserError(
                 f"{reference} would be the {self.noun} '{path.stem}'. Rename it, in letters, "
                 f"digits, - and _, and unlike the built-in {', '.join(built_in)}."
