@@ -7,6 +7,7 @@ threads, or in an environment of its own, starts as usual.
 import multiprocessing
 import multiprocessing.connection
 import multiprocessing.forkserver
+import multiprocessing.resource_tracker
 import os
 import runpy
 import subprocess
@@ -67,3 +68,5 @@ def warm_starts() -> Iterator[None]:
         PythonScript.execute_script = usual
         # Unless it is waited for, its jobs' CPU time counts for nobody.
         multiprocessing.forkserver._forkserver._stop()  # type: ignore[attr-defined]
+        # The tracker that came with it ignores SIGTERM, and would hold up a run that is stopped.
+        multiprocessing.resource_tracker._resource_tracker._stop()  # type: ignore[attr-defined]
