@@ -1,10 +1,11 @@
 """Measure aligners against human links: their AER, the RIBES of their IL, and their CPU time.
 
 Usage: python benchmarks/alignment.py GOLD_DIR SRC TGT --languages ja en [--pairs 40000]
-           [--aligners fast_align eflomal eflomal:5 pretrained]
+           [--aligners fast_align eflomal eflomal:5 pretrained pretrained+agreed:4]
 
 GOLD_DIR has `src`, `tgt` and `links`. SRC and TGT are raw training text, of which a seeded sample
-is tokenised and truecased as in a study. A number after an aligner's name is its stem.
+is tokenised and truecased as in a study. A number after an aligner's name is its stem, and
+`+agreed` sets `add_agreed`.
 """
 
 import argparse
@@ -68,7 +69,9 @@ def main() -> None:
         sources, targets = ([folder / f"train{n}", folder / f"gold{n}"] for n in (0, 1))
         for name in options.aligners:
             model, _, stem = name.partition(":")
-            settings, start = Alignment(model, int(stem) if stem else None), time.process_time()
+            model, _, agreed = model.partition("+")
+            settings = Alignment(model, int(stem) if stem else None, add_agreed=bool(agreed))
+            start = time.process_time()
             align_files(sources, targets, [None, folder / "links"], settings)
             seconds = time.process_time() - start
             files = [sources[1], targets[1], folder / "human", folder / "links"]

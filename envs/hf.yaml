@@ -13,7 +13,9 @@ dependencies:
       - sacremoses==0.2.0
       - safetensors==0.8.0
       - sentencepiece==0.2.3
+      - sil-thot==3.5.3; sys_platform != 'linux' or platform_machine != 'aarch64'
       - subword-nmt==0.3.8
+      - threadpoolctl==3.8.0
       - torch==2.13.0
       - transformers==5.27.1
       - unidic-lite==1.0.8

@@ -220,3 +220,18 @@ def test_the_training_split_is_aligned_alone_only_when_it_must_be(tmp_path, apar
     settings = Alignment(own(tmp_path, "([(0, len(list(pairs)))] for _ in pairs)"))
     align_splits(texts, texts, outputs, settings, apart=apart, workers=1)
     assert [list(read_lines(output)) for output in outputs] == [[seen], ["0-2"]]
+
+
+def test_the_links_that_both_of_eflomals_directions_have_can_be_added(aligned, tmp_path):
+    own = tmp_path / "corner.py"
+    own.write_text("LEARNS = False\ndef align(pairs, *_): return ([(0, 0)] for _ in pairs)")
+    pairs = [(" ".join(a), " ".join(b)) for a, b, _ in generate_aligned(300, seed=1)]
+    forward, reverse = (one_way(eflomal, pairs, reverse) for reverse in (False, True))
+    wanted = [
+        set(parse_links(a)) & set(parse_links(b)) | {(0, 0)}
+        for a, b in zip(forward, reverse, strict=True)
+    ]
+    first, second = aligned(pairs[:200], pairs[200:], model=str(own), add_agreed=True)
+    assert [set(parse_links(line)) for line in first + second] == wanted
+    assert sum(map(len, wanted)) > 2 * len(pairs)
+    assert forward != reverse

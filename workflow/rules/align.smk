@@ -45,7 +45,7 @@ rule align:
         **aligner_needs(),
     params:
         settings=lambda w: plain(alignment=STUDY.alignment, apart=aligned_apart(w.corpus)),
-        code=code("align", lambda w: ALIGNER.files("align")),
+        code=code("align", aligner_files),
     script:
         "../scripts/align.py"
 
@@ -80,8 +80,8 @@ rule read_gold:
 rule align_gold:
     """Align the gold sentences together with the corpus, and keep only their links."""
     input:
-        sources=[] if IS_NEURAL else rules.align.input.sources,
-        targets=[] if IS_NEURAL else rules.align.input.targets,
+        sources=rules.align.input.sources if ALIGNER_LEARNS else [],
+        targets=rules.align.input.targets if ALIGNER_LEARNS else [],
         source=gold("{corpus}", "source"),
         target=gold("{corpus}", "target"),
         checkpoint=ALIGNER_CHECKPOINT if IS_NEURAL else [],
@@ -98,7 +98,7 @@ rule align_gold:
         **aligner_needs(),
     params:
         settings=plain(alignment=STUDY.alignment),
-        code=code("align_gold", lambda w: ALIGNER.files("align")),
+        code=code("align_gold", aligner_files),
     script:
         "../scripts/align_gold.py"
 

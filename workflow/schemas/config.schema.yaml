@@ -245,6 +245,9 @@ properties:
         description: For `pretrained`, the layer to read. By default the one at two thirds of the depth, which is mBERT's 8.
         type: [integer, "null"]
         minimum: 1
+      add_agreed:
+        description: Add the links on which eflomal's two directions agree. `stem` applies to those. It is meant for `pretrained`.
+        type: boolean
   il:
     description: How links become the intermediate language.
     type: object

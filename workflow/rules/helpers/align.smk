@@ -5,6 +5,12 @@ ALIGNER = ALIGNERS.find(STUDY.alignment.model)
 IS_NEURAL = STUDY.alignment.model == PRETRAINED
 ALIGNER_CHECKPOINT = f"{OUT}/interim/aligner"
 ALIGNER_THREADS = LIMITS.threads if IS_NEURAL else POOL
+ALIGNER_LEARNS = not IS_NEURAL or STUDY.alignment.add_agreed
+
+
+def aligner_files(wildcards):
+    agreed = ALIGNERS.find("eflomal").files("agreed") if STUDY.alignment.add_agreed else []
+    return [*ALIGNER.files("align"), *agreed]
 
 
 def aligner_env(wildcards):

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordorder.align.links import Link, Pair, format_links
 from wordorder.components import ALIGNERS, Component
@@ -42,6 +42,13 @@ class Pairs:
 
     def _forms(self, words: list[str]) -> list[str]:
         return [word.lower()[: self.stem] for word in words] if self.stem else words
+
+
+class _Part(NamedTuple):
+    source: PathLike
+    target: PathLike
+    names: Sequence[PathLike]
+    wanted: bool
 
 
 def _learns(aligner: Component) -> bool:
@@ -85,18 +92,34 @@ def align_files(
 
     `names` is what messages call the source and the target, if not by their paths.
     """
-    aligner, stem = ALIGNERS.find(settings.model), settings.stem
+    ways = [(ALIGNERS.find(settings.model), "align")]
+    if settings.add_agreed:
+        ways.append((ALIGNERS.find("eflomal"), "agreed"))
+    parts = [
+        _Part(source, target, names or (source, target), bool(output))
+        for source, target, output in zip(sources, targets, outputs, strict=True)
+    ]
+    streams = [_aligned(aligner, function, parts, settings, workers) for aligner, function in ways]
+    for output, *found in zip(filter(None, outputs), *streams, strict=True):
+        joined = (set[Link]().union(*links) for links in zip(*found, strict=True))
+        write_lines(output, map(format_links, map(sorted, joined)))
+
+
+def _aligned(
+    aligner: Component, function: str, parts: Sequence[_Part], settings: Alignment, workers: int
+) -> Iterator[Iterator[set[Link]]]:
+    """Yield the links of each part that is wanted. Read each to its end before the next."""
+    stem = settings.stem
     if not _learns(aligner):
-        sources, targets = (list(itertools.compress(side, outputs)) for side in (sources, targets))
-        outputs, stem = list(filter(None, outputs)), None
-    pairs = Pairs(sources, targets, stem)
-    found = iter(aligner.get("align")(pairs, settings, workers) if any(pairs) else ())
-    for source, target, output in zip(sources, targets, outputs, strict=True):
-        lines = _lines(aligner, found, read_parallel(source, target), *names or (source, target))
-        if output:
-            write_lines(output, lines)
+        parts, stem = [part for part in parts if part.wanted], None
+    pairs = Pairs([part.source for part in parts], [part.target for part in parts], stem)
+    found = iter(aligner.get(function)(pairs, settings, workers) if any(pairs) else ())
+    for part in parts:
+        links = _links(aligner, found, read_parallel(part.source, part.target), *part.names)
+        if part.wanted:
+            yield links
         else:
-            for _ in lines:
+            for _ in links:
                 pass
     if next(found, None) is not None:
         raise _miscounted(aligner, "more")
@@ -109,23 +132,23 @@ def _miscounted(aligner: Component, amount: str) -> UserError:
     )
 
 
-def _lines(
+def _links(
     aligner: Component,
     found: Iterator[Iterable[Link]],
     pairs: Iterable[Sequence[list[str]]],
     source: PathLike,
     target: PathLike,
-) -> Iterator[str]:
+) -> Iterator[set[Link]]:
     number, skipped = 0, []
     for number, pair in enumerate(pairs, 1):
         if not _can_align(pair):
             skipped.append(number)
-            yield ""
+            yield set()
             continue
         if (links := next(found, None)) is None:
             raise _miscounted(aligner, "fewer")
         try:
-            yield format_links(_checked(links, *map(len, pair)))
+            yield _checked(links, *map(len, pair))
         except (TypeError, ValueError) as error:
             raise UserError(
                 f"`align` in {aligner.path} gave bad links for {source}, line {number}: {error}. "
@@ -138,8 +161,8 @@ def _lines(
         )
 
 
-def _checked(links: Iterable[Any], sources: int, targets: int) -> list[Link]:
-    checked = sorted({(operator.index(i), operator.index(j)) for i, j in links})
+def _checked(links: Iterable[Any], sources: int, targets: int) -> set[Link]:
+    checked = {(operator.index(i), operator.index(j)) for i, j in links}
     for i, j in checked:
         if not (0 <= i < sources and 0 <= j < targets):
             raise ValueError(f"({i}, {j}) lies outside sentences of {sources} and {targets} words")

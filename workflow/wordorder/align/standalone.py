@@ -53,6 +53,7 @@ def align_lines(
     *,
     checkpoint: str = Alignment.checkpoint,
     layer: int | None = Alignment.layer,
+    add_agreed: bool = Alignment.add_agreed,
 ) -> list[list[Link]]:
     """Return each pair's symmetrised links, as (source, target) positions counted from 0.
 
@@ -63,11 +64,14 @@ def align_lines(
         stem: Align on this many first characters of each word, in lower case.
         checkpoint: For `pretrained`, a name on the Hugging Face hub, or a folder.
         layer: For `pretrained`; by default the one at two thirds of the checkpoint's depth.
+        add_agreed: Add the links on which eflomal's two directions agree.
 
     Raises:
         UserError: If the texts differ in length, or a setting does not suit the aligner.
     """
     names = ["sources", "targets"]
     rows = in_step(list(map(_lines, [sources, targets], names)), names)
-    settings = Alignment(str(model), stem, checkpoint=str(checkpoint), layer=layer)
+    settings = Alignment(
+        str(model), stem, checkpoint=str(checkpoint), layer=layer, add_agreed=add_agreed
+    )
     return list(map(parse_links, align_rows(rows, names, settings, available_cores())))

@@ -27,7 +27,11 @@ def _align(arguments: argparse.Namespace) -> None:
 
     names = [arguments.source, arguments.target]
     settings = Alignment(
-        arguments.model, arguments.stem, checkpoint=arguments.checkpoint, layer=arguments.layer
+        arguments.model,
+        arguments.stem,
+        checkpoint=arguments.checkpoint,
+        layer=arguments.layer,
+        add_agreed=arguments.add_agreed,
     )
     rows = _rows(names, arguments.encoding)
     with blaming_components():
@@ -70,6 +74,7 @@ def add_commands(commands: Commands) -> None:
     checkpoint = "for pretrained: a name on the hub, or a folder; default: %(default)s"
     add("--checkpoint", metavar="NAME", default=Alignment.checkpoint, help=checkpoint)
     add("--layer", metavar="N", type=positive, help="for pretrained; default: two thirds up")
+    add("--add-agreed", action="store_true", help="add the links of both of eflomal's directions")
 
     il.add_argument("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")
     helps = {"key": "of a word's links", "attach": "for unlinked words", "ties": "of linked words"}

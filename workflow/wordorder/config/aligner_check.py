@@ -16,6 +16,8 @@ def aligner_faults(settings: Alignment) -> Iterator[str]:
             yield f"'{name}' must be a whole number from 1 up, not {value!r}."
     if settings.binary and settings.model != "fast_align":
         yield "'binary' names a fast_align program, so it goes with no other 'model'."
+    if settings.add_agreed and settings.model == "eflomal":
+        yield "eflomal has the links on which its directions agree already. Drop 'add_agreed'."
     if settings.model == PRETRAINED:
         path = settings.checkpoint
         if path.startswith(("/", ".")) and not Path(path).is_dir():
@@ -27,5 +29,5 @@ def aligner_faults(settings: Alignment) -> Iterator[str]:
 
 
 def aligner_doubts(settings: Alignment) -> Iterator[str]:
-    if settings.model == PRETRAINED and settings.stem:
+    if settings.model == PRETRAINED and settings.stem and not settings.add_agreed:
         yield f"The aligner '{PRETRAINED}' reads whole words, so 'stem' has no effect."

@@ -241,6 +241,7 @@ class Alignment:
     checkpoint: str = "google-bert/bert-base-multilingual-cased"
     layer: int | None = None
     """None for the one at two thirds of the checkpoint's depth."""
+    add_agreed: bool = False
 
 
 @dataclass(frozen=True)
