@@ -38,6 +38,6 @@ def test_no_step_beats_that_of_the_line_search(seed):
         winners = (scores + step * slopes).reshape(6, 10).argmax(axis=1) + pool.bounds[:-1]
         return bleu(statistics[winners].sum(axis=0))
 
-    step = line_search(pool, scores, slopes, np.arange(6), 2.0)
-    assert abs(step) < 2
-    assert value(step) >= max(map(value, random.uniform(-2, 2, 500)))
+    step = line_search(pool, scores, slopes, np.arange(6), -1.0, 2.0)
+    assert -1 < step < 2
+    assert value(step) >= max(map(value, random.uniform(-1, 2, 500)))

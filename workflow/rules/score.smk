@@ -58,7 +58,7 @@ use rule summarise_reordering as summarise_smt with:
     benchmark:
         benchmarks("summarise_smt")
     params:
-        settings=summary_settings("smt", ["lexicalized", "monotone"]),
+        settings=summary_settings("smt", ["lexicalized", "lexicalized-wide", "monotone"]),
         code=code("summarise_text"),
 
 
@@ -122,6 +122,34 @@ rule summarise_alignment:
         code=code("summarise_alignment"),
     script:
         "../scripts/summarise_alignment.py"
+
+
+rule summarise_order:
+    """Score the orders that the smt study's networks give the source, against those of links."""
+    input:
+        texts=[each.linked.text for each in ordered_sets()],
+        links=[each.linked.links for each in ordered_sets()],
+        predictions=order_predictions(),
+    output:
+        **summary_files("order"),
+    log:
+        logs("summarise_order"),
+    benchmark:
+        benchmarks("summarise_order")
+    conda:
+        "../../envs/text.yaml"
+    resources:
+        **needs(),
+    params:
+        settings=lambda w: plain(
+            sets=list(ordered_sets()),
+            policy=STUDY.il.without_chance(),
+            resamples=STUDY.resamples,
+            key=study_key("smt"),
+        ),
+        code=code("summarise_order"),
+    script:
+        "../scripts/summarise_order.py"
 
 
 rule summarise_wrd:

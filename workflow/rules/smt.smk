@@ -5,7 +5,7 @@ include: "helpers/smt.smk"
 
 
 wildcard_constraints:
-    variant=r"plain|preorder-\d+",
+    variant=r"plain|transfer|preorder-\d+",
 
 
 rule monolingual_text:
@@ -75,60 +75,49 @@ rule pack_language_model:
         "../scripts/pack_language_model.py"
 
 
-# The pointer runs the other way here: from the real source to its IL.
-use rule train_reorderer as train_preorderer with:
+# `transfer` translates into IL, so its language model knows no other text.
+use rule language_model as il_language_model with:
     input:
-        unpack(lambda w: reordering_data(w.corpus, other_side(w.corpus, w.lang), PREORDER)),
+        texts=[il("{corpus}", "train", "{lang}")],
     output:
-        network=directory(trained(smt_model("{corpus}", "{lang}", PREORDER, "{seed}"))),
+        arpa=phrases("{corpus}", "{lang}", "transfer/lm.arpa"),
     log:
-        logs("train_preorderer/{corpus}.{lang}.{seed}"),
+        logs("il_language_model/{corpus}.{lang}"),
     benchmark:
-        benchmarks("train_preorderer/{corpus}.{lang}.{seed}")
-    params:
-        settings=lambda w: this_preorderer(w).settings(reorderer="pointer"),
-        code=lambda w: this_preorderer(w).code(),
+        benchmarks("il_language_model/{corpus}.{lang}")
 
 
-use rule reorderer_folder as preorderer_folder with:
+use rule pack_language_model as pack_il_language_model with:
     input:
-        network=rules.train_preorderer.output.network,
-        profile=lambda w: profile(w.corpus, other_side(w.corpus, w.lang)),
+        arpa=rules.il_language_model.output.arpa,
     output:
-        model=directory(smt_model("{corpus}", "{lang}", PREORDER, "{seed}")),
+        packed=directory(phrases("{corpus}", "{lang}", "transfer/lm")),
     log:
-        logs("preorderer_folder/{corpus}.{lang}.{seed}"),
-    params:
-        settings=lambda w: this_preorderer(w).folder_settings(),
-        code=code("model_folder"),
+        logs("pack_il_language_model/{corpus}.{lang}"),
+    benchmark:
+        benchmarks("pack_il_language_model/{corpus}.{lang}")
 
 
-rule preorder:
-    """Reorder the source by the pointer's prediction, and move the training links along."""
+rule transfer_links:
+    """Move the training links along with the target's words, to their places in the IL."""
     input:
-        model=rules.preorderer_folder.output.model,
-        sources=lambda w: smt_sources(w.corpus, w.lang, "plain"),
         links=lambda w: links(w.corpus, "train"),
+        order=il("{corpus}", "train", "{lang}.order"),
     output:
-        texts=smt_sources("{corpus}", "{lang}", "preorder-{seed}"),
-        orders=[
-            phrases("{corpus}", "{lang}", f"preorder-{{seed}}/{split}.order") for split in SPLITS
-        ],
-        links=phrases("{corpus}", "{lang}", "preorder-{seed}/train.links"),
+        links=phrases("{corpus}", "{lang}", "transfer/train.links"),
     log:
-        logs("preorder/{corpus}.{lang}.{seed}"),
+        logs("transfer_links/{corpus}.{lang}"),
     benchmark:
-        benchmarks("preorder/{corpus}.{lang}.{seed}")
+        benchmarks("transfer_links/{corpus}.{lang}")
     conda:
-        "../../envs/torch.yaml"
-    threads: LIMITS.threads
+        "../../envs/text.yaml"
     resources:
-        **DECODING,
+        **needs(),
     params:
-        settings=lambda w: plain(flip=flipped(w)),
-        code=code("preorder", lambda w: search_files(REORDERERS.find("pointer"))),
+        settings=lambda w: plain(flip=not flipped(w)),
+        code=code("transfer_links"),
     script:
-        "../scripts/preorder.py"
+        "../scripts/transfer_links.py"
 
 
 rule phrase_table:
@@ -149,7 +138,7 @@ rule phrase_table:
     resources:
         **needs(1000 + 700 * POOL, 1.5, 15, 0.3),
     params:
-        settings=lambda w: plain(phrases=SMT.phrases, flip=w.variant == "plain" and flipped(w)),
+        settings=lambda w: plain(phrases=SMT.phrases, flip=links_are_flipped(w)),
         code=code("phrase_table"),
     script:
         "../scripts/phrase_table.py"
@@ -181,7 +170,6 @@ rule tune:
     """Tune one system's weights for BLEU on dev, by MERT."""
     input:
         unpack(tuning_inputs),
-        language_model=rules.pack_language_model.output.packed,
     output:
         **tuned("{corpus}", "{lang}", "{system}", "{seed}"),
     log:
@@ -189,26 +177,48 @@ rule tune:
     benchmark:
         benchmarks("tune/{corpus}.{lang}.{system}.{seed}")
     wildcard_constraints:
-        system=one_of(TUNED),
+        system=one_of(name for name in TUNED if name != "guided"),
     conda:
         "../../envs/text.yaml"
     threads: POOL
     resources:
         **needs(4000, 0, 120, 0),
     params:
-        settings=lambda w: plain(
-            tuning=SMT.tuning, search=search_settings(TUNED[w.system]), seed=int(w.seed)
-        ),
+        settings=tuning_settings,
         code=code("tune"),
     script:
         "../scripts/tune.py"
+
+
+rule tune_guided:
+    """Tune `guided`, whose decoder also asks the pairwise model."""
+    input:
+        unpack(tuning_inputs),
+        guide=smt_model("{corpus}", "{lang}", PAIRWISE, "{seed}"),
+    output:
+        **tuned("{corpus}", "{lang}", "{system}", "{seed}"),
+    log:
+        logs("tune/{corpus}.{lang}.{system}.{seed}"),
+    benchmark:
+        benchmarks("tune/{corpus}.{lang}.{system}.{seed}")
+    wildcard_constraints:
+        system="guided",
+    conda:
+        "../../envs/torch.yaml"
+    threads: POOL
+    resources:
+        **needs(4000 + LIMITS.model_mb, 0, 120, 0),
+    params:
+        settings=tuning_settings,
+        code=code("tune_guided", lambda w: search_files(SOURCE_MODELS[PAIRWISE])),
+    script:
+        "../scripts/tune_guided.py"
 
 
 rule system_folder:
     """Gather all that a system needs in one model folder."""
     input:
         unpack(system_parts),
-        language_model=rules.pack_language_model.output.packed,
         target=pipeline("{corpus}", "{lang}"),
     output:
         model=directory(smt_model("{corpus}", "{lang}", "{system}", "{seed}")),

@@ -32,7 +32,7 @@ properties:
     properties:
       corpora: {$ref: "#/$defs/study_corpora"}
       systems:
-        description: The systems to tune and score. They are `lexicalized`, `monotone`, either after `preorder+`, and `monotone+` before any reorderer.
+        description: The systems to tune and score. They are `guided`; `lexicalized`, `lexicalized-wide` and `monotone`, each also after `preorder+`; and `monotone+` or `transfer+` before any reorderer.
         $ref: "#/$defs/names"
         items: {type: string}
       phrases:
@@ -77,7 +77,7 @@ properties:
         additionalProperties: false
         properties:
           distortion_limit:
-            description: The longest jump of the `lexicalized` systems.
+            description: The longest jump of `lexicalized`.
             type: integer
             minimum: 0
             maximum: 60
@@ -89,6 +89,14 @@ properties:
             description: Translations tried for each source phrase.
             type: integer
             minimum: 1
+      wide_limit:
+        description: The longest jump of `lexicalized-wide` and `guided`.
+        type: integer
+        minimum: 0
+        maximum: 60
+      order_cost:
+        description: What `guided` pays for each pair of words that it orders against the pairwise model. That is 1 − 2p, or the log-odds against.
+        enum: [probability, log-odds]
       tuning:
         description: MERT on dev, for each system and seed.
         type: object
@@ -170,6 +178,9 @@ properties:
         $ref: "#/$defs/model"
       pointer:
         description: The `pointer` reorderer, which also does the preordering.
+        $ref: "#/$defs/model"
+      pairwise:
+        description: The pairwise order model, which guides the decoder of `guided`.
         $ref: "#/$defs/model"
       wrd:
         description: An encoder that is trained together with its detector.
@@ -526,7 +537,7 @@ $defs:
         description: Dropout on attention weights.
         $ref: "#/$defs/share"
       word_dropout:
-        description: The share of its input pieces that a pointer sees as unknown in training.
+        description: The share of its input pieces that a pointer or a pairwise model sees as unknown in training.
         $ref: "#/$defs/share"
       label_smoothing:
         description: Label smoothing, for models with a decoder.

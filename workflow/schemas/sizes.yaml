@@ -19,6 +19,7 @@ quick:
       steps: 300
       beam: 3
     pointer: {<<: *quick, encoder: rnn, steps: 100, validate_every: 25, beam: 3}
+    pairwise: {<<: *quick, encoder: rnn, steps: 100, validate_every: 25}
     translation: {<<: *quick, steps: 300, beam: 2, length_penalty: 0.6}
     wrd:  # self-attention learns the task from about step 500 on
       <<: *quick
@@ -50,6 +51,7 @@ demo:
       steps: 500
       beam: 5
     pointer: {<<: *demo, encoder: rnn, layers: 1, steps: 200, beam: 8}
+    pairwise: {<<: *demo, encoder: rnn, layers: 1, steps: 200}
     wrd: {<<: *demo, steps: 300}
     translation: {<<: *demo, steps: 300, beam: 2, length_penalty: 0.6}
     probe: {steps: 150, batch_size: 500, learning_rate: 0.01, validate_every: 50}
@@ -74,6 +76,7 @@ small:
       steps: 2000
       beam: 5
     pointer: {<<: *small, encoder: rnn, steps: 2400, beam: 8}
+    pairwise: {<<: *small, encoder: rnn, layers: 1, dropout: 0.1, steps: 2400}
     wrd: {<<: *small, steps: 1600}
     translation: {<<: *small, steps: 1200, beam: 4, length_penalty: 0.6}
     probe: {steps: 800, batch_size: 1000, learning_rate: 0.005, validate_every: 200}
@@ -103,6 +106,7 @@ medium:
       label_smoothing: 0.1
       beam: 5
     pointer: {<<: *medium, encoder: disan, dropout: 0.2, word_dropout: 0.1, beam: 8}
+    pairwise: {<<: *medium, encoder: disan, dropout: 0.2, word_dropout: 0.1}
     wrd: {<<: *medium, batch_size: 500, batch_unit: sentences, learning_rate: 0.0005}
     translation: {<<: *medium, label_smoothing: 0.1, beam: 4, length_penalty: 0.6}
     probe:
@@ -139,6 +143,7 @@ base:
       label_smoothing: 0.1
       beam: 5
     pointer: {<<: *base, encoder: disan, word_dropout: 0.05, accumulate: 2, beam: 8}
+    pairwise: {<<: *base, encoder: disan, word_dropout: 0.05, accumulate: 2}
     wrd: {<<: *base, steps: 600000, batch_size: 500, batch_unit: sentences}
     translation:
       <<: *base

@@ -15,6 +15,7 @@ def main(job: Job) -> None:
         target=job.input("target"),
         profile=job.input("profile"),
         preorderer=job.optional_input("preorderer"),
+        guide=job.optional_input("guide"),
         reorderer=job.optional_input("reorderer"),
     )
     save_system(
@@ -23,4 +24,5 @@ def main(job: Job) -> None:
         job.setting("card", Card),
         job.setting("search", Search),
         constrained=job.setting("constrained", bool),
+        order_cost=job.setting("order_cost", str),
     )

@@ -1,4 +1,4 @@
-from wordorder.config.systems import all_reorderers, reordering_systems
+from wordorder.config.systems import PREORDER, all_reorderers, reordering_systems
 
 REORDERING_SYSTEMS = {system.name: system for system in reordering_systems(STUDY)}
 # A model folder goes by its system's name, and a trained network by its component's.
@@ -7,7 +7,6 @@ COMPONENTS = {
     for system in all_reorderers(STUDY)
     for name in (system.name, system.network.name)
 }
-PREORDER = "preorder"
 
 
 def reorderer(corpus, lang, system, seed):
@@ -50,7 +49,7 @@ def reordering_data(corpus, lang, system):
 
 
 def search_files(component):
-    return component.files("Network", "search", "rewrite")
+    return component.files("Network", "search", "rewrite", "precedence")
 
 
 def reordering_networks():

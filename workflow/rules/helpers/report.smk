@@ -6,7 +6,7 @@ from wordorder.report.samples import ReorderingSample, Samples, TranslationSampl
 SUMMARIES = {
     "alignment": ["alignment"],
     "reordering": ["reordering"],
-    "smt": ["smt"],
+    "smt": ["smt", "order"] if source_models(STUDY) else ["smt"],
     "probing": ["wrd", "translation", "moved"] if probed_pairs() else ["wrd"],
 }
 ASKED_FOR = {name: study for study in STUDIED for name in SUMMARIES[study]}

@@ -9,6 +9,7 @@ STUDIED |= {name: section.corpora for name, section in STUDY.studies.items()}
 TABLE_KINDS = {
     "wrd": ["scores", "layers", "distances", "breaks", "tests"],
     "alignment": ["scores", "tests"],
+    "order": ["scores", "tests"],
 }
 
 
@@ -87,6 +88,10 @@ def scoring_inputs(w):
     )
 
 
+def reads_gold(study):
+    return study == "alignment" or (study == "smt" and bool(source_models(STUDY)))
+
+
 def users_files(study):
     """Every file from the user or from a download that bears on a study."""
     names = STUDIED[study]
@@ -100,8 +105,8 @@ def users_files(study):
     files += [output.file for output in STUDY.outputs if output.study == study]
     if study != "probing":
         files += checkpoint_files()
-    if study == "alignment":
-        files += [path for name in names for path in gold_files(name)]
+    if reads_gold(study):
+        files += [path for name in names if name in STUDY.gold for path in gold_files(name)]
     if study == "smt":
         files += SMT.language_model.arpa.values()
     if study == "probing":
@@ -123,7 +128,7 @@ def study_key(study):
     linked = [STUDY.alignment, STUDY.il, hash_files(aligner)] if study != "probing" else None
     given = plain(
         study=STUDY.studies.get(study) or STUDIED[study],
-        corpora=corpora if study == "alignment" else [replace(c, gold=None) for c in corpora],
+        corpora=corpora if reads_gold(study) else [replace(c, gold=None) for c in corpora],
         outputs=[output for output in STUDY.outputs if output.study == study],
         shared=[STUDY.text, STUDY.data_seed, SEEDS, STUDY.resamples],
         linked=linked

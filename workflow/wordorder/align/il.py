@@ -23,6 +23,16 @@ def _linked_keys(links: Iterable[Link], policy: Policy) -> dict[int, float]:
     return {j: sum(linked) / len(linked) for j, linked in sources.items()}
 
 
+def source_ranks(length: int, links: Iterable[Link], policy: Policy) -> list[int | None]:
+    """Return each target word's place in the source's order, as far as the links tell it.
+
+    Places count from 0. Words that tie share one, and an unlinked word has None.
+    """
+    linked = _linked_keys(links, policy)
+    ranks = {key: rank for rank, key in enumerate(sorted(set(linked.values())))}
+    return [ranks[linked[j]] if j in linked else None for j in range(length)]
+
+
 def sentence_seed(seed: int, words: Sequence[str]) -> str:
     """Give each sentence its own draws, which do not depend on where in a file it stands."""
     return f"{seed} {' '.join(words)}"

@@ -12,7 +12,7 @@ from wordorder.align.links import Link, format_links, parse_links_at, read_align
 from wordorder.config.sections import HUMAN, Policy
 from wordorder.errors import UserError
 from wordorder.metrics.aer import LINK_METRICS, link_counts
-from wordorder.metrics.bootstrap import Array, interval
+from wordorder.metrics.bootstrap import Array
 from wordorder.metrics.labels import SCORES, TESTS, Label
 from wordorder.metrics.ribes import ribes
 from wordorder.metrics.summary import Row, differences, estimates
@@ -117,11 +117,8 @@ def measure_aligner(
     sources, targets, found = zip(*read_aligned(source, target, links), strict=True)
     human = [parse_human_links(line, str(gold)) for line in read_lines(gold)]
     _warn_if_misread(found, human, f"corpora.{label['corpus']}.gold")
-    counts, scores, tests = _counts(found, human), [], []
-    for name, metric in LINK_METRICS.items():
-        estimate = interval(counts, metric.aggregate, resamples)._asdict()
-        rounded = {key: round(value, metric.decimals) for key, value in estimate.items()}
-        scores.append({**label, "metric": name, **rounded, "n": len(counts)})
+    counts = dict.fromkeys(LINK_METRICS, _counts(found, human))
+    scores, tests = [{**label, **row} for row in estimates(counts, counts, resamples)], []
     reverse = {**label, "source": label["target"], "target": label["source"]}
     for run, sentences, flip in (label, targets, False), (reverse, sources, True):
         ours, theirs = (

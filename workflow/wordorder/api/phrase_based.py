@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordorder.api.phrase_folder import LANGUAGE_MODEL, PREORDERER, REORDERER, TABLE, WEIGHTS
+from wordorder.api.phrase_folder import LANGUAGE_MODEL, NETWORKS, TABLE, WEIGHTS
 from wordorder.config.sections import Search
 from wordorder.config.typed import structure
 from wordorder.nn.card import Card
 from wordorder.nn.folder import TARGET_TEXT, TEXT, read_description
 from wordorder.nn.translator import Sentences, Translator
+from wordorder.smt.guide import Guide
 from wordorder.smt.system import PhraseSystem
 from wordorder.text.pipeline import Pipeline
 from wordorder.util.files import PathLike
@@ -37,8 +38,9 @@ def load_system(
 ) -> Translator:
     description, root = read_description(folder), Path(folder)
     search = structure(Search, description["search"])
-    system = PhraseSystem(root / TABLE, root / LANGUAGE_MODEL, root / WEIGHTS, search)
-    before, after = _network(root / PREORDERER, device), _network(root / REORDERER, device)
+    before, during, after = (_network(root / name, device) for name in NETWORKS)
+    guide = Guide(during.precedence, description["order_cost"]) if during else None
+    system = PhraseSystem(root / TABLE, root / LANGUAGE_MODEL, root / WEIGHTS, search, guide)
 
     def translate_words(sentences: Sentences) -> Sentences:
         if before:
@@ -53,7 +55,7 @@ def load_system(
 def decode_sets(
     model: PathLike, texts: Mapping[str, PathLike], folder: PathLike, workers: int
 ) -> None:
-    if not any(Path(model, name).exists() for name in (PREORDERER, REORDERER)):
+    if not any(Path(model, name).exists() for name in NETWORKS):
         load_system(model, workers=workers).predict(texts, folder)
         return
     import torch

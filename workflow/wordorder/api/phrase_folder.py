@@ -8,7 +8,7 @@ from wordorder.nn.folder import PHRASE_BASED, TARGET_TEXT, TEXT, writing_folder
 from wordorder.util.files import PathLike
 
 TABLE, LANGUAGE_MODEL, WEIGHTS = "phrase-table", "language-model", "weights.txt"
-PREORDERER, REORDERER = "preorderer", "reorderer"
+NETWORKS = PREORDERER, GUIDE, REORDERER = "preorderer", "guide", "reorderer"
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,18 @@ class Parts:
     target: PathLike
     profile: PathLike
     preorderer: PathLike | None
+    guide: PathLike | None
     reorderer: PathLike | None
 
 
 def save_system(
-    folder: PathLike, parts: Parts, card: Card, search: Search, *, constrained: bool
+    folder: PathLike,
+    parts: Parts,
+    card: Card,
+    search: Search,
+    *,
+    constrained: bool,
+    order_cost: str | None,
 ) -> None:
     contents = {
         TABLE: parts.table,
@@ -37,9 +44,10 @@ def save_system(
         TARGET_TEXT: parts.target,
         PROFILE: parts.profile,
         PREORDERER: parts.preorderer,
+        GUIDE: parts.guide,
         REORDERER: parts.reorderer,
     }
-    settings = {"search": asdict(search), "constrained": constrained}
+    settings = {"search": asdict(search), "constrained": constrained, "order_cost": order_cost}
     description = {"kind": PHRASE_BASED, **asdict(card), **settings}
     with writing_folder(folder, description, {name: p for name, p in contents.items() if p}):
         pass

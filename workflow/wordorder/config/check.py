@@ -23,7 +23,7 @@ from wordorder.text.codes import base
 
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
-_FIXED_MODELS = ("transformer", "pointer", "wrd", "translation", "probe")
+_FIXED_MODELS = ("transformer", "pointer", "pairwise", "wrd", "translation", "probe")
 _BASELINES = ("il", "chance")
 _TAKEN_SET_NAME = re.compile(
     r"train|dev|test|raw|stats|choice|source|target|imported|(external|extra|moved|monolingual)(-.*)?"
@@ -31,6 +31,7 @@ _TAKEN_SET_NAME = re.compile(
 _UNREAD = {
     "transformer": ["word_dropout"],
     "pointer": ["label_smoothing"],
+    "pairwise": ["label_smoothing", "beam"],
     "wrd": ["encoder", "word_dropout", "label_smoothing", "beam", "length_penalty"],
     "translation": ["encoder", "word_dropout"],
     "probe": [
@@ -56,6 +57,11 @@ def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
     yield from aligner_doubts(study.alignment)
     if study.smt and study.il.key == "random" and any("+" in name for name in study.smt.systems):
         yield "With 'il.key: random', the networks of the smt systems learn from shuffled words."
+    decoders = {system.decoder for system in smt_systems(study)}
+    if study.smt and decoders & {"lexicalized-wide", "guided"}:
+        wide, usual = study.smt.wide_limit, study.smt.search.distortion_limit
+        if wide <= usual:
+            yield f"'smt.wide_limit' ({wide}) is no wider than 'distortion_limit' ({usual})."
     if study.smt and (lmplz := study.smt.language_model.lmplz):
         program = "lmplz" if lmplz == "auto" else lmplz
         if not (shutil.which(program) or shutil.which(program.partition(" ")[0])):

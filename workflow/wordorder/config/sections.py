@@ -147,6 +147,8 @@ class Smt:
     phrases: Phrases = Phrases()
     language_model: LanguageModel = LanguageModel()
     search: Search = Search()
+    wide_limit: int = 12
+    order_cost: Literal["probability", "log-odds"] = "probability"
     tuning: Tuning = Tuning()
 
 

@@ -3,11 +3,18 @@
 from dataclasses import dataclass, replace
 
 from wordorder.components import ENCODERS, REORDERERS, Component, is_path
-from wordorder.config.sections import Study
+from wordorder.config.sections import Search, Smt, Study
 from wordorder.errors import UserError, suggestion
 
 _CONSTRAINED = "-constrained"
-_DECODERS = ("lexicalized", "monotone")
+_DECODERS = ("lexicalized", "lexicalized-wide", "monotone", "guided")
+_AFTER_PREORDERING = ("lexicalized", "lexicalized-wide", "monotone")
+_BEFORE_REORDERING = ("monotone", "transfer")
+
+PREORDER, PAIRWISE = "preorder", "pairwise"
+"""The models that order the source: a pointer, and the guide of the decoder."""
+UNCHANGED = "unchanged"
+"""Their baseline in the tables: the source as it stands."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,20 @@ class PhraseBased:
         """The system whose weights this one has."""
         return replace(self, reorderer=None)
 
+    @property
+    def source_model(self) -> str | None:
+        """The model that orders the source for this system, if any."""
+        return PREORDER if self.preorder else PAIRWISE if self.decoder == "guided" else None
+
+    def search(self, smt: Smt) -> Search:
+        usual = smt.search.distortion_limit
+        limits = {
+            "lexicalized": usual,
+            "lexicalized-wide": smt.wide_limit,
+            "guided": smt.wide_limit,
+        }
+        return replace(smt.search, distortion_limit=limits.get(self.decoder, 0))
+
 
 def reorderer(reference: str, others: list[str]) -> Reorderer:
     """Read a reorderer's name or path. One that is among `others` by path may go by its name."""
@@ -58,12 +79,12 @@ def phrase_based(reference: str, reorderers: list[str]) -> PhraseBased:
     first, _, second = reference.partition("+")
     if reference in _DECODERS:
         return PhraseBased(reference)
-    if first == "preorder" and second in _DECODERS:
+    if first == PREORDER and second in _AFTER_PREORDERING:
         return PhraseBased(second, preorder=True)
-    if first == "monotone" and second:
+    if first in _BEFORE_REORDERING and second:
         return PhraseBased(first, reorderer=reorderer(second, reorderers))
-    known = [*_DECODERS, *(f"preorder+{name}" for name in _DECODERS)]
-    known += [f"monotone+{name}" for name in REORDERERS.built_in]
+    known = [*_DECODERS, *(f"preorder+{name}" for name in _AFTER_PREORDERING)]
+    known += [f"{first}+{name}" for first in _BEFORE_REORDERING for name in REORDERERS.built_in]
     raise UserError(f"There is no system '{reference}'. {suggestion(reference, known)}")
 
 
@@ -75,6 +96,10 @@ def reordering_systems(study: Study) -> list[Reorderer]:
 def smt_systems(study: Study) -> list[PhraseBased]:
     reorderers = study.reordering.systems if study.reordering else []
     return [phrase_based(name, reorderers) for name in (study.smt.systems if study.smt else [])]
+
+
+def source_models(study: Study) -> list[str]:
+    return list(dict.fromkeys(filter(None, (s.source_model for s in smt_systems(study)))))
 
 
 def all_reorderers(study: Study) -> list[Reorderer]:

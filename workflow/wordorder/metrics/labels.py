@@ -42,6 +42,25 @@ class Evaluation:
     outputs: list[Hypotheses]
 
 
+@dataclass(frozen=True)
+class LinkedSet:
+    """Sentences, and the links that tell their words' order in another language."""
+
+    text: str
+    links: str
+    flip: bool
+    """Whether the links have the positions of `text` first."""
+
+
+@dataclass(frozen=True)
+class OrderedSet:
+    """A linked set, and each system's file of orders. The baseline comes first, and has none."""
+
+    linked: LinkedSet
+    labels: list[dict[str, Any]]
+    orders: list[str | None]
+
+
 def comparisons(
     runs: Sequence[Label], column: str, baselines: Sequence[str]
 ) -> Iterator[tuple[int, int]]:

@@ -1,13 +1,17 @@
 """Turn sentence statistics into table rows: scores with intervals, by length, and compared."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from wordorder.metrics.aer import LINK_METRICS
 from wordorder.metrics.aggregates import METRICS, Metric, Statistics
 from wordorder.metrics.bootstrap import interval, paired_test
+from wordorder.metrics.order import ORDER_METRICS
 
 Row = dict[str, Any]
+
+_METRICS = METRICS | LINK_METRICS | ORDER_METRICS
 
 LENGTH_BINS = {
     "0": (0, 0),
@@ -20,11 +24,11 @@ LENGTH_BINS = {
 }
 
 
-def estimates(statistics: Statistics, metrics: Sequence[str], resamples: int) -> list[Row]:
+def estimates(statistics: Statistics, metrics: Iterable[str], resamples: int) -> list[Row]:
     """Return a row for each metric: `metric value low high n`, with a 95% interval."""
     rows = []
     for name in metrics:
-        metric = METRICS[name]
+        metric = _METRICS[name]
         estimate = interval(statistics[name], metric.aggregate, resamples)
         scores = _rounded(metric, estimate._asdict())
         rows.append({"metric": name, **scores, "n": len(statistics[name])})
@@ -43,12 +47,12 @@ def by_length(statistics: Statistics, metrics: Sequence[str], resamples: int) ->
 
 
 def differences(
-    statistics: Statistics, baseline: Statistics, metrics: Sequence[str], resamples: int
+    statistics: Statistics, baseline: Statistics, metrics: Iterable[str], resamples: int
 ) -> list[Row]:
     """Return a paired test for each metric: `metric delta low high p n`, system less baseline."""
     rows = []
     for name in metrics:
-        metric = METRICS[name]
+        metric = _METRICS[name]
         delta, low, high, p = paired_test(
             statistics[name], baseline[name], metric.aggregate, resamples
         )

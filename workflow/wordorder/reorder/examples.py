@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+from wordorder.align.il import source_ranks
+from wordorder.align.links import Aligned, read_aligned
 from wordorder.components import Component
+from wordorder.config.sections import Policy
 from wordorder.errors import UserError
 from wordorder.nn.dataset import Example, write_examples
+from wordorder.reorder.reorderers.pairwise.example import ranked_example
 from wordorder.text.subwords import Subwords
 from wordorder.util.files import PathLike, read_together
 
@@ -38,3 +42,28 @@ def write_reordering_examples(
         return fields
 
     write_examples(folder, example, read_together(text, orders), workers)
+
+
+def write_ranked_examples(
+    other: PathLike,
+    text: PathLike,
+    links: PathLike,
+    subwords: PathLike,
+    folder: PathLike,
+    *,
+    flip: bool,
+    policy: Policy,
+    workers: int = 1,
+) -> None:
+    """Teach the pairwise model how the `other` language orders the words of `text`.
+
+    It learns from the links and not from the IL, and so none of the IL's arbitrary rules.
+    `flip` says that the links run from `text` to `other`.
+    """
+    encode = Subwords.load(subwords).encode_words
+
+    def example(pair: Aligned) -> Example:
+        _, words, pair_links = pair
+        return ranked_example(encode(words), source_ranks(len(words), pair_links, policy))
+
+    write_examples(folder, example, read_aligned(other, text, links, flip), workers)

@@ -6,7 +6,7 @@ from functools import partial
 from wordorder.nn.device import own_device
 from wordorder.nn.predictions import LINES_AT_ONCE, write_predictions
 from wordorder.reorder.reorderer import load_reorderer
-from wordorder.util.files import PathLike, read_tokens, writing
+from wordorder.util.files import PathLike, read_tokens, replacing, write_tokens, writing
 from wordorder.util.parallel import chunked
 
 
@@ -17,6 +17,15 @@ def reorder_sets(
         reorderer = load_reorderer(model, device)
         apply = partial(reorderer.reorder_words, constrained=constrained)
         write_predictions(apply, reorderer.subwords.pipeline, texts, folder)
+
+
+def order_sets(model: PathLike, texts: Mapping[str, PathLike], folder: PathLike) -> None:
+    """Write NAME.order for each of the `texts`: its words' positions, in their new order."""
+    with own_device() as device, replacing(folder) as temporary:
+        reorderer = load_reorderer(model, device)
+        for name, text in texts.items():
+            orders = reorderer.orders(list(read_tokens(text)))
+            write_tokens(temporary / f"{name}.order", (map(str, order) for order in orders))
 
 
 def preorder_files(

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from wordorder.components import REORDERERS, Component
 from wordorder.errors import UserError
@@ -75,14 +77,28 @@ class Reorderer(Model):
         search, budget = partial(self._search, beam), search_budget(device_of(self.model), beam)
 
         def order(parts: list[Sequence[str]]) -> list[list[int]]:
-            encoded = [list(map(_shorten, self.subwords.encode_words(words))) for words in parts]
-            return in_batches(search, encoded, _count_pieces, budget)
+            return in_batches(search, self._encode(parts), _count_pieces, budget)
 
         with inference(self.model):
             return [
                 [number * MOST_WORDS + i for number, part in enumerate(parts) for i in part]
                 for parts in in_parts(order, sentences)
             ]
+
+    def precedence(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
+        """Of a pairwise model: each sentence's log-odds [w, u] that word w goes before word u."""
+        if not self.component.defines("precedence"):
+            raise UserError(f"A {self.kind} scores no pairs of words. Load a pairwise model.")
+        if not all(0 < len(words) <= MOST_WORDS for words in sentences):
+            raise UserError(f"Give sentences of 1 to {MOST_WORDS} words, each as a list.")
+        score = partial(self.component.get("precedence"), self.model)
+        budget = search_budget(device_of(self.model), 1)
+        with inference(self.model):
+            found = in_batches(score, self._encode(sentences), _count_pieces, budget)
+        return [matrix.contiguous().numpy() for matrix in found]
+
+    def _encode(self, sentences: Sequence[Sequence[str]]) -> list[Encoded]:
+        return [list(map(_shorten, self.subwords.encode_words(words))) for words in sentences]
 
     def _beam(self, beam: int | None) -> int:
         if beam is not None and beam < 1:

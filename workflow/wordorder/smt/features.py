@@ -13,8 +13,11 @@ UNKNOWN_WORDS, WORDS, PHRASES, TRANSLATION = range(4)
 BEFORE = 7  # a phrase's three orientations to the previous phrase
 AFTER = 10  # and to the next
 DISTORTION, LM = 13, 14
-FEATURES = 15
+ORDER = 15  # how far the words' order goes against a pairwise model's
+FEATURES = 16
 
+_GUIDE = "WordOrder0="
+"""Moses has no such feature, so only a system that uses it has this line."""
 _DEFAULTS = {
     "UnknownWordPenalty0=": [1.0],
     "WordPenalty0=": [-1.0],
@@ -23,12 +26,16 @@ _DEFAULTS = {
     "LexicalReordering0=": [0.3] * 6,
     "Distortion0=": [0.3],
     "LM0=": [0.5],
+    _GUIDE: [0.0],
 }
 
 
-def default_weights() -> Array:
-    """Return the weights that Moses starts from."""
-    return np.concatenate(list(_DEFAULTS.values()))
+def default_weights(guided: bool = False) -> Array:
+    """Return the weights that Moses starts from. A guide takes over most of distortion's part."""
+    weights = np.concatenate(list(_DEFAULTS.values()))
+    if guided:
+        weights[[DISTORTION, ORDER]] = 0.03, 0.15
+    return weights
 
 
 def read_weights(path: PathLike) -> Array:
@@ -36,7 +43,7 @@ def read_weights(path: PathLike) -> Array:
         lines = list(read_tokens(path))
     except (OSError, UnicodeDecodeError) as error:
         raise UserError(f"Cannot read the weights in {path}: {error}") from None
-    found = {}
+    found = {_GUIDE: np.zeros(1)}
     for number, fields in enumerate(lines, 1):
         if not fields or fields[0].startswith("#") or fields == ["[weight]"]:
             continue
@@ -57,4 +64,4 @@ def read_weights(path: PathLike) -> Array:
 def write_weights(path: PathLike, weights: Array) -> None:
     values = iter(weights.tolist())
     rows = ([name, *(repr(next(values)) for _ in row)] for name, row in _DEFAULTS.items())
-    write_lines(path, map(" ".join, rows))
+    write_lines(path, (" ".join(row) for row in rows if row[0] != _GUIDE or weights[ORDER]))

@@ -13,12 +13,20 @@ from wordorder.smt.arrays import Array, group, row_hashes
 from wordorder.smt.decoding.model import Model
 from wordorder.smt.decoding.stack_decoder import LONGEST_SENTENCE, Decoder, decode_all
 from wordorder.smt.features import FEATURES, default_weights, write_weights
+from wordorder.smt.guide import Guide, costs_of
 from wordorder.smt.mert import STATISTICS, Pool, count_matches, optimise
 from wordorder.util.files import PathLike, read_parallel, write_table
 
 logger = logging.getLogger(__name__)
 
-Pair = tuple[Sequence[str], Sequence[str]]
+# A loss of this share of the best BLEU so far is more than the search's noise.
+_SETBACK = 0.03
+
+
+class Pair(NamedTuple):
+    source: Sequence[str]
+    reference: Sequence[str]
+    costs: Array | None
 
 
 class Iteration(NamedTuple):
@@ -33,8 +41,8 @@ def _decode(decoder: Decoder, dev: Sequence[Pair], nbest: int, workers: int) -> 
     """Return each sentence's translations as rows of features and BLEU statistics, best first."""
 
     def rows(pair: Pair) -> Array:
-        words, lengths, features = decoder.candidates(pair[0], nbest)
-        reference = decoder.model.number(pair[1], pair[0])
+        words, lengths, features = decoder.candidates(pair.source, nbest, pair.costs)
+        reference = decoder.model.number(pair.reference, pair.source)
         statistics = np.empty((len(lengths), STATISTICS))
         count_matches(words, lengths, reference, statistics)
         return np.hstack([features, statistics], dtype=np.float32)
@@ -49,13 +57,21 @@ def _distinct(rows: Array) -> Array:
 def iterate(
     model: Model, dev: Sequence[Pair], search: Search, nbest: int, seed: int, workers: int
 ) -> Iterator[Iteration]:
-    """Yield the default weights, then tuned ones, until decoding finds no new translation."""
-    random, weights = np.random.default_rng(seed), default_weights()
+    """Yield the default weights, then tuned ones, until decoding finds no new translation.
+
+    After a setback, tuning goes back to the best weights so far, and on with shorter steps.
+    """
+    random, weights = np.random.default_rng(seed), default_weights(dev[0].costs is not None)
+    best, trust = Iteration(weights, 0, 0), 1.0
     lists = [np.empty((0, FEATURES + STATISTICS), np.float32)] * len(dev)
     while True:
         decoded = _decode(Decoder(model, weights, search), dev, nbest, workers)
         sums = np.sum([rows[0, FEATURES:] for rows in decoded], axis=0, dtype=float)
-        yield Iteration(weights, float(bleu(sums)), sums[0] / sums[1])
+        yield (step := Iteration(weights, float(bleu(sums)), sums[0] / sums[1]))
+        if step.bleu > best.bleu:
+            best = step
+        elif step.bleu < (1 - _SETBACK) * best.bleu:
+            weights, trust = best.weights, trust / 2
 
         known = sum(map(len, lists))
         lists = [_distinct(np.vstack(both)) for both in zip(lists, decoded, strict=True)]
@@ -63,7 +79,7 @@ def iterate(
         if bounds[-1] == known:
             return
         features, statistics = map(np.ascontiguousarray, np.hsplit(np.vstack(lists), [FEATURES]))
-        weights = optimise(Pool(features, statistics, bounds), weights, random)
+        weights = optimise(Pool(features, statistics, bounds), weights, random, trust)
 
 
 def tune(
@@ -78,6 +94,7 @@ def tune(
     tuning: Tuning,
     seed: int,
     workers: int,
+    guide: Guide | None = None,
 ) -> None:
     """Write the weights with the best dev BLEU, and a table of every iteration's.
 
@@ -92,14 +109,14 @@ def tune(
             "%s lacks most words of %s. Is it the right language?", language_model, table
         )
     pairs = list(read_parallel(source, reference))
-    dev = [
-        (words, wanted) for words, wanted in pairs if 0 < len(words) <= LONGEST_SENTENCE and wanted
-    ]
-    if not dev:
+    usable = [(s, wanted) for s, wanted in pairs if 0 < len(s) <= LONGEST_SENTENCE and wanted]
+    if not usable:
         raise UserError(
             f"{source} and {reference} have no pair to tune on. Give a dev set of sentences with "
             f"1 to {LONGEST_SENTENCE} words."
         )
+    costs = costs_of([words for words, _ in usable], guide)
+    dev = [Pair(words, wanted, own) for (words, wanted), own in zip(usable, costs, strict=True)]
     if len(dev) < len(pairs):
         logger.warning(
             "Tuning without %d lines of %s that have a blank side or over %d words.",

@@ -9,10 +9,10 @@ from wordorder.smt.arrays import Array, int64, ranges
 from wordorder.smt.decoding.model import Entries
 from wordorder.smt.decoding.search import Lattice, Options, orientation
 from wordorder.smt.decoding.stack import NEW_HASH, NO_ARC, mix
-from wordorder.smt.features import AFTER, BEFORE, DISTORTION, FEATURES, LM
+from wordorder.smt.features import AFTER, BEFORE, DISTORTION, FEATURES, LM, ORDER
 from wordorder.smt.lm.language_model import LanguageModel
 from wordorder.smt.lm.lm_scores import SENTENCE_END, SENTENCE_START, advance, walk
-from wordorder.util.jit import compiled, kernel
+from wordorder.util.jit import compiled, inlined, kernel
 
 # As in Moses: how many paths to look at for each distinct translation that is asked for.
 _PATHS_PER_TRANSLATION = 20
@@ -68,6 +68,12 @@ def _best_paths(lattice: Lattice, targets: Array, words: Array, paths: Array, ch
     return count
 
 
+@inlined
+def _block(later: Array, start: int, end: int, first: int, stop: int) -> float:
+    """Add up what the words from `start` to `end` pay for going before `first` to `stop`."""
+    return (later[end, first] - later[start, first]) - (later[end, stop] - later[start, stop])
+
+
 @kernel
 def _describe(
     lm: LanguageModel,
@@ -96,6 +102,10 @@ def _describe(
             if step:
                 features[number, AFTER + turn] += option_features[last, AFTER + turn]
             features[number, DISTORTION] -= abs(start - last_end)
+            for later in range(depth - 1 - step):
+                other = arcs[paths[number, later]].option
+                first, stop = spans[other, 0], spans[other, 1]
+                features[number, ORDER] -= _block(options.later, start, end, first, stop)
             fluency, state = walk(lm, state, options.words, target.start, target.end)
             features[number, LM] += fluency
             last, last_start, last_end = o, start, end

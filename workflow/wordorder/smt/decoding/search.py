@@ -53,6 +53,8 @@ class Options(NamedTuple):
     endings: Array  # each option's last word, as a place in `last_words`
     last_words: Array
     words: Array  # what `targets` points into
+    costs: Array  # [k, u]: what the first k source words would pay in all for going before word u
+    later: Array  # [k, u]: the same for going before word u and all after it
 
 
 class Rules(NamedTuple):
@@ -61,6 +63,7 @@ class Rules(NamedTuple):
     beam: float
     distortion_weight: float
     lm_weight: float
+    order_weight: float
 
 
 class Lattice(NamedTuple):
@@ -131,6 +134,18 @@ def _outlook(future: Array, gap: int, ahead: int, end: int, distortion_weight: f
 
 
 @inlined
+def _order_cost(options: Options, start: int, end: int, gap: int, ahead: int) -> float:
+    """Add up what a phrase pays for going before the words that remain after it."""
+    cost, position = options.later[end, gap] - options.later[start, gap], gap
+    while ahead:
+        if ahead & 1:
+            cost -= options.costs[end, position] - options.costs[start, position]
+        ahead >>= 1
+        position += 1
+    return cost
+
+
+@inlined
 def _bound(
     lm: LanguageModel,
     options: Options,
@@ -180,6 +195,8 @@ def _extend(
     turn = orientation(int64(last.start), int64(last.end), start, end)
     base = last.score + options.after[last.option, turn]
     base -= rules.distortion_weight * abs(start - last.end)
+    if rules.order_weight:
+        base -= rules.order_weight * _order_cost(options, start, end, gap, ahead)
     outlook = _outlook(future, gap, ahead, end, rules.distortion_weight)
 
     tally, ending = stack.tally[0], options.endings[last.option]

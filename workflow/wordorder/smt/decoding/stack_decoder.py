@@ -22,6 +22,7 @@ from wordorder.smt.features import (
     DISTORTION,
     LM,
     MONOTONE,
+    ORDER,
 )
 from wordorder.smt.lm.arpa import BEGIN
 from wordorder.util.parallel import ordered_map
@@ -49,6 +50,14 @@ def _check(limits: Search) -> None:
             raise UserError(f"{name} is {getattr(limits, name)}. Choose 1 or more.")
 
 
+def in_pieces(sentence: Sequence[str]) -> list[Sequence[str]]:
+    """Cut a sentence to lengths that the search takes. A blank one has no piece."""
+    if len(sentence) > LONGEST_SENTENCE:
+        logger.warning("Translating a line of %d words in pieces.", len(sentence))
+    starts = range(0, len(sentence), LONGEST_SENTENCE)
+    return [sentence[start : start + LONGEST_SENTENCE] for start in starts]
+
+
 class Translation(NamedTuple):
     words: list[str]
     features: Array
@@ -62,7 +71,7 @@ class Decoder:
         _check(limits)
         self.model, self.weights, self.table_limit = model, weights, limits.table_limit
         self.rules = Rules(
-            limits.distortion_limit, limits.stack_size, BEAM, weights[DISTORTION], weights[LM]
+            limits.distortion_limit, limits.stack_size, BEAM, *weights[[DISTORTION, LM, ORDER]]
         )
         # Phrases with many entries are the common ones, and ranking them is much of the work.
         self._shortlist = functools.lru_cache(_CACHED_PHRASES)(self._best_rows)
@@ -96,7 +105,7 @@ class Decoder:
         longest = np.flatnonzero(counts.any(axis=0))[-1] + 1
         return entries, np.insert(counts[:, :longest], 0, 0, axis=1)
 
-    def _weigh(self, entries: Entries, counts: Array) -> Options:
+    def _weigh(self, entries: Entries, counts: Array, costs: Array | None) -> Options:
         turns = entries.features[:, BEFORE:] * self.weights[BEFORE:DISTORTION]
         before, after = np.split(turns, [AFTER - BEFORE], axis=1)
         if self.rules.distortion_limit == 0:
@@ -106,6 +115,9 @@ class Decoder:
         last_words, endings = np.unique(
             np.append(entries.lm_words[entries.targets["end"] - 1], BEGIN), return_inverse=True
         )
+        sums = np.zeros((len(counts) + 1, len(counts) + 1))
+        if costs is not None:
+            sums[1:, :-1] = np.cumsum(costs, axis=0, dtype=float)
         return Options(
             first=np.cumsum(counts).reshape(counts.shape),
             targets=entries.targets,
@@ -115,31 +127,30 @@ class Decoder:
             endings=endings,
             last_words=last_words,
             words=entries.lm_words,
+            costs=sums,
+            later=np.ascontiguousarray(sums[:, ::-1].cumsum(axis=1)[:, ::-1]),
         )
 
-    def candidates(self, sentence: Sequence[str], n: int) -> Candidates:
-        """Search a sentence of at least one word, and return up to `n` translations."""
+    def candidates(self, sentence: Sequence[str], n: int, costs: Array | None = None) -> Candidates:
+        """Search a sentence of at least one word, and return up to `n` translations.
+
+        `costs[w, u]` is paid where word w is translated in an earlier phrase than word u.
+        """
         entries, counts = self._look_up(sentence)
-        options = self._weigh(entries, counts)
+        options = self._weigh(entries, counts, costs)
         lattice = search(self.model.lm, options, self.rules)
         return read_out(self.model.lm, entries, options, lattice, n)
 
-    def nbest(self, sentence: Sequence[str], n: int) -> list[Translation]:
+    def nbest(
+        self, sentence: Sequence[str], n: int, costs: Array | None = None
+    ) -> list[Translation]:
         """Return up to `n` distinct translations, best first."""
-        words, lengths, features = self.candidates(sentence, n)
+        words, lengths, features = self.candidates(sentence, n, costs)
         spelt = iter(self.model.spell(words, sentence))
         return [
             Translation(list(itertools.islice(spelt, length)), row, float(row @ self.weights))
             for length, row in zip(lengths, features, strict=True)
         ]
-
-    def translate(self, sentence: Sequence[str]) -> list[str]:
-        """Return the best translation of a sentence of any length."""
-        if len(sentence) > LONGEST_SENTENCE:
-            logger.warning("Translating a line of %d words in pieces.", len(sentence))
-        starts = range(0, len(sentence), LONGEST_SENTENCE)
-        pieces = (sentence[start : start + LONGEST_SENTENCE] for start in starts)
-        return [word for piece in pieces for word in self.nbest(piece, 1)[0].words]
 
 
 def decode_all(
