@@ -23,5 +23,9 @@ corpora:
 alignment: {model: eflomal, stem: 4}
 
 reordering: {corpora: [en-ja]}
-smt: {corpora: [en-ja]}
+smt:
+  corpora: [en-ja]
+  systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
+            monotone+transformer-constrained, monotone+pointer, transfer+pointer,
+            preorder+monotone, preorder+lexicalized]
 probing: {corpora: [en-de, en-ja], unit: piece}

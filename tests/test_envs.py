@@ -67,7 +67,7 @@ def test_each_rules_env_has_what_its_script_imports(distributions, env, script):
     if script == "scripts/decode.py":  # a system with a network has a rule of its own
         pins = PINS["torch"]
     modules = {name for path in files for name in imported(path)}
-    foreign = modules - sys.stdlib_module_names - {"wordorder", "job", "training_job"}
+    foreign = modules - sys.stdlib_module_names - {"wordorder", "job", "training_job", "tuning_job"}
     assert {distributions[name][0].lower().replace("_", "-") for name in foreign} <= pins.keys()
 
 
@@ -76,6 +76,7 @@ def test_every_script_belongs_to_a_rule():
     assert scripts - {script for _, script in SCRIPTS} == {
         "scripts/job.py",
         "scripts/training_job.py",
+        "scripts/tuning_job.py",
     }
 
 

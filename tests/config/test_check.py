@@ -123,6 +123,9 @@ def test_a_corpus_waits_for_its_folder():
         (PAIR + "probing: {encoders: [conv.py, ./conv.py]}", "'conv' would name two things"),
         (PAIR + "reordering: {systems: [pointer-constrained]}", "only ever permutes"),
         (PAIR + "smt: {systems: [lexicalised]}", "Did you mean 'lexicalized'"),
+        (PAIR + "smt: {systems: [transfer]}", "There is no system 'transfer'"),
+        (PAIR + "smt: {systems: [preorder+guided]}", "There is no system 'preorder+guided'"),
+        (PAIR + "alignment: {model: eflomal, add_agreed: true}", "Drop 'add_agreed'"),
         (PAIR + "smt: {systems: [monotone+sorter]}", "There is no reorderer 'sorter'"),
         (PAIR + "alignment: {model: fast-align}", "Did you mean 'fast_align'"),
         (PAIR.replace("train:", "tests: {dev: [file: a]}, train:"), "tests.dev: the workflow has"),
@@ -152,6 +155,13 @@ def test_a_setting_that_a_model_does_not_read_is_a_warning():
         "models.pointer.label_smoothing",
         "models.wrd.beam",
     ]
+
+
+def test_each_system_has_its_distortion_limit():
+    warnings, systems = [], "[lexicalized, preorder+lexicalized-wide, guided, transfer+pairwise]"
+    study = load(PAIR + f"smt: {{systems: {systems}, wide_limit: 5}}", warn=warnings.append)
+    assert [s.search(study.smt).distortion_limit for s in smt_systems(study)] == [6, 5, 5, 0]
+    assert warnings == ["'smt.wide_limit' (5) is no wider than 'distortion_limit' (6)."]
 
 
 def test_a_users_reorderer_has_its_own_settings_over_the_pointers():

@@ -7,7 +7,7 @@ from wordorder.reorder.examples import write_reordering_examples
 from wordorder.reorder.training import train_reorderer
 from wordorder.util.files import write_tokens
 
-STEPS = {"pointer": 80, "transformer": 400}
+STEPS = {"pointer": 80, "pairwise": 80, "transformer": 400}
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from wordorder.report.prose.findings import headlines
+from wordorder.report.prose.opening import topics
+from wordorder.report.results import Results
 from wordorder.report.table import AT_CHANCE, OUTSIDE, is_published
 from wordorder.report.tables import TABLES, paired_tests, smt, translation, wrd
 
@@ -75,3 +80,40 @@ def test_the_papers_figures_stand_beside_the_main_test_set_alone(whole):
     main, news = translation(whole()).groups.values()
     assert (main[1]["paper BLEU"].text, main[1]["paper Both"].text) == ("27.3", "41.6")
     assert not any(is_published(column) for row in news for column in row)
+
+
+def test_a_system_is_set_against_the_wide_baseline_too(results):
+    label = {"study": "smt", "source": "en", "target": "de"}
+    bleus = {"lexicalized": 20, "lexicalized-wide": 26, "guided": 25}
+    scores = [
+        label | {"system": system, "testset": f"en-de/{part}", "metric": "bleu", "value": value}
+        for system, value in bleus.items()
+        for part in ("dev", "test")
+    ]
+    tests = [
+        label | {"system": "guided", "baseline": name, "metric": metric, "delta": 25 - bleus[name]}
+        for name in ("lexicalized", "lexicalized-wide")
+        for metric in ("bleu", "ribes")
+    ]
+    found = results(smt_scores=scores, smt_tests=tests)
+    guided = TABLES["smt"](found).rows[-1]
+    assert (guided["Δ BLEU"].text, guided["Δ BLEU, wide"].text) == ("+5.0", "-1.0")
+    assert headlines(found)[0].endswith("guided 25.0, lexicalized-wide 26.0, lexicalized 20.0")
+    found = Results(replace(found.study, reordering=None, probing=None), found.tables)
+    (finding,) = next(topics(found)).findings
+    assert "Against 26.0 for lexicalized-wide" in finding
+
+
+def test_orders_are_shown_on_the_test_set_and_on_the_gold_set(results):
+    scores = [
+        {"source": "en", "target": "de", "system": system, "testset": f"en-de/{part}"}
+        | {"metric": "tau", "value": value}
+        for part in ("dev", "test", "gold")
+        for system, value in [("unchanged", 70), ("pairwise", 80)]
+    ]
+    table = TABLES["order"](results(order_scores=scores))
+    assert list(table.groups) == [
+        "en into de order, on en-de/test (90 sentences, the study's links)",
+        "en into de order, on en-de/gold (90 sentences, human links)",
+    ]
+    assert [row["tau"].best for row in table.rows] == [False, True] * 2

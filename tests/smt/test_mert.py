@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from sacrebleu import BLEU
 
 from wordorder.metrics.ngrams import bleu
-from wordorder.smt.mert import STATISTICS, Pool, count_matches, line_search
+from wordorder.smt.features import DISTORTION, FEATURES, LM, ORDER, default_weights
+from wordorder.smt.mert import STATISTICS, Pool, count_matches, line_search, optimise
 
 sentences = st.lists(st.integers(0, 2), max_size=12)
 
@@ -41,3 +42,20 @@ def test_no_step_beats_that_of_the_line_search(seed):
     step = line_search(pool, scores, slopes, np.arange(6), -1.0, 2.0)
     assert -1 < step < 2
     assert value(step) >= max(map(value, random.uniform(-1, 2, 500)))
+
+
+@pytest.mark.parametrize("feature", [DISTORTION, LM, ORDER])
+def test_the_weights_that_hold_the_search_in_check_stay_above_zero(feature):
+    random, reference = np.random.default_rng(0), list(range(9))
+    translations = [reference[:n] + [99] * (9 - n) for n in random.integers(10, size=400)]
+    statistics, features = (
+        statistics_of(translations, reference),
+        random.normal(size=(400, FEATURES)),
+    )
+    # In these lists, the worse a translation is by this feature, the better it is.
+    features[:, feature] = -statistics[:, 2]
+    pool = Pool(features.astype(np.float32), statistics, np.arange(0, 401, 10))
+    weights = start = default_weights(guided=True)
+    for _ in range(3):
+        weights = optimise(pool, weights, random)
+    assert 0 < weights[feature] < start[feature]

@@ -16,6 +16,7 @@ from wordorder.smt.features import (
     DISTORTION,
     FEATURES,
     LM,
+    ORDER,
     PHRASES,
     TRANSLATION,
     UNKNOWN_WORDS,
@@ -65,9 +66,12 @@ def derivations(sentence, table, limit, done=(), last=range(0)):
                 yield [(span, target, logs), *rest]
 
 
-def table_features(steps):
+def table_features(steps, costs):
     features, last, last_logs = np.zeros(FEATURES), range(0), None
-    for span, target, logs in steps:
+    for number, (span, target, logs) in enumerate(steps, 1):
+        features[ORDER] -= sum(
+            costs[w, u] for w in span for step in steps[number:] for u in step[0]
+        )
         turn = 0 if span.start == last.stop else 1 if span.stop == last.start else 2
         features[[WORDS, PHRASES, DISTORTION]] += -len(target), 1, -abs(span.start - last.stop)
         if logs is None:
@@ -110,15 +114,17 @@ def test_nbest_lists_equal_those_of_exhaustive_search(tmp_path, packed, monkeypa
     weights = default_weights() + random.uniform(-0.45, 0.45, FEATURES)
 
     sentence, best = ["a", "b", "c", "?", "d"], defaultdict(lambda: -math.inf)
+    costs = random.uniform(0, 3, (5, 5))
     for steps in derivations(sentence, table, limit):
-        output, features = tuple(word for step in steps for word in step[1]), table_features(steps)
+        output = tuple(word for step in steps for word in step[1])
+        features = table_features(steps, costs)
         words = np.append(vocabulary.numbers(output), np.int32(END))
         features[LM] = walk(lm, BEGIN, words, 0, len(words))[0]
         best[output] = max(best[output], features @ weights)
 
     monkeypatch.setattr(stack_decoder, "BEAM", -math.inf)
     decoder = Decoder(Model(tmp_path / "table", folder), weights, Search(limit, stack_size=2000))
-    found = decoder.nbest(sentence, 30)
+    found = decoder.nbest(sentence, 30, costs)
     scores = pytest.approx([item.score for item in found], abs=1e-4)
     assert sorted(best.values(), reverse=True)[:30] == scores
     assert [best[tuple(item.words)] for item in found] == scores

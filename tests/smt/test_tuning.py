@@ -3,6 +3,8 @@ import sacrebleu
 
 from wordorder.config.sections import Search, Tuning
 from wordorder.errors import UserError
+from wordorder.smt import tuning
+from wordorder.smt.features import default_weights
 from wordorder.smt.system import PhraseSystem
 from wordorder.smt.tuning import tune
 from wordorder.util.files import read_lines, read_table, read_tokens
@@ -10,9 +12,9 @@ from wordorder.util.files import read_lines, read_table, read_tokens
 QUICK = Search(stack_size=20)
 
 
-def run(files, folder, seed=1, workers=1, **tuning):
+def run(files, folder, seed=1, workers=1, **settings):
     weights, history = folder / "weights", folder / "history"
-    options = {"search": QUICK, "tuning": Tuning(**tuning), "seed": seed, "workers": workers}
+    options = {"search": QUICK, "tuning": Tuning(**settings), "seed": seed, "workers": workers}
     tune(files.table, files.lm, files.dev, files.reference, weights, history, **options)
     return weights, read_table(history)
 
@@ -39,6 +41,18 @@ def test_weights_depend_on_the_seed_but_not_on_the_workers(toy, tmp_path):
 def test_tuning_beats_the_default_weights_on_real_text(reference, tmp_path):
     scores = [float(row["dev_bleu"]) for row in run(reference, tmp_path, iterations=4)[1]]
     assert max(scores) > scores[0] + {"kn-en": 1, "en-kn": 0}[reference.direction]
+
+
+def test_after_a_setback_tuning_goes_on_from_the_best_weights_with_care(toy, tmp_path, monkeypatch):
+    asked = []
+
+    def stray(pool, start, random, trust):
+        asked.append((start.tolist(), trust))
+        return -start
+
+    monkeypatch.setattr(tuning, "optimise", stray)
+    run(toy, tmp_path, iterations=3, nbest=2)
+    assert asked == [(default_weights().tolist(), 1), (default_weights().tolist(), 0.5)]
 
 
 def test_a_copied_word_counts_as_a_match(train, tmp_path):

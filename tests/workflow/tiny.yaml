@@ -15,6 +15,7 @@ probing:
 models:
   transformer: &few {steps: 12, validate_every: 4, layers: 1, width: 16, feed_forward: 32}
   pointer: *few
+  pairwise: *few
   wrd: *few
   translation: *few
   probe: {steps: 12}

@@ -1,7 +1,7 @@
 """Open a model folder of any kind, and the Python twins of the commands that take one."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wordorder.errors import UserError
 from wordorder.nn.folder import DETECTOR, PHRASE_BASED, TRANSLATION, read_description
@@ -20,45 +20,42 @@ if TYPE_CHECKING:
 _COMMANDS = {PHRASE_BASED: "translate", TRANSLATION: "translate", DETECTOR: "wrd detect"}
 
 
-def _command_for(folder: PathLike) -> str:
-    return _COMMANDS.get(read_description(folder, verify=False)["kind"], "reorder")
-
-
-def _require(folder: PathLike, command: str) -> None:
-    if (suited := _command_for(folder)) != command:
-        description = read_description(folder, verify=False)
-        about = description.get("about", f"It holds a {description['kind']} model.")
+def _open(folder: PathLike, command: str | None, device: "Device", workers: int = 1) -> Any:
+    """Open a model for a command, or for any. Only its own kind's code is imported."""
+    description = read_description(folder, verify=False)
+    kind = description["kind"]
+    if command not in (None, suited := _COMMANDS.get(kind, "reorder")):
+        about = description.get("about", f"It holds a {kind} model.")
         raise UserError(
             f"{folder} is not a model for `wordorder {command}`. {about} Use `wordorder {suited}`."
         )
-
-
-# Each kind is imported when it is asked for: a phrase-based system needs no torch.
-
-
-def open_translator(folder: PathLike, device: "Device" = None, workers: int = 1) -> Translator:
-    _require(folder, "translate")
-    if read_description(folder, verify=False)["kind"] == PHRASE_BASED:
+    if kind == PHRASE_BASED:
         from wordorder.api.phrase_based import load_system
 
         return load_system(folder, device, workers)
-    from wordorder.probe.translation import load_translator
+    if kind == TRANSLATION:
+        from wordorder.probe.translation import load_translator
 
-    return load_translator(folder, device)
+        return load_translator(folder, device)
+    if kind == DETECTOR:
+        from wordorder.probe.detection import load_detector
 
-
-def open_reorderer(folder: PathLike, device: "Device" = None) -> "Reorderer":
-    _require(folder, "reorder")
+        return load_detector(folder, device)
     from wordorder.reorder.reorderer import load_reorderer
 
     return load_reorderer(folder, device)
 
 
-def open_detector(folder: PathLike, device: "Device" = None) -> "Detector":
-    _require(folder, "wrd detect")
-    from wordorder.probe.detection import load_detector
+def open_translator(folder: PathLike, device: "Device" = None, workers: int = 1) -> Translator:
+    return _open(folder, "translate", device, workers)
 
-    return load_detector(folder, device)
+
+def open_reorderer(folder: PathLike, device: "Device" = None) -> "Reorderer":
+    return _open(folder, "reorder", device)
+
+
+def open_detector(folder: PathLike, device: "Device" = None) -> "Detector":
+    return _open(folder, "wrd detect", device)
 
 
 def load(folder: PathLike, device: "Device" = None) -> "Reorderer | Translator | Detector":
@@ -67,12 +64,7 @@ def load(folder: PathLike, device: "Device" = None) -> "Reorderer | Translator |
     The model says which languages it `reads` and `writes`, and has one of the methods `reorder`,
     `translate` and `detect`. A folder with `components/` runs the code in there.
     """
-    match _command_for(folder):
-        case "translate":
-            return open_translator(folder, device)
-        case "reorder":
-            return open_reorderer(folder, device)
-    return open_detector(folder, device)
+    return _open(folder, None, device)
 
 
 def translate(folder: PathLike, lines: Iterable[str], *, tokenized: bool = False) -> list[str]:

@@ -49,7 +49,10 @@ alignment: {{model: {aligner}, stem: {stem}}}
 
 # Remove a study that you do not want.
 reordering: {{}}  # restore the word order from that of the other language
-smt: {{}}  # phrase-based translation, with and without neural reordering
+smt:  # phrase-based translation, with and without neural reordering
+  systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
+            monotone+transformer-constrained, monotone+pointer, preorder+monotone,
+            preorder+lexicalized]
 probing: {{}}  # how much encoders of the first language know about word order
 
 # demo (seconds a model) | small (minutes on a core) | medium (a GPU) | base (the papers')

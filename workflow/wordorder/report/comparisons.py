@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from wordorder.report.results import Results, Rows
 
-# What a study's other systems set out to beat, the strongest first.
-_BASELINES = {"reordering": ["il"], "smt": ["lexicalized", "monotone"], "translation": []}
+WIDE = "lexicalized-wide"
+"""The fair baseline of a system that moves words far."""
+# What a study's other systems set out to beat, the usual one first.
+_BASELINES = {"reordering": ["il"], "smt": ["lexicalized", WIDE, "monotone"], "translation": []}
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Comparison:
         baseline: The study's, or else its first system.
         chosen: Of the study's systems that are no baseline, the best on dev, if there are any.
         tests: The paired tests against `baseline`.
+        wide_tests: Those against `WIDE`, where that is a second baseline.
     """
 
     corpus: str
@@ -32,6 +35,7 @@ class Comparison:
     baseline: str
     chosen: str | None
     tests: Rows
+    wide_tests: Rows
 
     @property
     def size(self) -> int:
@@ -68,4 +72,5 @@ def comparisons(results: Results, name: str) -> Iterator[Comparison]:
                 baseline=baseline,
                 chosen=best_on_dev(dev, "bleu", [*_BASELINES[name], *outside]),
                 tests=tests.where(baseline=baseline),
+                wide_tests=tests.where(baseline=WIDE) if baseline != WIDE else Rows([]),
             )

@@ -1,6 +1,7 @@
 """Which tables and figures a study has. The Snakefile imports this: standard library only."""
 
 from wordorder.config.sections import Study
+from wordorder.config.systems import all_reorderers, source_models
 
 
 def _conditions(study: Study) -> set[str]:
@@ -13,6 +14,7 @@ def table_titles(study: Study) -> dict[str, str]:
         "reordering": (study.reordering, "Restoring the order of words"),
         "smt": (study.smt, "Translation scores"),
         "smt-edits": (study.smt, "The edits that would correct each translation"),
+        "order": (source_models(study), "Putting the source into the target's order"),
         "wrd": (study.probing, "Finding the moved word"),
         "translation": ("nmt" in _conditions(study), "Neural translation, and its encoders"),
     }
@@ -21,7 +23,7 @@ def table_titles(study: Study) -> dict[str, str]:
 
 def figure_titles(study: Study) -> dict[str, str]:
     conditions = _conditions(study)
-    preorders = study.smt and any("+" in system for system in study.smt.systems)
+    networks = all_reorderers(study) or source_models(study) or conditions
     titles = {
         "reordering-lengths": (study.reordering, "Reordering by sentence length"),
         "smt-lengths": (study.smt, "Phrase-based translation by sentence length"),
@@ -29,6 +31,6 @@ def figure_titles(study: Study) -> dict[str, str]:
         "wrd-distances": (conditions, "Accuracy by the length of the move"),
         "wrd-layers": (conditions - {"wrd"}, "Accuracy by layer"),
         "moved-word": ("nmt" in conditions, "Translation with one source word moved"),
-        "training": (study.reordering or preorders or conditions, "Dev loss in training"),
+        "training": (networks, "Dev loss in training"),
     }
     return {name: title for name, (wanted, title) in titles.items() if wanted}

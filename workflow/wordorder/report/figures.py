@@ -92,7 +92,8 @@ def moved_word(results: Results) -> Plot:
 
 def _task(row: Row) -> str:
     if row["study"] != "probing":
-        return f"Reordering {row['target']} of {row['corpus']}"
+        task = "Preordering" if row["study"] == "smt" else "Reordering"
+        return f"{task} {row['target']} of {row['corpus']}"
     if row["source"] != row["target"]:
         return f"Translating {row['corpus']}"
     return f"Detectors on encoders {setting(row['corpus'], row['condition'])}"

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from wordorder.config.systems import UNCHANGED
 from wordorder.report import published
-from wordorder.report.comparisons import Comparison, comparisons
+from wordorder.report.comparisons import WIDE, Comparison, comparisons
 from wordorder.report.latex import write_latex
 from wordorder.report.prose import link_quality
 from wordorder.report.prose.terms import (
@@ -21,9 +22,10 @@ from wordorder.report.results import Results, Rows
 from wordorder.report.table import AT_CHANCE, OUTSIDE, Cell, Table, cell, is_published, write_tsv
 from wordorder.util.files import PathLike
 
-_RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", "both"], max) | {"ter": min}
+_RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", "both", "tau", "frs"], max)
+_RANKED["ter"] = min
 _TEXT = ["bleu", "sacrebleu", "ribes", "ter"]
-_GAINS = ["bleu", "sacrebleu", "ribes"]
+_GAINS = ["bleu", "sacrebleu", "ribes", "tau", "frs"]
 _DETECTION = ["insert", "original", "both"]
 _DETECTION_NOTE = (
     "Insert, Original and Both are the percentages of moves for which the detector finds the new "
@@ -46,9 +48,9 @@ def _theirs(scores: published.Scores, metrics: Sequence[str]) -> dict[str, Cell]
     return {f"paper {heading(m)}": Cell(number(scores[m], m)) for m in metrics if m in scores}
 
 
-def _gains(tests: Rows, metrics: Sequence[str]) -> dict[str, Cell]:
+def _gains(tests: Rows, metrics: Sequence[str], suffix: str = "") -> dict[str, Cell]:
     return {
-        f"Δ {heading(metric)}": cell(tests.score(metric, "delta"), metric, signed=True)
+        f"Δ {heading(metric)}{suffix}": cell(tests.score(metric, "delta"), metric, signed=True)
         for metric in _GAINS
         if metric in metrics and tests.where(metric=metric)
     }
@@ -119,7 +121,36 @@ def reordering(results: Results) -> Table:
 
 
 def smt(results: Results) -> Table:
-    return _systems(results, "smt", _TEXT, published.SMT)
+    def over_wide(group: Comparison, system: str) -> dict[str, Cell]:
+        return _gains(group.wide_tests.where(system=system), ["bleu", "ribes"], ", wide")
+
+    table = _systems(results, "smt", _TEXT, published.SMT, over_wide)
+    if "Δ BLEU, wide" in table.columns:
+        table.notes.append(
+            f"With “wide”, it is the gain over {WIDE}: the fair baseline for a system that moves "
+            "words far."
+        )
+    return table
+
+
+def order(results: Results) -> Table:
+    table, metrics = Table(), ["tau", "frs"]
+    scores = Rows(row for row in results["order-scores"] if not row["testset"].endswith("/dev"))
+    for (testset, source, target), group in scores.by("testset", "source", "target").items():
+        tests = results["order-tests"].where(testset=testset, target=target, baseline=UNCHANGED)
+        links = "human links" if testset.endswith("/gold") else "the study's links"
+        title = f"{source} into {target} order, on {testset} ({group.size:,} sentences, {links})"
+        systems = group.each("system")
+        for system, rows in systems.items():
+            row = {"system": Cell(system)} | _ours(rows, metrics, list(systems.values()))
+            table.add(title, row | _gains(tests.where(system=system), metrics))
+    table.notes += [
+        "tau is the percentage of pairs of words that stand in the links' order. FRS, the fuzzy "
+        "reordering score, is the percentage of neighbours that do so with no word missing between "
+        "them. Unlinked words are left out, and any order within a tie is accepted.",
+        f"Δ is the gain over {UNCHANGED} in a paired test.",
+    ]
+    return table
 
 
 def smt_edits(results: Results) -> Table:
@@ -215,6 +246,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "reordering": reordering,
     "smt": smt,
     "smt-edits": smt_edits,
+    "order": order,
     "wrd": wrd,
     "translation": translation,
 }

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
-from wordorder.report.comparisons import comparisons
+from wordorder.report.comparisons import WIDE, comparisons
 from wordorder.report.prose.terms import setting
 from wordorder.report.results import Results
 
@@ -19,6 +19,8 @@ def _texts(results: Results, name: str, task: str) -> Iterator[str]:
     for group in sorted(comparisons(results, name), key=lambda group: not group.main):
         bleus = {system: group.value(system) for system in group.systems}
         shown = [group.chosen or group.baseline, *group.outside[:1], group.baseline]
+        if group.wide_tests:
+            shown.insert(-1, WIDE)
         scores = (
             f"{'left as given' if system == 'il' else system} {bleus[system]:.1f}"
             for system in (_leaders(bleus) if name == "translation" else dict.fromkeys(shown))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from wordorder.config.sections import Probing
-from wordorder.report.comparisons import Comparison, comparisons
+from wordorder.report.comparisons import WIDE, Comparison, comparisons
 from wordorder.report.prose import link_quality
 from wordorder.report.prose.descriptions import language
 from wordorder.report.prose.terms import causal_note, encoders, heading, listing, meaning, number
@@ -59,6 +59,10 @@ def _change(tests: Rows, metric: str) -> str:
     return f"no significant difference ({number(delta, metric, signed=True)})"
 
 
+def _changes(tests: Rows, metric: str) -> str:
+    return f"{_change(tests, metric)}, and in RIBES {_change(tests, 'ribes')}"
+
+
 def _best_first(values: Mapping[str, float], first: str, others: str) -> str:
     """List systems by their values. The two formats each take a name and a value."""
     best, *rest = sorted(values.items(), key=lambda item: -item[1])
@@ -107,7 +111,10 @@ class _Writer:
             text += f", against {group.value(group.baseline, metric):.1f} for "
             text += self._name(study, group.baseline)
         if tests := group.tests.where(system=system):
-            text += f". That is {_change(tests, metric)}, and in RIBES {_change(tests, 'ribes')}"
+            text += f". That is {_changes(tests, metric)}"
+        if tests := group.wide_tests.where(system=system):
+            text += f". Against {group.value(WIDE, metric):.1f} for {self._name(study, WIDE)}, it "
+            text += f"is {_changes(tests, metric)}"
         return text
 
     def _compared(self, name: str, group: Comparison) -> Iterator[str]:

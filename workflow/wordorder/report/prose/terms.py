@@ -12,6 +12,7 @@ _HEADINGS = {
     "ribes": "RIBES",
     "ter": "TER",
     "aer": "AER",
+    "frs": "FRS",
     "chrf": "chrF",
     "exact": "exact %",
     "permutation": "permutation %",
@@ -24,14 +25,25 @@ _REORDERERS = {
     "transformer": "a Transformer that writes the sentence afresh",
     "transformer-constrained": "a Transformer that may use only the given words",
     "pointer": "a network that picks the given words one by one",
+    "pairwise": "a network that says of each two words which comes first, and sorts them by that",
+}
+_FIRST_STEPS = {
+    "monotone": "translation in the source's order",
+    "transfer": "a system that was trained to translate the words and keep the source's order",
 }
 _SYSTEMS = {
     "reordering": {"il": "the words left as they were given", **_REORDERERS},
     "smt": {
         "lexicalized": "the standard system, which reorders phrases as it translates",
+        "lexicalized-wide": "the standard system, allowed to move phrases farther",
+        "guided": "the standard system, allowed to move phrases farther and guided by a network",
         "monotone": "translation with no reordering",
         "preorder+monotone": "a network reorders the source, which is then translated in order",
         "preorder+lexicalized": "a network reorders the source for the standard system",
+        "preorder+lexicalized-wide": "a network reorders the source for the wide system",
+        "unchanged": "the source left as it is",
+        "preorder": _REORDERERS["pointer"],
+        "pairwise": _REORDERERS["pairwise"],
     },
     "probing": {
         "chance": "a random guess among the possible moves",
@@ -69,9 +81,8 @@ def number(value: float, metric: str, signed: bool = False) -> str:
 def meaning(study: str, system: str) -> str | None:
     """Say what a system is, unless it is the user's own."""
     first, _, reorderer = system.partition("+")
-    if study == "smt" and first == "monotone" and reorderer:
-        how = _REORDERERS.get(reorderer, reorderer)
-        return f"translation in the source's order, then reordering by {how}"
+    if study == "smt" and first in _FIRST_STEPS and reorderer:
+        return f"{_FIRST_STEPS[first]}, then reordering by {_REORDERERS.get(reorderer, reorderer)}"
     return _SYSTEMS[study].get(system)
 
 
