@@ -95,6 +95,36 @@ def test_averaging_takes_the_mean_of_the_last_validations(data, tmp_path):
     torch.testing.assert_close(mean, sum(ends) / 2)
 
 
+class Parts(torch.nn.Module):
+    """Two parts, whose accuracies peak at steps 5 and 20, and their mean at step 10."""
+
+    CURVES = ([9, 8, 1, 1, 1, 1, 1, 1], [1, 3, 2, 4, 4, 1, 1, 1])
+
+    def __init__(self):
+        super().__init__()
+        self.weights = torch.nn.Parameter(torch.tensor([1.0, 2.0]))
+        self.validated, self.step = {}, None
+
+    def forward(self, batch):
+        rows = torch.ones(len(batch["source"]))
+        sums = {"loss": rows * self.weights.square().sum()}
+        if not self.training:
+            self.validated[self.step()] = self.weights.tolist()
+            a, b = (rows * curve[self.step() // 5 - 1] for curve in self.CURVES)
+            sums |= {"accuracy": (a + b) / 2, "accuracy_a": a, "accuracy_b": b}
+        return sums
+
+
+@pytest.mark.parametrize(("average", "steps"), [(1, [20]), (3, [10, 15, 20])])
+def test_each_part_keeps_its_own_best_and_patience_waits_for_all(data, tmp_path, average, steps):
+    model, settings = Parts(), PLAN | {"steps": 40, "patience": 2, "average": average}
+    run = Trainer(Updater(model, data, plan(**settings)), data, tmp_path / "a")
+    model.step = lambda: run.progress.step
+    assert run.run()[-1]["step"] == 30
+    second = sum(model.validated[step][1] for step in steps) / len(steps)
+    assert model.weights.tolist() == pytest.approx([model.validated[5][0], second])
+
+
 def test_a_nan_loss_fails_and_spares_the_last_checkpoint(data, tmp_path):
     def spoil(step, sums):
         return {"loss": sums["loss"] * torch.nan} if step == 12 else sums

@@ -4,19 +4,21 @@ import torch
 from safetensors.torch import load_file
 
 import wordorder
+from runs import RELEASED
 from toys import CPU, fit_job, shape, toy_sentences
 from wordorder.components import ENCODERS
 from wordorder.config.models import Decoding
 from wordorder.nn.batches import load_batch
 from wordorder.nn.card import Card, publish
 from wordorder.nn.dataset import Examples
+from wordorder.nn.train.forecast import reasons_to_retrain
 from wordorder.probe.accuracy import accuracy, chance
 from wordorder.probe.detector import Detectors, OwnReader, Probe
 from wordorder.probe.examples import write_translation_examples
 from wordorder.probe.instances import read_instances
 from wordorder.probe.training import probe_new_encoder, probe_translator
 from wordorder.probe.translation_training import train_translator
-from wordorder.util.files import read_json, read_lines, write_tokens
+from wordorder.util.files import read_json, read_lines, read_table, write_lines, write_tokens
 
 PLAN = {"batch_size": 400, "learning_rate": 0.01, "clip": 1}
 
@@ -116,6 +118,58 @@ def test_probing_trains_every_layers_detector_and_no_weight_of_the_encoder(
     assert best == pytest.approx(by_layer.max())
     detector(tmp_path, "last").predict({"dev": toy / "dev.x"}, tmp_path / "out")
     assert read_json(tmp_path / "out" / "choice.json")["layer"] == 2
+
+
+def test_each_layer_has_the_weights_of_its_own_best_step(toy, tmp_path):
+    settings = PLAN | {"steps": 24, "validate_every": 2, "learning_rate": 0.1}
+    job = fit_job(toy / "train", toy / "dev", tmp_path / "model", **settings)
+    probe_new_encoder("untrained", shape(), toy / "subwords", 0, job)
+    detector(tmp_path, "last").predict({"dev": toy / "dev.x"}, tmp_path / "out")
+    history = read_table(tmp_path / "model" / "training.tsv")
+    curves = np.array([[float(row[f"dev_accuracy_{n}"]) for row in history] for n in range(3)])
+    steps = (2 * (curves.argmax(1) + 1)).tolist()
+    assert len(set(steps)) > 1
+    assert read_json(tmp_path / "model" / "model.json")["best_steps"] == steps
+    assert read_json(tmp_path / "out" / "choice.json")["best_steps"] == steps
+    right = np.load(tmp_path / "out" / "dev.npy") == np.loadtxt(toy / "dev.y", int)
+    assert right.all(-1).mean(-1) == pytest.approx(curves.max(1))
+
+
+@pytest.mark.parametrize("condition", ["wrd", "nmt", "untrained"])
+def test_only_detectors_that_shared_a_best_step_are_forecast_to_train_again(
+    toy, tmp_path, condition
+):
+    def reasons(folder, checkpoints):
+        return reasons_to_retrain([folder], checkpoints, None, {}, [])
+
+    old = RELEASED / "models/probing/en-kn/en/disan" / condition
+    assert len(reasons(old / "seed1", old / "checkpoints/seed1")) == (condition != "wrd")
+    assert set(wordorder.load(old / "seed1").steps) == {
+        read_json(old / "seed1/model.json")["best_step"]
+    }
+    if condition != "nmt":
+        job = fit_job(toy / "dev", toy / "dev", tmp_path / "model", **PLAN, steps=1)
+        probe_new_encoder(condition, shape(), toy / "subwords", 0, job)
+        assert reasons(job.folder, job.checkpoints) == []
+
+
+@pytest.mark.parametrize("encoder", ENCODERS.built_in)
+def test_every_encoder_trains_and_decodes_in_a_translator_and_is_probed(toy, tmp_path, encoder):
+    lines = ["owl sees fox", "red fox hears old wren", "heron greets otter", "fox sees owl"]
+    write_lines(tmp_path / "text", lines)
+    sides, data = [toy / "subwords"] * 2, tmp_path / "pairs"
+    write_translation_examples([tmp_path / "text"] * 2, sides, data)
+    settings = PLAN | {"steps": 40, "learning_rate": 0.03}
+    job = fit_job(data, data, tmp_path / "nmt", **settings)
+    train_translator(shape(layers=1, width=32, encoder=encoder), *sides, job)
+    publish(job.folder, tmp_path / "ready", Card("", "en", "en", Decoding(beam=2)), {}, {})
+    outputs = wordorder.load(tmp_path / "ready").translate(lines, detokenize=False)
+    assert outputs[1:3] == lines[1:3]
+    # The first line is the last one backwards, which two encoders cannot see.
+    assert (outputs == lines) == (encoder not in ("san-nopos", "san-alibi"))
+    probing = fit_job(toy / "dev", toy / "dev", tmp_path / "model", **PLAN, steps=1)
+    probe_translator(job.folder, 0, probing)
+    assert detector(tmp_path).probe.causal == ("causal" in encoder)
 
 
 @pytest.mark.parametrize("unit", ["word", "piece"])

@@ -30,6 +30,7 @@ def tables(tmp_path_factory):
     for (system, condition), moves in runs.items():
         choice = {"layers": list(range(len(moves))), "layer": 0, "parameters": 7}
         choice["causal"] = system in ("left", "gpt")
+        choice["best_steps"] = [10 * (layer + 1) for layer in choice["layers"]]
         write_json(folder / system / condition / "choice.json", choice)
         np.save(folder / system / condition / "test.npy", np.stack(moves))
     write_wrd_tables(
@@ -74,6 +75,13 @@ def test_each_run_is_tested_against_chance_its_rivals_and_its_control(tables):
         ("left", "nmt", "chance"): "47.62",
         ("gpt", "nmt", "chance"): "97.62",
         ("gpt", "nmt", "left"): "50.0",
+    }
+
+
+def test_the_layers_give_their_own_best_steps(tables):
+    assert {(row["layer"], row["best_step"]) for row in tables["layers"]} == {
+        ("0", "10"),
+        ("1", "20"),
     }
 
 

@@ -585,7 +585,7 @@ $defs:
         type: integer
         minimum: 0
       average:
-        description: Average the weights of this many last validations; 1 keeps the best instead.
+        description: Average the weights of this many last validations; 1 keeps the best instead. A frozen encoder's detectors each take those that end at their own best.
         type: integer
         minimum: 1
       beam:

@@ -1,3 +1,5 @@
+from wordorder.nn.train.migration import FROZEN
+
 CHECKPOINTS = PROBING.checkpoints if PROBING else {}
 WRD_TRAINING_SETS = ["train", *main_sets(FIRST)[:1]] if PROBING else []
 # Dev first, then the test sets.
@@ -62,7 +64,8 @@ def this_detector(w):
 
 def detector_settings(w):
     network = this_detector(w)
-    return network.settings(condition=w.condition, dropout=network.model.dropout)
+    frozen = {} if w.condition == "wrd" else FROZEN
+    return network.settings(condition=w.condition, dropout=network.model.dropout, **frozen)
 
 
 def detector_env(w):

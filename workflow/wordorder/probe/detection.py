@@ -40,6 +40,8 @@ class Detector(Model):
     pipeline: Pipeline
     unit: str
     layer: int
+    steps: Sequence[int]
+    """The training step from which each layer's detector has its weights."""
 
     def detect(self, lines: Iterable[str], *, tokenized: bool = False) -> list[Move | None]:
         """Return each line's `(insert, original)`: two positions among its `words`, from 0.
@@ -106,8 +108,8 @@ class Detector(Model):
         """Predict for a study's sets of instances.
 
         For each set, NAME.npy has every layer's moves, NAME.y the chosen layer's, and NAME.json its
-        distributions for one instance. choice.json names the layers, counts the encoder's
-        parameters, and says whether it is causal.
+        distributions for one instance. choice.json names the layers and their best steps, counts
+        the encoder's parameters, and says whether it is causal.
         """
         with replacing(folder) as temporary:
             for name, x in xs.items():
@@ -120,7 +122,8 @@ class Detector(Model):
                 np.save(temporary / f"{name}.npy", moves)
             parameters = sum(p.numel() for p in self.probe.reader.parameters())
             choice = {"layers": [*self.probe.layers], "layer": self.layer, "parameters": parameters}
-            write_json(temporary / "choice.json", choice | {"causal": self.probe.causal})
+            choice |= {"causal": self.probe.causal, "best_steps": [*self.steps]}
+            write_json(temporary / "choice.json", choice)
 
 
 def load_detector(folder: PathLike, device: str | torch.device | None = None) -> Detector:
@@ -147,8 +150,9 @@ def load_detector(folder: PathLike, device: str | torch.device | None = None) ->
     if "unit" not in description:
         logger.warning(
             f"{folder} does not record its unit and its best layer, so it points at words from its "
-            "last layer. Run its study again to add these; only a causal encoder's detector is "
+            "last layer. Run its study again to add these; only a frozen encoder's detectors are "
             "trained again."
         )
     layer = description["best_layer"] if description.get("layer") == "best" else probe.layers[-1]
-    return Detector(Path(folder), card, probe, tokenizer, pipeline, unit, layer)
+    steps = description.get("best_steps") or [description["best_step"]] * len(probe.layers)
+    return Detector(Path(folder), card, probe, tokenizer, pipeline, unit, layer, steps)

@@ -4,6 +4,7 @@ Shapes: L layers, B sentences, S pieces, W tokens that can be pointed at, D the 
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 
 import torch
@@ -11,11 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from wordorder.config.models import Architecture
-from wordorder.nn.batches import Batch, group, load_batch
+from wordorder.nn.batches import Batch
 from wordorder.nn.dataset import Examples
-from wordorder.nn.device import device_of, inference, search_budget
+from wordorder.nn.device import device_of, inference
 from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding
+from wordorder.nn.train.schedule import Training
+from wordorder.probe.store import FIRST_ROW, Store
 from wordorder.text.vocabulary import PAD
 
 
@@ -67,11 +70,11 @@ def _states_at(states: Tensor, places: Tensor) -> Tensor:
     return states.gather(2, places[..., None].expand(len(states), -1, -1, states.size(-1)))
 
 
-def _next_starts(batch: Batch) -> Tensor:
-    """Say where each token's successor starts [B, W]. The last token gets the very last piece."""
-    following = functional.pad(batch["starts"][:, 1:], (0, 1), value=PAD)
+def _with_end(batch: Batch) -> Tensor:
+    """Follow the tokens' starts with the very last piece, as the last token's successor."""
+    starts = functional.pad(batch["starts"], (0, 1), value=PAD)
     last = (batch["source"][:, 1:] != PAD).sum(1, keepdim=True)
-    return torch.where(following != PAD, following, last)
+    return torch.cat([starts[:, :1], torch.where(starts[:, 1:] != PAD, starts[:, 1:], last)], 1)
 
 
 class Probe(nn.Module):
@@ -88,42 +91,49 @@ class Probe(nn.Module):
         self.layers: Sequence[int] = range(0 if frozen else reader.depth, reader.depth + 1)
         self.dropout = nn.Dropout(dropout)
         self.detectors = Detectors(len(self.layers), reader.width * (2 if causal else 1))
+        self._store: Store | None = None
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
         self.reader.train(mode and not self.frozen)
         return self
 
+    def before_training(
+        self, train: Examples, dev: Examples, plan: Training, folder: Path
+    ) -> tuple[Examples, Examples]:
+        """A frozen reader's states never change, so keep them."""
+        if not self.frozen:
+            return train, dev
+        shape = len(self.layers), self.reader.width
+        self._store = Store(self._read, int(self.causal), shape, device_of(self))
+        with inference(self):
+            return self._store.fill(train, dev, plan, folder)
+
+    def _read(self, batch: Batch) -> Tensor:
+        """Return the tokens' states [L, B, W, D], and of a causal reader one more."""
+        states = torch.stack(self.reader(batch["source"])[self.layers[0] :])
+        if self.causal:
+            return _states_at(states, _with_end(batch))
+        return _states_at(states, batch["starts"])
+
     def locate(self, batch: Batch) -> Tensor:
         """Return the log-probabilities of I and of O [2, L, B, W]."""
-        starts = batch["starts"]
-        mask = functional.pad(starts[:, 1:] != PAD, (1, 0), value=True)
-        states = torch.stack(self.reader(batch["source"])[self.layers[0] :])
-        seen = _states_at(states, starts)
+        mask = functional.pad(batch["starts"][:, 1:] != PAD, (1, 0), value=True)
+        seen = self._store[batch] if self._store and FIRST_ROW in batch else self._read(batch)
         if self.causal:
-            seen = torch.cat([seen, _states_at(states, _next_starts(batch))], -1)
+            seen = torch.cat([seen[:, :, :-1], seen[:, :, 1:]], -1)
         return self.detectors(self.dropout(seen), mask)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        """Return the loss and the accuracy (Both), each a mean over the layers."""
+        """Return the loss and accuracy (Both) as means over the layers, and each layer's Both."""
         scores = self.locate(batch)
         gold = torch.stack([batch["target"], batch["original"]])[:, None].expand(
             -1, scores.size(1), -1, -1
         )
         right = (scores.argmax(-1, keepdim=True) == gold).all(0).float()
+        layers = zip(self.layers, right[..., 0], strict=True) if self.frozen else ()
         return {
             "loss": -scores.gather(-1, gold).sum(0).mean((0, 2)),
             "accuracy": right.mean((0, 2)),
+            **{f"accuracy_{layer}": hits for layer, hits in layers},
         }
-
-
-def best_layer(probe: Probe, dev: Examples) -> int:
-    """Return the layer whose detector has the most right answers; of equals, the last."""
-    device = device_of(probe)
-    right = torch.zeros(len(probe.layers), device=device)
-    with inference(probe):
-        for indices in group(dev.sizes, search_budget(device, 4)):
-            batch = load_batch(dev, indices, device)
-            gold = torch.stack([batch["target"], batch["original"]])[:, None, :, 0]
-            right += (probe.locate(batch).argmax(-1) == gold).all(0).sum(-1)
-    return max(zip(right.tolist(), probe.layers, strict=True))[1]

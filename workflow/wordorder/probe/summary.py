@@ -20,7 +20,7 @@ DISTANCES = {"1": 1, "2": 2, "3-4": 4, "5-7": 7, "8-10": 10, "11-20": 20, "21+":
 
 TABLES = {
     "scores": SCORES,
-    "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE, "causal"],
+    "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE, "causal", "best_step"],
     "distances": [*LABEL, "distance", *ESTIMATE],
     "breaks": [*LABEL, "word", *ESTIMATE],
     "tests": TESTS,
@@ -94,11 +94,14 @@ def _tabulate(
     for folder, run in zip(detectors, runs[1:], strict=True):
         choice = read_json(Path(folder, "choice.json"))
         causal.append(choice["causal"])
-        for layer, moves in zip(
-            choice["layers"], np.load(Path(folder, f"{name}.npy")), strict=True
+        for layer, step, moves in zip(
+            choice["layers"],
+            choice["best_steps"],
+            np.load(Path(folder, f"{name}.npy")),
+            strict=True,
         ):
             right = hits(test.instances, map(Move._make, moves.tolist()))
-            chosen = {"layer": layer, "chosen": int(layer == choice["layer"])}
+            chosen = {"layer": layer, "chosen": int(layer == choice["layer"]), "best_step": step}
             chosen |= {"parameters": choice["parameters"], "causal": int(choice["causal"])}
             yield from (("layers", {**run, **chosen, **e}) for e in test.estimates(right, METRICS))
             if chosen["chosen"]:

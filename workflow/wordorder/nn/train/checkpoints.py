@@ -34,6 +34,8 @@ class Progress:
     """A row for each validation."""
     kept: list[Weights] = field(default_factory=list)
     """The best weights so far, or the last few if they are to be averaged."""
+    chosen: Weights = field(default_factory=dict)
+    """Of a model of several parts: each part's best weights so far."""
     loss: float = 0.0
     """Summed over the steps since the last validation."""
     tokens: int = 0

@@ -18,7 +18,8 @@ from wordorder.nn.train.distributed import run_distributed
 from wordorder.nn.train.identity import training_code, training_key
 from wordorder.nn.train.migration import adopt_checkpoint
 from wordorder.nn.train.schedule import Training
-from wordorder.nn.train.trainer import Trainer, best_validation, usual_updater
+from wordorder.nn.train.selection import History, best_validation
+from wordorder.nn.train.trainer import usual_trainer
 from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, write_table
 
@@ -43,8 +44,8 @@ def train_on(
     """Do one process's part of a training, and return the model and its validations."""
     torch.manual_seed(job.plan.seed)
     model = build().to(device)
-    updater = usual_updater(model, Examples(job.train), job.plan, job.capture)
-    return model, Trainer(updater, Examples(job.dev), checkpoint).run()
+    train, dev = Examples(job.train), Examples(job.dev)
+    return model, usual_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
 
 
 def fit(
@@ -53,7 +54,7 @@ def fit(
     description: Mapping[str, Any],
     components: Sequence[Component],
     texts: Mapping[str, PathLike],
-    examine: Callable[[Network], Mapping[str, Any]] | None = None,
+    examine: Callable[[Network, History], Mapping[str, Any]] | None = None,
 ) -> None:
     """Train a network, unless it has been before, and save it.
 
@@ -61,7 +62,7 @@ def fit(
         build: Makes the network. It must be picklable.
         description: With the `components`, all that `build` depends on. It goes into the folder.
         texts: Folders to put beside the weights, each under its name.
-        examine: Finds more to say of the trained network.
+        examine: Finds more to say of the trained network, given its validations.
     """
     description = {**description, "training": asdict(job.plan), "code": training_code(components)}
     data = [Examples(job.train).digest(), Examples(job.dev).digest()]
@@ -73,7 +74,7 @@ def fit(
             "parameters": sum(p.numel() for p in model.parameters()),
             "best_step": history[best_validation(history)]["step"],
             "last_step": history[-1]["step"],
-            **(examine(model) if examine else {}),
+            **(examine(model, history) if examine else {}),
         }
     with writing_folder(job.folder, description | outcome, texts) as folder:
         save_weights(model, folder)

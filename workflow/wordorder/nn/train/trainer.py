@@ -1,14 +1,15 @@
 """One training loop for every task.
 
 A model's `forward` takes a batch and returns, for each row, sums over the symbols of its `target`:
-always `loss`, and `accuracy` where the task has one, which then decides the best checkpoint.
+always `loss`, and `accuracy` where the task has one, which then decides the best checkpoint
+(`selection.py`). A model with work to do before its first step has a method `before_training`. That
+takes the training and dev examples, the plan and a folder, and returns the two sets to use instead.
 """
 
 import logging
 import math
 import time
 from collections import defaultdict
-from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from wordorder.nn.train import distributed
 from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
 from wordorder.nn.train.checkpoints import Progress, Weights, load_progress, save_progress
 from wordorder.nn.train.schedule import Training
+from wordorder.nn.train.selection import final_weights, keep, since_improvement
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)
@@ -31,12 +33,6 @@ SECONDS_BETWEEN_REPORTS = 30
 SECONDS_BETWEEN_CHECKPOINTS = 300
 BUCKETS = 12
 """On a GPU, batches come in this many shapes. Each takes some seconds to compile."""
-
-
-def best_validation(history: Sequence[dict[str, float]]) -> int:
-    """Return the index of the row with the highest dev accuracy, or else the lowest dev loss."""
-    merits = [row.get("dev_accuracy", -row["dev_loss"]) for row in history]
-    return merits.index(max(merits))
 
 
 def usual_updater(
@@ -53,10 +49,12 @@ def usual_updater(
 class Trainer:
     """Runs an updater to the end of its plan, resuming from `checkpoint` if that exists."""
 
-    def __init__(self, updater: Updater, dev: Examples, checkpoint: Path) -> None:
+    def __init__(
+        self, updater: Updater, dev: Examples, checkpoint: Path, progress: Progress | None = None
+    ) -> None:
         self.updater, self.dev, self.checkpoint = updater, dev, checkpoint
         self.model, self.plan, self.loss = updater.model, updater.plan, updater.loss
-        self.progress = load_progress(checkpoint)
+        self.progress = progress or load_progress(checkpoint)
         self.loss.fill_(self.progress.loss)
 
     def run(self) -> list[dict[str, float]]:
@@ -65,8 +63,7 @@ class Trainer:
             logger.info("Trained before, on the same data and settings: reusing the weights")
         else:
             self._loop()
-            kept = self.progress.kept
-            final = {name: torch.stack([w[name] for w in kept]).mean(0) for name in kept[0]}
+            final = final_weights(self.progress)
             self.progress = Progress(
                 self.progress.step, final, history=self.progress.history, finished=True
             )
@@ -85,7 +82,7 @@ class Trainer:
         self.model.train()
         reported = saved = time.monotonic()
         began = saved - progress.seconds
-        while progress.step < plan.steps and not self._stalled():
+        while not self._over():
             progress.step += 1
             chosen = [next(batches) for _ in range(plan.accumulate)]
             self.updater.update(progress.step, chosen)
@@ -99,7 +96,7 @@ class Trainer:
                 reported = now
             if due:
                 self._validate()
-            if due or now - saved > SECONDS_BETWEEN_CHECKPOINTS:
+            if (due or now - saved > SECONDS_BETWEEN_CHECKPOINTS) and not self._over():
                 self._save()
                 saved = now
 
@@ -107,12 +104,15 @@ class Trainer:
         history = self.progress.history
         return float(self.loss) / (self.progress.step - (history[-1]["step"] if history else 0))
 
-    def _stalled(self) -> bool:
+    def _over(self) -> bool:
         history, patience = self.progress.history, self.plan.patience
-        return bool(patience and history) and len(history) - best_validation(history) > patience
+        stalled = bool(patience and history) and since_improvement(history) >= patience
+        return stalled or self.progress.step >= self.plan.steps
 
     def _check(self) -> None:
-        weights_are_finite = all(p.isfinite().all() for p in self.updater.parameters.values())
+        weights_are_finite = all(
+            p.detach().sum().isfinite() for p in self.updater.parameters.values()
+        )
         if not (math.isfinite(self.loss) and weights_are_finite):
             raise UserError(
                 f"The loss became NaN or infinite by step {self.progress.step:,}. Lower this "
@@ -143,21 +143,21 @@ class Trainer:
         dev = {
             f"dev_{name}": float(distributed.total(value)) / symbols for name, value in sums.items()
         }
-        logger.info(", ".join(f"{name} {value:.4f}" for name, value in dev.items()))
+        shown = (name for name in ("dev_loss", "dev_accuracy") if name in dev)
+        logger.info(", ".join(f"{name} {dev[name]:.4f}" for name in shown))
         effort = {"step": progress.step, "tokens": progress.tokens, "seconds": progress.seconds}
         progress.history.append({**effort, "loss": self._mean_loss(), **dev})
         self.loss.zero_()
-        if plan.average > 1 or best_validation(progress.history) == len(progress.history) - 1:
-            progress.kept = [*progress.kept, self._weights()][-plan.average :]
+        keep(progress, self._weights(), plan.average)
 
     def _weights(self) -> Weights:
-        return {
-            name: p.detach().to("cpu", copy=True) for name, p in self.updater.parameters.items()
-        }
+        return {name: p.detach() for name, p in self.updater.parameters.items()}
 
     def _save(self) -> None:
         self._check()
-        self.progress.weights = self._weights()
+        self.progress.weights = {
+            name: x.to("cpu", copy=True) for name, x in self._weights().items()
+        }
         self.progress.optimiser = self.updater.optimiser.state_dict()
         self.progress.loss = float(self.loss)
         self._write()
@@ -165,3 +165,19 @@ class Trainer:
     def _write(self) -> None:
         if distributed.rank() == 0:
             save_progress(self.checkpoint, self.progress)
+
+
+def usual_trainer(
+    model: nn.Module,
+    train: Examples,
+    dev: Examples,
+    plan: Training,
+    checkpoint: Path,
+    capture: bool = True,
+) -> Trainer:
+    """Let the model prepare, unless it has been trained before, and count the time it takes."""
+    progress, began = load_progress(checkpoint), time.monotonic()
+    if (prepare := getattr(model, "before_training", None)) and not progress.finished:
+        train, dev = prepare(train, dev, plan, checkpoint.parent)
+        progress.seconds += time.monotonic() - began
+    return Trainer(usual_updater(model, train, plan, capture), dev, checkpoint, progress)
