@@ -40,6 +40,8 @@ onstart:
     announce()
     refresh_scores()
     if workflow.local_exec:
+        if workflow.is_main_process:
+            warn_of_missing_gpus()
         # Every finished job leaves the limiter one more timer, and these slow the real work.
         workflow.scheduler.job_rate_limiter = None
 

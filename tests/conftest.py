@@ -16,13 +16,46 @@ ROOT = Path(__file__).parent.parent
 gc.set_threshold(50_000)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--gpu", action="store_true", help="run the tests that need a GPU, only")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu(count): needs so many GPUs, and the option --gpu")
+    if not config.getoption("--gpu"):
+        # Many tests demand equal bytes, which a GPU's sums do not give. Jobs inherit this.
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
+
+def pytest_runtest_setup(item):
+    if marker := item.get_closest_marker("gpu"):
+        import torch
+
+        wanted = marker.args[0] if marker.args else 1
+        if not item.config.getoption("--gpu") or torch.cuda.device_count() < wanted:
+            pytest.skip(f"needs {wanted} × GPU, and `make test-gpu`")
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Start the longest files first, so that no process is left to run one alone at the end."""
+    if config.getoption("--gpu"):
+        items[:] = [item for item in items if item.get_closest_marker("gpu")]
     for item in items:
         if item.path.parent.name == "workflow":
             item.add_marker(pytest.mark.workflow)
     items.sort(key=lambda item: item.path.parent.name != "workflow")
+
+
+@pytest.fixture
+def two_cards(tmp_path, monkeypatch):
+    """Put an nvidia-smi on the PATH that lists two cards, A and B."""
+    program = tmp_path / "bin" / "nvidia-smi"
+    program.parent.mkdir()
+    program.write_text("#!/bin/sh\necho 0, GPU-aa, A; echo 1, GPU-bb, B\n")
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "GPU-aa,GPU-bb")  # which no real driver has
 
 
 @pytest.fixture(scope="session")

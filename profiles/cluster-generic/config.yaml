@@ -4,7 +4,7 @@ executor: cluster-generic
 cluster-generic-submit-cmd: >-
   mkdir -p .snakemake/cluster &&
   sbatch --parsable --job-name={rule} --output=.snakemake/cluster/%j.log
-  --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
+  --nodes=1 --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
   $(test {resources.gpu} = 0 || echo --gres=gpu:{resources.gpu})
 cluster-generic-status-cmd: status.sh
 cluster-generic-cancel-cmd: scancel

@@ -12,7 +12,7 @@ from snakemake.exceptions import LockException, MissingRuleException, WorkflowEr
 from wordorder.cli.plan import Plan, PlannedJob, PlannedTraining
 from wordorder.cli.terminal.estimate import total_seconds, training_seconds
 from wordorder.cli.terminal.failures import explain_job, explain_run
-from wordorder.cli.terminal.machine import Machine, visible_gpus
+from wordorder.cli.terminal.machine import Machine
 from wordorder.cli.terminal.narrator import Invocation, Narrator
 from wordorder.cli.terminal.progress import Progress
 from wordorder.cli.terminal.screen import Screen
@@ -26,6 +26,7 @@ from wordorder.util.job_log import FOLLOWED, Entry, logging_to, read_log, stamp
 SMALL = {"layers": 2, "width": 128, "feed_forward": 256, "heads": 4, "batch_size": 1000}
 MODEL = Model(**SMALL, steps=2000, learning_rate=0.003, validate_every=200, beam=5)
 STUDY = Study(name="mine", corpora={}, models={}, text=Text(merges=0))
+TWO_CORES = Machine(2)
 HOSTILE = "[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
 SPELT = r"[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
 
@@ -36,9 +37,18 @@ class Terminal(io.StringIO):
 
 
 class Told:
-    def __init__(self, folder, jobs, dry=False, study=STUDY, with_report=True, stream=io.StringIO):
+    def __init__(
+        self,
+        folder,
+        jobs,
+        dry=False,
+        study=STUDY,
+        with_report=True,
+        stream=io.StringIO,
+        machine=TWO_CORES,
+    ):
         self.stream = stream()
-        invocation = Invocation(dry, folder, [], "`it`", lambda plan: Machine(2), lambda: False)
+        invocation = Invocation(dry, folder, [], "`it`", lambda plan: machine, lambda: False)
         self.narrator = Narrator(Screen(self.stream, self.stream), invocation)
         self.event("workflow_started")
         self.event(None, plan=Plan(study, folder / "results", jobs, with_report))
@@ -249,7 +259,7 @@ def test_the_guess_is_within_a_factor_of_three_of_the_small_studys_trainings():
 
 
 def test_time_is_bound_by_the_cores_the_longest_chain_and_the_gpus():
-    jobs = [job(id, training=training(), after=[0] if id == 1 else []) for id in range(6)]
+    jobs = [job(id, takes_gpu=True, after=[0] if id == 1 else []) for id in range(6)]
     seconds = dict.fromkeys(range(6), 10)
     machines = Machine(2), Machine(64), Machine(64, ["H100"]), Machine(64, ["H100"], True)
     assert [total_seconds(jobs, seconds, machine) for machine in machines] == [30, 20, 60, 20]
@@ -268,16 +278,23 @@ def test_the_time_left_follows_the_pace_of_finished_jobs():
 
 
 @pytest.mark.parametrize(
-    ("visible", "names"), [(None, ["A", "B"]), ("1", ["B"]), ("GPU-a", ["A"]), ("", []), ("-1", [])]
+    ("machine", "takes_gpu", "warning"),
+    [
+        (Machine(2, gpus_asked=1), True, "`resources.gpus` is 1, but nvidia-smi shows no GPU"),
+        (Machine(2, ["A"], gpus_asked=2), True, "`resources.gpus` is 2, but this machine shows"),
+        (Machine(2, ["A"], gpus_asked=1), True, None),
+        (Machine(2, gpus_asked=1), False, None),
+        (Machine(2, executor="slurm", gpus_asked=1), True, None),
+        (Machine(2), True, None),
+    ],
 )
-def test_gpus_are_those_that_the_driver_lists_and_the_environment_shows(
-    tmp_path, monkeypatch, visible, names
-):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    assert visible_gpus() == []
-    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 0, GPU-aa, A; echo 1, GPU-bb, B\n")
-    (tmp_path / "nvidia-smi").chmod(0o755)
-    if visible is not None:
-        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
-    assert visible_gpus() == names
+def test_a_plan_warns_of_gpus_that_it_wants_and_lacks(tmp_path, machine, takes_gpu, warning):
+    text = Told(tmp_path, [job(0, takes_gpu=takes_gpu)], dry=True, machine=machine).end()
+    assert f"Warning: {warning}" in text if warning else "Warning" not in text
+
+
+def test_a_plan_says_why_a_gpu_will_lie_idle(tmp_path):
+    for takes_gpu in True, False:
+        jobs = [job(0, training=training(), takes_gpu=takes_gpu)]
+        text = " ".join(Told(tmp_path, jobs, machine=Machine(2, ["A"])).end().split())
+        assert ("are brief, and use the CPU" in text) != takes_gpu

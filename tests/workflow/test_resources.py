@@ -1,13 +1,29 @@
 import logging
+import os
 import re
 import runpy
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import torch
 
-from runs import ROOT, TINY, run
+from runs import ROOT, TINY, changed, run
 from wordorder.util.files import write_lines
 from wordorder.util.parallel import available_cores
+
+TOY = """
+from types import SimpleNamespace
+from wordorder.config.sections import Resources
+STUDY = SimpleNamespace(resources=Resources(threads=1, gpus=1, model_mb=1, training_minutes=1))
+include: "{root}/workflow/rules/helpers/resources.smk"
+onstart: warn_of_missing_gpus()
+rule all:
+    input: "a", "b", "c"
+rule train:
+    output: touch("{{name,.}}")
+    resources: **TRAINING
+"""
 
 
 def resources(folder, config):
@@ -17,21 +33,47 @@ def resources(folder, config):
     return {rule: dict(re.findall(r"(\w+)=([^,]*)", listed)) for rule, listed in found}
 
 
-def test_every_rule_declares_memory_time_and_gpus(tmp_path):
+def test_every_rule_declares_gpus_time_and_memory_that_follows_its_input(tmp_path):
+    write_lines(tmp_path / "results/tiny/interim/en-kn/tokenised/train.tsv", ["x" * 999] * 50_000)
     limits = {"gpus": 2, "training_minutes": 500, "max_minutes": 300}
     asked = resources(tmp_path, TINY | {"resources": limits})
     del asked["report"]
     assert len(asked) > 40
     assert all({"mem_mb", "runtime", "gpu"} <= wants.keys() for wants in asked.values())
     # With no tasks for each GPU, Slurm's executor starts the script once.
-    training = {"gpu": "2", "runtime": "300", "tasks_per_gpu": "0"}
+    training = {"gpu": "2", "nodes": "1", "runtime": "300", "tasks_per_gpu": "0"}
     assert training.items() <= asked["train_detector"].items()
     assert (asked["translate"]["gpu"], asked["tune"]["gpu"]) == ("1", "0")
+    assert asked["split_corpus"]["mem_mb"] == "1050"
 
 
-def test_memory_follows_the_size_of_the_input(tmp_path):
-    write_lines(tmp_path / "results/tiny/interim/en-kn/tokenised/train.tsv", ["x" * 999] * 50_000)
-    assert resources(tmp_path, TINY)["split_corpus"]["mem_mb"] == "1050"
+def test_only_a_long_training_and_the_jobs_that_apply_networks_take_a_card(tmp_path, two_cards):
+    long = changed(TINY, models={"translation": TINY["models"]["translation"] | {"steps": 10**6}})
+    taken = {rule: wants.get("local_gpus") for rule, wants in resources(tmp_path, long).items()}
+    assert (taken["train_translator"], taken["translate"]) == ("1", "1")
+    assert (taken["train_detector"], taken["train_reorderer"], taken["tune"]) == ("0", "0", "0")
+
+
+def toy_run(folder):
+    """Run plain Snakemake with our resources, on three trainings that ask for a GPU each."""
+    (folder / "Snakefile").write_text(TOY.format(root=ROOT))
+    command = [sys.executable, "-m", "snakemake", "--cores", "8"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "workflow")}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert not done.returncode, done.stderr
+    return done.stderr
+
+
+def test_snakemake_starts_no_more_jobs_than_there_are_cards(tmp_path, two_cards):
+    output = toy_run(tmp_path)
+    assert re.findall(r"Execute (\d) jobs", output)[0] == "2"
+    assert "resources.gpus" not in output
+
+
+def test_plain_snakemake_warns_if_there_is_no_card_and_holds_no_job_back(tmp_path):
+    output = toy_run(tmp_path)
+    assert re.findall(r"Execute (\d) jobs", output)[0] == "3"
+    assert "`resources.gpus` is 1, but nvidia-smi shows no GPU" in output
 
 
 def test_a_job_takes_no_more_threads_than_the_machine_has_cores(tmp_path, monkeypatch):
@@ -40,7 +82,7 @@ def test_a_job_takes_no_more_threads_than_the_machine_has_cores(tmp_path, monkey
     monkeypatch.setattr("logging.getLogger", lambda *_: logging.Logger("job"))
     (tmp_path / ".part77.out").write_text("left by a killed job")
     snakemake = SimpleNamespace(
-        rule="test", log=[tmp_path / "log"], output=[tmp_path / "out"], threads=512
+        rule="test", log=[tmp_path / "log"], output=[tmp_path / "out"], threads=512, resources={}
     )
     job = runpy.run_path(str(ROOT / "workflow" / "scripts" / "job.py"))["run_job"]
     script = {"__name__": "__main__", "snakemake": snakemake, "job": job}

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,8 @@ from typing import Any, TypeVar
 
 from wordorder.components import blaming_components
 from wordorder.config.typed import structure
+from wordorder.util.files import remove_leftovers
+from wordorder.util.gpus import claiming
 from wordorder.util.job_log import logging_to
 from wordorder.util.parallel import available_cores
 
@@ -77,15 +78,9 @@ def run_job(main: Callable[[Job], None]) -> None:
     if "torch" in sys.modules:
         # Threads beyond the real cores only wait for each other.
         sys.modules["torch"].set_num_threads(min(snakemake.threads, available_cores()))
-    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components():
-        for output in map(Path, snakemake.output):
-            _remove_leftovers(output)
+    claim = claiming(snakemake.resources.get("gpu", 0), snakemake.resources.get("local_gpus", 0))
+    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components(), claim:
+        for output in snakemake.output:
+            remove_leftovers(output)
         main(Job(snakemake))
     gc.freeze()
-
-
-def _remove_leftovers(output: Path) -> None:
-    """Remove what a killed job had written under a temporary name."""
-    for path in output.parent.glob(".part*"):
-        if path.name.split(".", 2)[-1] == output.name:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -35,6 +35,8 @@ class PlannedJob:
     stage: str
     purpose: str = ""
     threads: int = 1
+    takes_gpu: bool = False
+    """Whether it would, on a machine that has one."""
     after: list[int] = field(default_factory=list)
     """The jobs that it waits for."""
     log: Path | None = None

@@ -4,14 +4,18 @@ import fcntl
 import itertools
 import logging
 import os
+import re
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import torch
 from torch import nn
+
+from wordorder.errors import UserError
+from wordorder.util.gpus import CLAIM, Claim, visible_gpus
 
 logger = logging.getLogger(__name__)
 
@@ -40,22 +44,70 @@ def first_free(locks: list[Path]) -> Iterator[int]:
                 return
 
 
+def _unusable(cause: str) -> UserError:
+    build = f"for CUDA {torch.version.cuda}" if torch.version.cuda else "without CUDA"
+    return UserError(
+        f"This job has a GPU, but torch {torch.__version__}, built {build}, cannot use it: "
+        f"{cause.strip().splitlines()[0]}\n"
+        "Install a torch that suits the card and the CUDA version that nvidia-smi shows "
+        "(https://pytorch.org/get-started/locally/), or update NVIDIA's driver. With --use-conda, "
+        "torch is the one in envs/. To run on the CPU instead, set `resources: {gpus: 0}`, and "
+        'hide the card with CUDA_VISIBLE_DEVICES="".'
+    )
+
+
+def has_gpu() -> bool:
+    """Tell whether this job runs on a GPU. Raise if it ought to and cannot."""
+    claim = CLAIM.get()
+    if claim is Claim.NONE:
+        return False
+    if torch.cuda.is_available():
+        return True
+    if claim is Claim.ALLOCATED or (claim is Claim.IF_PRESENT and visible_gpus()):
+        try:
+            # Unlike `is_available`, this says why. A build without CUDA fails an assertion.
+            torch.cuda.init()
+        except (RuntimeError, AssertionError) as error:
+            raise _unusable(str(error)) from error
+        raise _unusable("It finds no device.")
+    return False
+
+
 def use(device: torch.device) -> None:
-    if device.type == "cuda":
+    if device.type != "cuda":
+        return
+    try:
         torch.cuda.set_device(device)
-        # cuDNN's attention plans anew for every shape, and sentences come in many.
-        torch.backends.cuda.enable_cudnn_sdp(False)
+        # A card that is too old or too new for this build fails only at its first kernel.
+        torch.ones(1, device=device).item()
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            raise
+        raise _unusable(str(error)) from error
+    # cuDNN's attention plans anew for every shape, and sentences come in many.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Only torch's allocator has an exception for this. CUDA and its libraries have words."""
+    said = re.search(r"CUDA (error: )?out of memory|STATUS_ALLOC_FAILED", str(error))
+    return isinstance(error, torch.OutOfMemoryError) or bool(said)
 
 
 @contextmanager
-def own_devices(gpus: int) -> Iterator[list[torch.device]]:
-    """Yield up to this many GPUs that no other job of this user has, or the CPU if there are none.
+def if_memory_runs_out(advice: str) -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        logger.info("%s", error)
+        raise UserError(f"The GPU ran out of memory. {advice}") from error
 
-    Snakemake counts GPUs but does not hand them out, so jobs agree among themselves.
-    """
-    if not torch.cuda.is_available():
-        yield [torch.device("cpu")]
-        return
+
+@contextmanager
+def _free_cards(gpus: int) -> Iterator[list[torch.device]]:
+    """Snakemake counts GPUs but does not hand them out, so jobs agree among themselves."""
     cards = [torch.cuda.get_device_properties(i).uuid for i in range(torch.cuda.device_count())]
     folder = Path(tempfile.gettempdir())
     locks = [folder / f"wordorder-{os.getuid()}-{card}.lock" for card in cards]
@@ -64,8 +116,27 @@ def own_devices(gpus: int) -> Iterator[list[torch.device]]:
         with first_free([locks[0].with_suffix(".choosing")]):
             wanted = range(min(max(gpus, 1), len(cards)))
             devices = [torch.device("cuda", held.enter_context(first_free(locks))) for _ in wanted]
-        use(devices[0])
         yield devices
+
+
+@contextmanager
+def own_devices(gpus: int) -> Iterator[list[torch.device]]:
+    """Yield up to this many GPUs that no other job of this user has, or else the CPU."""
+    advice = "See with nvidia-smi whether another program holds some, or use a larger card."
+    choice = _free_cards(gpus) if has_gpu() else nullcontext([torch.device("cpu")])
+    with choice as devices, if_memory_runs_out(advice):
+        use(devices[0])
+        logger.info("Device: %s", describe(devices))
+        yield devices
+
+
+def describe(devices: Sequence[torch.device]) -> str:
+    """Name the devices, and the precision on them."""
+    names = (
+        f"{device} ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else "cpu"
+        for device in devices
+    )
+    return f"{', '.join(names)}, in {'bf16' if _has_bf16(devices[0]) else 'fp32'}"
 
 
 @contextmanager
@@ -79,13 +150,16 @@ def seed_dropout(seed: int, device: torch.device) -> None:
     (torch.cuda if device.type == "cuda" else torch.default_generator).manual_seed(seed)
 
 
+def _has_bf16(device: torch.device) -> bool:
+    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
 def mixed_precision(device: torch.device, cache: bool = False) -> torch.autocast:
     """Compute in bf16 on a GPU that has it, and in full precision anywhere else.
 
     A `cache` of cast weights would go stale inside a CUDA graph.
     """
-    enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled, cache)
+    return torch.autocast(device.type, torch.bfloat16, _has_bf16(device), cache)
 
 
 @contextmanager

@@ -28,6 +28,14 @@ def _remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def remove_leftovers(path: PathLike) -> None:
+    """Remove what killed processes had written for `path` under its temporary names."""
+    target = Path(path)
+    for temporary in target.parent.glob(".part*"):
+        if temporary.name.split(".", 2)[-1] == target.name:
+            _remove(temporary)
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a temporary name for a file or folder, which becomes `path` if the block succeeds."""

@@ -56,14 +56,24 @@ def logging_to(log: Path, rule: str) -> Iterator[None]:
         logger.addHandler(to_console)
     try:
         yield
-    except (UserError, OSError) as error:
-        logger.error("%s", error)
-        sys.exit(1)
-    except Exception:
-        logger.exception(FAULT)
+    except Exception as error:
+        log_failure(error)
         sys.exit(1)
     logger.removeHandler(to_console)
     logger.info("Ran with: %s", ", ".join(_versions()))
+
+
+def is_mendable(error: BaseException) -> bool:
+    """Tell whether an exception's own message is all that the user needs."""
+    return isinstance(error, UserError | OSError)
+
+
+def log_failure(error: Exception) -> None:
+    logger = logging.getLogger("wordorder")
+    if is_mendable(error):
+        logger.error("%s", error)
+    else:
+        logger.error(FAULT, exc_info=error)
 
 
 def _versions() -> Iterator[str]:

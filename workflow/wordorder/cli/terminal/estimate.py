@@ -15,6 +15,7 @@ JOB_SECONDS = 2.0
 TORCH_SECONDS = 2.0
 CLUSTER_SECONDS = 20.0
 TOKENS_PER_SENTENCE = 25
+BRIEF_SECONDS = 60
 
 
 def training_seconds(model: Model, threads: int, gpus: int) -> float:
@@ -27,6 +28,11 @@ def training_seconds(model: Model, threads: int, gpus: int) -> float:
     else:
         batch = work * (20e-6 + weights * 0.6e-9) / threads
     return model.steps * model.accumulate * batch
+
+
+def is_brief(model: Model) -> bool:
+    """Tell whether one core trains a model about as soon as a GPU would be free and ready."""
+    return training_seconds(model, 1, 0) <= BRIEF_SECONDS
 
 
 def trains(job: PlannedJob) -> bool:
@@ -51,7 +57,8 @@ def job_seconds(job: PlannedJob, machine: Machine) -> float:
     if job.training:
         seconds += TORCH_SECONDS
         if job.training.certain:
-            seconds += training_seconds(job.training.model, _threads(job, machine), _gpus(machine))
+            gpus = _gpus(machine) if job.takes_gpu else 0
+            seconds += training_seconds(job.training.model, _threads(job, machine), gpus)
     return seconds
 
 
@@ -66,5 +73,5 @@ def total_seconds(
     bounds = [*ends.values(), work / machine.cores]
     if machine.on_gpu and not machine.executor:
         at_once = len(machine.gpus) // _gpus(machine)
-        bounds.append(sum(seconds[job.id] for job in jobs if trains(job)) / at_once)
+        bounds.append(sum(seconds[job.id] for job in jobs if job.takes_gpu) / at_once)
     return max(bounds)

@@ -1,13 +1,12 @@
 """What the jobs will run on, as far as that shows without loading torch."""
 
-import os
-import subprocess
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import metadata
 
 from wordorder.cli.terminal.words import count
+from wordorder.util.gpus import shortage
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,10 @@ class Machine:
     def on_gpu(self) -> bool:
         return bool(self.gpus_asked if self.executor else self.gpus and not self.cpu_torch)
 
+    @property
+    def shortage(self) -> str | None:
+        return None if self.executor else shortage(self.gpus_asked, len(self.gpus))
+
     def describe(self) -> str:
         if self.executor:
             gpus = count(self.gpus_asked, "GPU") if self.gpus_asked else "no GPU"
@@ -35,25 +38,6 @@ class Machine:
         cards = ", ".join(f"{number} × {name}" for name, number in Counter(self.gpus).items())
         unusable = ", but torch is built for the CPU alone" if cards and self.cpu_torch else ""
         return f"{count(self.cores, 'CPU core')}; this machine shows {cards or 'no GPU'}{unusable}"
-
-
-def visible_gpus() -> list[str]:
-    """Name the cards that NVIDIA's driver lists, less those that the environment hides."""
-    command = ["nvidia-smi", "--query-gpu=index,uuid,name", "--format=csv,noheader"]
-    try:
-        listing = subprocess.run(command, capture_output=True, text=True, timeout=10, check=True)
-    except (OSError, subprocess.SubprocessError):
-        return []
-    cards = [line.split(", ", 2) for line in listing.stdout.splitlines() if line.count(", ") > 1]
-    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
-        return [name for _, _, name in cards]
-    names = []
-    for chosen in map(str.strip, visible.split(",")):
-        if chosen.startswith("MIG-"):
-            names.append("part of a GPU")
-        by_uuid = chosen.startswith("GPU-")
-        names += [n for i, uuid, n in cards if chosen == i or (by_uuid and uuid.startswith(chosen))]
-    return names
 
 
 def torch_is_for_cpu() -> bool:

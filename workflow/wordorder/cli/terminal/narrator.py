@@ -132,6 +132,8 @@ class Narrator:
         elif self._run.dry:
             self._screen.say("\nNo finished model would be trained again.")
         self._screen.say()
+        if machine.shortage and any(job.takes_gpu for job in plan.jobs):
+            self._warn(machine.shortage)
         if not self._run.dry:
             self._progress = Progress(plan, machine, now)
 

@@ -21,7 +21,7 @@ def overview(plan: Plan, machine: Machine) -> dict[str, str]:
         "Studies": ", ".join(studies) or "none",
         "Jobs": f"{len(plan.jobs):,}: " + ", ".join(f"{name} {n}" for name, n in stages),
         "Trainings": _trainings(plan),
-        "Device": machine.describe(),
+        "Device": _device(plan, machine),
         "Time": _time(plan, machine),
     }
 
@@ -35,6 +35,12 @@ def _trainings(plan: Plan) -> str:
     )
     words = ", ".join(f"{number} {kind}" for kind, number in kinds.items()) or "none"
     return f"{words}; up to {count(steps, 'step')} in all" if steps else words
+
+
+def _device(plan: Plan, machine: Machine) -> str:
+    trainings = [job for job in plan.jobs if job.training]
+    idle = machine.gpus and trainings and not any(job.takes_gpu for job in trainings)
+    return machine.describe() + ("; these trainings are brief, and use the CPU" if idle else "")
 
 
 def _time(plan: Plan, machine: Machine) -> str:

@@ -19,11 +19,12 @@ from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
 from wordorder.cli.plan import Plan
 from wordorder.cli.stopping import Stopper
-from wordorder.cli.terminal.machine import Machine, torch_is_for_cpu, visible_gpus
+from wordorder.cli.terminal.machine import Machine, torch_is_for_cpu
 from wordorder.cli.terminal.narrator import Invocation, Narrator
 from wordorder.cli.terminal.screen import Screen
 from wordorder.cli.terminal.stray import StrayOutput
 from wordorder.cli.terminal.watch import PLUGIN
+from wordorder.util.gpus import visible_gpus
 from wordorder.util.job_log import FOLLOWED
 from wordorder.util.parallel import available_cores
 

@@ -34,6 +34,7 @@ def read_plan(dag: Any, study: Study, out: str, trainings: Sequence[PlannedTrain
                 stage=Path(job.rule.snakefile).stem,
                 purpose=(job.rule.docstring or "").strip().partition("\n")[0],
                 threads=job.threads,
+                takes_gpu=bool(job.resources.get("gpu") or job.resources.get("local_gpus")),
                 after=[dag.jobid(other) for other in dag.dependencies[job] if other in needed],
                 log=log,
                 old_log=stamp(log),

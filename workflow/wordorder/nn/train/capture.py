@@ -1,61 +1,52 @@
 """The fast way to update a model on a GPU: a few fixed shapes, compiled layers and CUDA graphs.
 
 A step replays one graph for each batch (forward and backward) and one for the optimiser, so the
-host launches two things instead of thousands, and never waits. Whatever cannot be compiled or
-captured runs as it is, with a warning.
+host launches two things instead of thousands, and never waits. All are made before the first step.
+
+Compiled layers draw other dropout masks than plain ones, so the check has two links. Compiled
+layers must agree with plain ones without dropout, and each graph with the step that it recorded
+under the same seed. Whatever fails, or fails its check, is left out with a warning.
 """
 
 import logging
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 import torch
 from torch import nn
 
-from wordorder.nn.batches import Batch, load_batch
+from wordorder.nn.batches import Batch, group, load_batch
 from wordorder.nn.dataset import Examples, Indices
+from wordorder.nn.device import is_out_of_memory, seed_dropout
 from wordorder.nn.train import distributed
+from wordorder.nn.train.graphs import Action, Recorder
+from wordorder.nn.train.graphs import CudaGraphs as CudaGraphs
 from wordorder.nn.train.schedule import Training
+from wordorder.nn.train.trials import Outcome, overwrite, snapshot, without_dropout
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)
 
-Action = Callable[[], None]
 WARM_UPS = 3
+WORTH_COMPILING = 5e15
+"""Weights times tokens seen. For so much, compiling saves a fast card about the time it takes."""
+
+Shape = tuple[int, int]
 
 
-class Recorder(Protocol):
-    def warm_up(self, action: Action) -> None:
-        """Do the action."""
-
-    def record(self, action: Action) -> Action:
-        """Return a quicker way to do the action, without doing it."""
-
-
-class CudaGraphs:
-    def __init__(self) -> None:
-        self._stream = torch.cuda.Stream()
-        # Graphs may share memory, since all that outlives one is allocated outside them.
-        self._pool = torch.cuda.graph_pool_handle()
-
-    def warm_up(self, action: Action) -> None:
-        self._stream.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(self._stream):
-            action()
-        torch.cuda.current_stream().wait_stream(self._stream)
-
-    def record(self, action: Action) -> Action:
-        graph = torch.cuda.CUDAGraph()
-        # Thread-local, or NCCL's watchdog thread would spoil the capture.
-        with torch.cuda.graph(graph, self._pool, self._stream, capture_error_mode="thread_local"):
-            action()
-        return graph.replay
+def repays_compiling(model: nn.Module, examples: Examples, plan: Training) -> bool:
+    per_unit = examples.sizes.mean() if plan.batch_unit == "sentences" else 1
+    tokens = plan.steps * plan.accumulate * plan.batch_size * float(per_unit)
+    return tokens * sum(p.numel() for p in model.parameters()) >= WORTH_COMPILING
 
 
 class CapturedUpdater(Updater):
-    """Pads each batch to the shape of its bucket, and replays that shape's graph."""
+    """Pads each batch to the shape of its bucket, and replays that shape's graph.
+
+    `backend` is the compiler's. "auto" is Inductor, or none for a training too short to repay it.
+    """
 
     def __init__(
         self,
@@ -64,21 +55,22 @@ class CapturedUpdater(Updater):
         plan: Training,
         buckets: int,
         recorder: Recorder,
-        backend: str | Callable[..., Any] | None = "inductor",
+        backend: str | Callable[..., Any] | None = "auto",
     ) -> None:
         super().__init__(model, examples, plan, buckets)
-        self._recorder: Recorder | None = recorder
+        if backend == "auto":
+            backend = "inductor" if repays_compiling(model, examples, plan) else None
+        self._recorder, self._backend = recorder, backend
         self._stance = "default"
-        self._inputs: dict[tuple[int, int], Batch] = {}
-        self._calls: dict[object, int] = {}
-        self._replays: dict[object, Action] = {}
-        for module in model.modules():
-            if backend and getattr(module, "compilable", False):
-                module.compile(dynamic=False, backend=backend)
+        self._inputs: dict[Shape, Batch] = {}
+        self._replays: dict[Shape | None, Action] = {}
+        """For each shape, and under None for the optimiser."""
+        self._weights = list(self.parameters.values())
+        self._untrained = snapshot(self._weights) if backend else []
         # A graph reads and writes fixed addresses: so the gradients, in one block, and the rate.
-        counts = [p.numel() for p in self.parameters.values()]
+        counts = [p.numel() for p in self._weights]
         self._block = torch.zeros(sum(counts), device=self.device)
-        for p, part in zip(self.parameters.values(), self._block.split(counts), strict=True):
+        for p, part in zip(self._weights, self._block.split(counts), strict=True):
             p.grad = part.view_as(p)
         self._rate = torch.zeros((), device=self.device)
 
@@ -87,55 +79,143 @@ class CapturedUpdater(Updater):
         return self.model
 
     def paused(self) -> AbstractContextManager[object]:
-        return torch.compiler.set_stance("force_eager")
+        return torch.compiler.set_stance("force_eager") if self._backend else nullcontext()
 
-    def _gradients(self, step: int, batches: Sequence[Indices], weight: float) -> None:
-        try:
-            with (
-                torch._dynamo.config.patch(recompile_limit=256),
-                torch.compiler.set_stance(self._stance),
-            ):
-                super()._gradients(step, batches, weight)
-        except torch._dynamo.exc.TorchDynamoException as error:
-            logger.warning("Cannot compile the model, so training will be slower: %s", error)
-            self._stance = "force_eager"
-            self._calls.clear()
-            self._block.zero_()
-            self._pending.zero_()
-            self._gradients(step, batches, weight)
+    def update(self, step: int, batches: Sequence[Indices]) -> None:
+        # Not when the updater is made, since a training may turn out to be finished.
+        if not self._inputs:
+            self._set_up()
+        super().update(step, batches)
 
-    def _learn(self, batch: Indices, ours: Indices, weight: float) -> None:
+    def _shape(self, batch: Indices) -> Shape:
         width = int(self.sizes[batch[0]])
         rows = self.plan.rows(width)
         if self.plan.accumulate % distributed.size():
             rows = -(-rows // distributed.size())
-        shape = (rows, width)
+        return rows, width
+
+    def _learn(self, batch: Indices, ours: Indices, weight: float) -> None:
+        shape = self._shape(batch)
         loaded = load_batch(self.examples, ours, self.device, weight, shape)
-        inputs = self._inputs.setdefault(shape, loaded)
-        for field, tensor in loaded.items():
-            inputs[field].copy_(tensor)
-        self._run(shape, partial(self._backward, inputs))
+        if replay := self._replays.get(shape):
+            for field, tensor in loaded.items():
+                self._inputs[shape][field].copy_(tensor)
+            replay()
+        else:
+            self._compiled_backward(loaded)
 
     def _descend(self, rate: float) -> None:
         self._rate.fill_(rate)
         if distributed.size() > 1:
             distributed.total(self._block).div_(distributed.size())
-        self._run("step", self._step_in_place)
+        self._replays.get(None, self._step_in_place)()
 
     def _step_in_place(self) -> None:
         self._step(self._rate)
         self._block.zero_()
 
-    def _run(self, key: object, action: Action) -> None:
-        """Do an action. Its first few calls are the warm-up that a capture needs."""
-        self._calls[key] = self._calls.get(key, 0) + 1
-        if self._recorder and key not in self._replays:
-            if self._calls[key] <= WARM_UPS:
-                self._recorder.warm_up(action)
-                return
-            try:
-                self._replays[key] = self._recorder.record(action)
-            except RuntimeError as error:
-                logger.warning("Cannot capture a CUDA graph, so training will be slower: %s", error)
-                self._recorder = None
-        self._replays.get(key, action)()
+    def _compiled_backward(self, batch: Batch) -> None:
+        with self._compiling() if self._backend else nullcontext():
+            self._backward(batch)
+
+    @contextmanager
+    def _compiling(self) -> Iterator[None]:
+        with (
+            torch._dynamo.config.patch(recompile_limit=256),
+            torch.compiler.set_stance(self._stance),
+        ):
+            yield
+
+    def _set_up(self) -> None:
+        """Compile, capture and check, and leave the model and the optimiser as they were."""
+        samples: dict[Shape, Indices] = {}
+        # Widest first: the narrower graphs then fit into the memory that the first has taken.
+        for batch in group(self.sizes, self.plan.batch_size, self.plan.batch_unit):
+            shape = self._shape(batch)
+            samples.setdefault(shape, batch[: shape[0]])
+        self._inputs = {shape: self._sample(batch, shape) for shape, batch in samples.items()}
+        state = [*self._weights, *self.model.buffers(), *self.optimiser.tensors()]
+        before = snapshot(state)
+        if self._backend and (fault := self._compile(*next(iter(samples.items())))):
+            logger.warning("Cannot compile the model, so training will be slower: %s", fault)
+            self._stance = "force_eager"
+        if fault := self._capture():
+            logger.warning("Cannot capture CUDA graphs, so training will be slower: %s", fault)
+            self._replays.clear()
+        overwrite(state, before)
+        self._clear()
+        logger.info(
+            "Batches come in %d shapes, with %s layers and %s CUDA graphs",
+            len(samples),
+            "compiled" if self._backend and self._stance == "default" else "plain",
+            len(self._replays) or "no",
+        )
+
+    def _sample(self, batch: Indices, shape: Shape) -> Batch:
+        weight = 1 / int(self.examples.lengths["target"][batch].sum())
+        return load_batch(self.examples, batch, self.device, weight, shape)
+
+    def _clear(self) -> None:
+        self._block.zero_()
+        self._pending.zero_()
+
+    def _outcome(self, action: Action) -> Outcome:
+        self._clear()
+        seed_dropout(self.plan.seed, self.device)
+        action()
+        return Outcome(float(self._pending), float(self._block.norm()))
+
+    def _try(self, batch: Batch) -> Outcome:
+        # On the recorder's stream, or what autograd keeps of this pass could spoil a capture.
+        action = partial(self._compiled_backward, batch)
+        return self._outcome(partial(self._recorder.warm_up, action))
+
+    def _compile(self, shape: Shape, batch: Indices) -> str | None:
+        """Compile the marked layers for every shape. Return what went wrong, if anything did."""
+        # A resumed model's loss may be so near 0 that rounding alone would fail the check.
+        overwrite(self._weights, self._untrained)
+        self._untrained = []
+        # Plain layers take more memory than compiled ones, so they get a part of the batch.
+        part = batch[: -(-len(batch) // 4)]
+        alone, padded = self._sample(part, (len(part), shape[1])), self._sample(part, shape)
+        with without_dropout(self.model):
+            plain = self._try(alone)
+        for module in self.model.modules():
+            if getattr(module, "compilable", False):
+                module.compile(dynamic=False, backend=self._backend)
+        try:
+            with without_dropout(self.model):
+                compiled = self._try(padded)
+            if not compiled.agrees_with(plain):
+                return f"it gives {compiled}, and the plain step {plain}."
+            for inputs in self._inputs.values():
+                self._try(inputs)
+        except RuntimeError as error:
+            if is_out_of_memory(error):
+                raise
+            return str(error)
+        return None
+
+    def _capture(self) -> str | None:
+        """Record a graph for every shape. Return what went wrong, if anything did."""
+        # All that runs outside the graphs comes first, or its memory would add to theirs.
+        expected = {}
+        for shape, inputs in self._inputs.items():
+            for _ in range(WARM_UPS):
+                expected[shape] = self._try(inputs)
+        # The rate is still 0, so the weights stay as they are.
+        self._clear()
+        for _ in range(WARM_UPS):
+            self._recorder.warm_up(self._step_in_place)
+        try:
+            for shape, inputs in self._inputs.items():
+                action = partial(self._compiled_backward, inputs)
+                self._replays[shape] = self._recorder.record(action)
+            self._replays[None] = self._recorder.record(self._step_in_place)
+        except RuntimeError as error:
+            # A spoilt capture fails again as it ends, and that message names no cause.
+            return str(error.__context__ or error)
+        for shape, plain in expected.items():
+            if not (replayed := self._outcome(self._replays[shape])).agrees_with(plain):
+                return f"a graph gives {replayed}, and the plain step {plain}."
+        return None

@@ -11,12 +11,13 @@ from torch import nn
 
 from wordorder.components import Component
 from wordorder.nn.dataset import Examples
-from wordorder.nn.device import own_devices
+from wordorder.nn.device import if_memory_runs_out, own_devices
 from wordorder.nn.folder import HISTORY, writing_folder
+from wordorder.nn.train import distributed
 from wordorder.nn.train.checkpoints import resume_file
-from wordorder.nn.train.distributed import run_distributed
 from wordorder.nn.train.identity import training_code, training_key
 from wordorder.nn.train.migration import adopt_checkpoint
+from wordorder.nn.train.ranks import run_distributed
 from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.selection import History, best_validation
 from wordorder.nn.train.trainer import usual_trainer
@@ -36,6 +37,27 @@ class Fit:
     """Outside `folder`, which Snakemake deletes at each try."""
     gpus: int = 1
     capture: bool = True
+
+
+def smaller_batches(plan: Training, processes: int) -> str:
+    """Advise settings that halve what one GPU holds at a time, and keep the size of an update."""
+    # Processes that split each batch now would take whole ones then.
+    factor = 2 * processes if plan.accumulate % processes else 2
+    if plan.batch_size < factor:
+        return "Its `batch_size` cannot be lowered, so choose a smaller model or a larger card."
+    return (
+        f"In this model's section under `models`, lower `batch_size` from {plan.batch_size} to "
+        f"{plan.batch_size // factor} and raise `accumulate` from {plan.accumulate} to "
+        f"{plan.accumulate * factor}, which keeps the size of an update. Or see with nvidia-smi "
+        "whether another program holds the memory."
+    )
+
+
+def _train_or_advise(
+    build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
+) -> tuple[Network, list[dict[str, float]]]:
+    with if_memory_runs_out(smaller_batches(job.plan, distributed.size())):
+        return train_on(build, job, checkpoint, device)
 
 
 def train_on(
@@ -69,7 +91,7 @@ def fit(
     home = Path(job.checkpoints, training_key(description, data))
     adopt_checkpoint(description, data, home)
     with resume_file(home) as checkpoint, own_devices(job.gpus) as devices:
-        model, history = run_distributed(partial(train_on, build, job, checkpoint), devices)
+        model, history = run_distributed(partial(_train_or_advise, build, job, checkpoint), devices)
         outcome = {
             "parameters": sum(p.numel() for p in model.parameters()),
             "best_step": history[best_validation(history)]["step"],

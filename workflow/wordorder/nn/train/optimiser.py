@@ -25,6 +25,9 @@ class AdamW:
             for p in self._parameters
         ]
 
+    def tensors(self) -> list[Tensor]:
+        return [tensor for state in self._state for tensor in state.values()]
+
     def state_dict(self) -> dict[str, Any]:
         return {"state": dict(enumerate(self._state))}
 
