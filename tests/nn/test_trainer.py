@@ -13,6 +13,7 @@ from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train import identity, trainer
 from wordorder.nn.train.checkpoints import load_progress
 from wordorder.nn.train.fitting import fit
+from wordorder.nn.train.selection import bests
 from wordorder.nn.train.trainer import Trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.util.files import read_json, read_table
@@ -123,6 +124,24 @@ def test_each_part_keeps_its_own_best_and_patience_waits_for_all(data, tmp_path,
     assert run.run()[-1]["step"] == 30
     second = sum(model.validated[step][1] for step in steps) / len(steps)
     assert model.weights.tolist() == pytest.approx([model.validated[5][0], second])
+
+
+def test_a_checkpoint_of_format_1_goes_on_with_one_best_step_for_all_parts(data, tmp_path):
+    model, path = Parts(), tmp_path / "a"
+
+    def trainer(steps):
+        run = Trainer(Updater(model, data, plan(**PLAN | {"steps": steps})), data, path)
+        model.step = lambda: run.progress.step
+        return run
+
+    early = trainer(5)
+    early.run()
+    weights = {"weights": model.weights.detach().clone()}
+    state = {"step": 5, "weights": weights, "kept": [weights], "history": early.progress.history}
+    torch.save({"format": 1, "optimiser": early.updater.optimiser.state_dict(), **state}, path)
+    trainer(40).run()
+    assert model.weights.tolist() == model.validated[10]
+    assert [best.step for best in bests(load_progress(path))] == [10, 10]
 
 
 def test_a_nan_loss_fails_and_spares_the_last_checkpoint(data, tmp_path):

@@ -11,7 +11,6 @@ from wordorder.config.models import Decoding
 from wordorder.nn.batches import load_batch
 from wordorder.nn.card import Card, publish
 from wordorder.nn.dataset import Examples
-from wordorder.nn.train.forecast import reasons_to_retrain
 from wordorder.probe.accuracy import accuracy, chance
 from wordorder.probe.detector import Detectors, OwnReader, Probe
 from wordorder.probe.examples import write_translation_examples
@@ -136,21 +135,9 @@ def test_each_layer_has_the_weights_of_its_own_best_step(toy, tmp_path):
 
 
 @pytest.mark.parametrize("condition", ["wrd", "nmt", "untrained"])
-def test_only_detectors_that_shared_a_best_step_are_forecast_to_train_again(
-    toy, tmp_path, condition
-):
-    def reasons(folder, checkpoints):
-        return reasons_to_retrain([folder], checkpoints, None, {}, [])
-
-    old = RELEASED / "models/probing/en-kn/en/disan" / condition
-    assert len(reasons(old / "seed1", old / "checkpoints/seed1")) == (condition != "wrd")
-    assert set(wordorder.load(old / "seed1").steps) == {
-        read_json(old / "seed1/model.json")["best_step"]
-    }
-    if condition != "nmt":
-        job = fit_job(toy / "dev", toy / "dev", tmp_path / "model", **PLAN, steps=1)
-        probe_new_encoder(condition, shape(), toy / "subwords", 0, job)
-        assert reasons(job.folder, job.checkpoints) == []
+def test_a_released_detector_has_one_step_for_all_its_layers(condition):
+    old = RELEASED / "models/probing/en-kn/en/disan" / condition / "seed1"
+    assert set(wordorder.load(old).steps) == {read_json(old / "model.json")["best_step"]}
 
 
 @pytest.mark.parametrize("encoder", ENCODERS.built_in)

@@ -11,8 +11,8 @@ from toys import CPU, fit_job, plan, shape
 from wordorder.nn.batches import load_batch
 from wordorder.nn.dataset import Examples, write_examples
 from wordorder.nn.train.capture import CapturedUpdater
-from wordorder.nn.train.distributed import run_distributed
 from wordorder.nn.train.fitting import train_on
+from wordorder.nn.train.ranks import run_distributed
 from wordorder.nn.train.trainer import Trainer, usual_trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.probe import store
@@ -155,6 +155,7 @@ def test_replayed_fixed_shapes_read_the_kept_states(data, tmp_path):
 def test_two_processes_give_the_loss_curve_of_one(data, tmp_path):
     build = partial(Probe, probe_of("san").reader, True, 0.0)
     work = partial(train_on, build, fit_job(*data, tmp_path, **PLAN))
-    one, two = (run_distributed(partial(work, tmp_path / str(n)), [CPU] * n)[1] for n in (1, 2))
+    runs = (run_distributed(partial(work, tmp_path / str(n)), [CPU] * n) for n in (1, 2))
+    one, two = (progress.history for _, progress in runs)
     assert losses(two) == pytest.approx(losses(one), rel=1e-3)
     assert [row["dev_accuracy_1"] for row in two] == [row["dev_accuracy_1"] for row in one]

@@ -9,7 +9,7 @@ from runs import RELEASED, run
 CONFIG = yaml.safe_load((RELEASED / "study.yaml").read_text())
 
 
-def test_only_the_detectors_of_frozen_encoders_are_trained_again(tmp_path):
+def test_no_network_is_trained_again(tmp_path):
     results = tmp_path / "results" / "released"
     shutil.copytree(RELEASED, results)
     old = {
@@ -20,10 +20,8 @@ def test_only_the_detectors_of_frozen_encoders_are_trained_again(tmp_path):
     assert len(old) == 8
     run(tmp_path, CONFIG, *(f"results/released/{folder}" for folder in old))
     logs = [path.read_text() for path in results.glob("logs/train_*/*.log")]
-    assert sorted("Trained before" in log for log in logs) == [False] * 2 + [True] * 6
+    assert ["Trained before" in log for log in logs] == [True] * 8
+    assert sum("share one best step" in log for log in logs) == 2
     for folder, weights in old.items():
-        if folder.parent.name in ("nmt", "untrained"):
-            assert '"selection": "by layer"' in (results / folder / "model.json").read_text()
-        else:
-            assert (results / folder / "weights.safetensors").read_bytes() == weights
+        assert (results / folder / "weights.safetensors").read_bytes() == weights
         assert '"format": 2' in (results / folder / "model.json").read_text()

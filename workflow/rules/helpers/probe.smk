@@ -1,5 +1,3 @@
-from wordorder.nn.train.migration import FROZEN
-
 CHECKPOINTS = PROBING.checkpoints if PROBING else {}
 WRD_TRAINING_SETS = ["train", *main_sets(FIRST)[:1]] if PROBING else []
 # Dev first, then the test sets.
@@ -64,8 +62,7 @@ def this_detector(w):
 
 def detector_settings(w):
     network = this_detector(w)
-    frozen = {} if w.condition == "wrd" else FROZEN
-    return network.settings(condition=w.condition, dropout=network.model.dropout, **frozen)
+    return network.settings(condition=w.condition, dropout=network.model.dropout)
 
 
 def detector_env(w):

@@ -150,7 +150,7 @@ def load_detector(folder: PathLike, device: str | torch.device | None = None) ->
     if "unit" not in description:
         logger.warning(
             f"{folder} does not record its unit and its best layer, so it points at words from its "
-            "last layer. Run its study again to add these; only a frozen encoder's detectors are "
+            "last layer. Run its study again to add these; only a causal encoder's detector is "
             "trained again."
         )
     layer = description["best_layer"] if description.get("layer") == "best" else probe.layers[-1]

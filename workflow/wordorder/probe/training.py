@@ -1,7 +1,7 @@
 """Train detectors, in each condition.
 
-A description is a training's key. It names `causal` only where that is true, and `selection` only
-of a frozen encoder, so that every other detector has the key that the first release gave it.
+A description is a training's key. It names `causal` only where that is true, so that every other
+detector has the key that the first release gave it.
 """
 
 from functools import partial
@@ -13,8 +13,7 @@ from wordorder.nn.folder import DETECTOR, TEXT, WEIGHTS, read_description
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
 from wordorder.nn.train.identity import describe_shape
-from wordorder.nn.train.migration import FROZEN
-from wordorder.nn.train.selection import History, best_of_parts, best_validation
+from wordorder.nn.train.selection import Best
 from wordorder.nn.weights import load_weights, stored_shape
 from wordorder.probe.causality import is_causal, is_causal_shape, trial
 from wordorder.probe.detector import OwnReader, Probe
@@ -46,11 +45,10 @@ def _pretrained_probe(
     return Probe(PretrainedReader(text, weights), True, dropout, causal)
 
 
-def _examine(probe: Probe, history: History, **facts: object) -> dict[str, object]:
+def _examine(probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
     """The best layer has the most right answers on dev; of equals, it is the last."""
-    bests = best_of_parts(history) or [(best_validation(history), 0.0)]
-    steps = [history[row]["step"] for row, _ in bests]
-    best = max(range(len(bests)), key=lambda index: (bests[index][1], index))
+    steps = [each.step for each in bests]
+    best = max(range(len(bests)), key=lambda index: (bests[index].accuracy, index))
     layers = {"layers": list(probe.layers), "best_layer": probe.layers[best]}
     return {
         **layers,
@@ -76,9 +74,7 @@ def _train_own(
         description["weights"] = checksum(Path(translator, WEIGHTS))
     if causal := is_causal_shape(shape):
         description["causal"] = True
-    if frozen := condition != "wrd":
-        description |= FROZEN
-    build = partial(_own_probe, shape, size, frozen, dropout, causal, translator)
+    build = partial(_own_probe, shape, size, condition != "wrd", dropout, causal, translator)
     encoder = ENCODERS.find(shape.encoder)
     fit(build, job, description, [encoder], {TEXT: text}, _examine)
 
@@ -102,7 +98,6 @@ def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, job: 
     text, files = Path(checkpoint, TEXT), sorted(Path(checkpoint).glob("[!.]*.*"))
     weights = list(map(checksum, files))
     description = {"kind": DETECTOR, "condition": condition, "dropout": dropout, "weights": weights}
-    description |= FROZEN
     with trial():
         if causal := is_causal(PretrainedReader(text, checkpoint)):
             description["causal"] = True

@@ -3,9 +3,22 @@
 from wordorder.config.sections import Study
 from wordorder.config.systems import all_reorderers, source_models
 
+# A causal encoder's detector gets other input, so those are compared only with each other.
+_SCHEMES = (
+    ("san", "san-learned", "san-rope", "san-alibi", "san-relative"),
+    ("san-causal", "san-causal-nopos"),
+)
+
 
 def _conditions(study: Study) -> set[str]:
     return set(study.probing.conditions if study.probing else [])
+
+
+def position_schemes(study: Study) -> list[str]:
+    """Name the schemes that are trained to find the move, if any two can be compared."""
+    named = study.probing.encoders if study.probing and "wrd" in _conditions(study) else []
+    groups = [[name for name in group if name in named] for group in _SCHEMES]
+    return [name for group in groups for name in group] if max(map(len, groups)) > 1 else []
 
 
 def table_titles(study: Study) -> dict[str, str]:
@@ -27,6 +40,7 @@ def figure_titles(study: Study) -> dict[str, str]:
     titles = {
         "reordering-lengths": (study.reordering, "Reordering by sentence length"),
         "smt-lengths": (study.smt, "Phrase-based translation by sentence length"),
+        "wrd-positions": (position_schemes(study), "Which position scheme learns word order best?"),
         "wrd-curves": ("wrd" in conditions, "Learning curves"),
         "wrd-distances": (conditions, "Accuracy by the length of the move"),
         "wrd-layers": (conditions - {"wrd"}, "Accuracy by layer"),

@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from wordorder.report.bars import Bar, Bars
 from wordorder.report.plot import Line, Panel, Plot, save_plot
-from wordorder.report.prose.terms import setting
+from wordorder.report.prose.terms import millions, setting
 from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score
+from wordorder.report.schemes import entries
 from wordorder.util.files import PathLike
 
 _FOUND = "moves found (Both), %"
@@ -54,6 +56,16 @@ def lengths(name: str, results: Results) -> Plot:
         task = target if source == target else f"{source}→{target}"
         panels[f"{task}, on {testset}"] = _binned(results, rows, "length", "bleu")
     return Plot(panels, "words in the reference (sentences)", "BLEU", baseline="il")
+
+
+def wrd_positions(results: Results) -> Bars:
+    groups: dict[str, dict[str, Bar]] = {}
+    for entry in sorted(entries(results), key=lambda entry: entry.causal):
+        title = "Causal, with the next token's state too" if entry.causal else "Seeing both ways"
+        facts = {"parameters": millions(entry.parameters), "tokens": millions(entry.tokens)}
+        groups.setdefault(title, {})[entry.name] = Bar(entry.both, facts, entry.rising)
+    chance = results.on("wrd-scores").where(system="chance").mean("both")
+    return Bars(groups, _FOUND, "its dev curve has not flattened", chance)
 
 
 def wrd_curves(results: Results) -> Plot:
@@ -105,9 +117,10 @@ def training(results: Results) -> Plot:
     return Plot(panels, "training step", "dev loss", numeric=True, same_scale=False)
 
 
-FIGURES: Mapping[str, Callable[[Results], Plot]] = {
+FIGURES: Mapping[str, Callable[[Results], Plot | Bars]] = {
     "reordering-lengths": partial(lengths, "reordering"),
     "smt-lengths": partial(lengths, "smt"),
+    "wrd-positions": wrd_positions,
     "wrd-curves": wrd_curves,
     "wrd-distances": wrd_distances,
     "wrd-layers": wrd_layers,

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from wordorder.report.bars import Bars
 from wordorder.report.results import Score
 from wordorder.util.files import PathLike, replacing
 
@@ -54,6 +55,9 @@ class Plot:
     same_scale: bool = True
     baseline: str = ""
     """The line to draw dashed, in grey."""
+
+    def figure(self) -> Figure:
+        return _figure(self)
 
 
 def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str, Any]]) -> None:
@@ -118,10 +122,10 @@ def _figure(plot: Plot) -> Figure:
     return figure
 
 
-def save_plot(plot: Plot, paths: Sequence[PathLike]) -> None:
+def save_plot(plot: Plot | Bars, paths: Sequence[PathLike]) -> None:
     """Write the plot in the format of each path's suffix; the same plot gives the same bytes."""
     with matplotlib.rc_context(_STYLE):
-        figure = _figure(plot)
+        figure = plot.figure()
         for path in paths:
             with replacing(path) as temporary:
                 figure.savefig(temporary, metadata=_UNDATED[Path(path).suffix])

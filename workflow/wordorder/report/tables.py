@@ -19,6 +19,7 @@ from wordorder.report.prose.terms import (
     setting,
 )
 from wordorder.report.results import Results, Rows
+from wordorder.report.schemes import tokens_seen
 from wordorder.report.table import AT_CHANCE, OUTSIDE, Cell, Table, cell, is_published, write_tsv
 from wordorder.util.files import PathLike
 
@@ -177,6 +178,10 @@ def _detector(results: Results, scores: Rows) -> dict[str, Cell]:
     if layers := results["wrd-layers"].where(**labels, chosen="1", metric="both"):
         cells["layer"] = Cell(", ".join(layers.each("layer")))
         cells["parameters"] = Cell(layers.first["parameters"])
+    if labels["condition"] == "wrd" and (
+        training := results["training"].where(system=labels["system"], condition="wrd")
+    ):
+        cells["training tokens"] = Cell(str(tokens_seen(training)))
     return cells
 
 

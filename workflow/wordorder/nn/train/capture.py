@@ -22,7 +22,6 @@ from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.device import is_out_of_memory, seed_dropout
 from wordorder.nn.train import distributed
 from wordorder.nn.train.graphs import Action, Recorder
-from wordorder.nn.train.graphs import CudaGraphs as CudaGraphs
 from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trials import Outcome, overwrite, snapshot, without_dropout
 from wordorder.nn.train.updates import Updater

@@ -1,5 +1,6 @@
 """A training job from end to end: examples in, a network's folder out."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -14,15 +15,17 @@ from wordorder.nn.dataset import Examples
 from wordorder.nn.device import if_memory_runs_out, own_devices
 from wordorder.nn.folder import HISTORY, writing_folder
 from wordorder.nn.train import distributed
-from wordorder.nn.train.checkpoints import resume_file
+from wordorder.nn.train.checkpoints import Progress, resume_file
 from wordorder.nn.train.identity import training_code, training_key
 from wordorder.nn.train.migration import adopt_checkpoint
 from wordorder.nn.train.ranks import run_distributed
 from wordorder.nn.train.schedule import Training
-from wordorder.nn.train.selection import History, best_validation
+from wordorder.nn.train.selection import Best, best_validation, bests
 from wordorder.nn.train.trainer import usual_trainer
 from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, write_table
+
+logger = logging.getLogger(__name__)
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -55,19 +58,21 @@ def smaller_batches(plan: Training, processes: int) -> str:
 
 def _train_or_advise(
     build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
-) -> tuple[Network, list[dict[str, float]]]:
+) -> tuple[Network, Progress]:
     with if_memory_runs_out(smaller_batches(job.plan, distributed.size())):
         return train_on(build, job, checkpoint, device)
 
 
 def train_on(
     build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
-) -> tuple[Network, list[dict[str, float]]]:
-    """Do one process's part of a training, and return the model and its validations."""
+) -> tuple[Network, Progress]:
+    """Do one process's part of a training, and return the model and its record."""
     torch.manual_seed(job.plan.seed)
     model = build().to(device)
     train, dev = Examples(job.train), Examples(job.dev)
-    return model, usual_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
+    trainer = usual_trainer(model, train, dev, job.plan, checkpoint, job.capture)
+    trainer.run()
+    return model, trainer.progress
 
 
 def fit(
@@ -76,7 +81,7 @@ def fit(
     description: Mapping[str, Any],
     components: Sequence[Component],
     texts: Mapping[str, PathLike],
-    examine: Callable[[Network, History], Mapping[str, Any]] | None = None,
+    examine: Callable[[Network, list[Best]], Mapping[str, Any]] | None = None,
 ) -> None:
     """Train a network, unless it has been before, and save it.
 
@@ -84,19 +89,27 @@ def fit(
         build: Makes the network. It must be picklable.
         description: With the `components`, all that `build` depends on. It goes into the folder.
         texts: Folders to put beside the weights, each under its name.
-        examine: Finds more to say of the trained network, given its validations.
+        examine: Finds more to say of the trained network, given the choice for each part.
     """
     description = {**description, "training": asdict(job.plan), "code": training_code(components)}
     data = [Examples(job.train).digest(), Examples(job.dev).digest()]
     home = Path(job.checkpoints, training_key(description, data))
     adopt_checkpoint(description, data, home)
     with resume_file(home) as checkpoint, own_devices(job.gpus) as devices:
-        model, history = run_distributed(partial(_train_or_advise, build, job, checkpoint), devices)
+        model, progress = run_distributed(
+            partial(_train_or_advise, build, job, checkpoint), devices
+        )
+        history, chosen = progress.history, bests(progress)
+        if len(chosen) > 1 and not progress.by_part:
+            logger.warning(
+                f"{home} is from the first release, so all layers' detectors share one best step. "
+                "To let each keep its own, delete that folder and this model's, and run again."
+            )
         outcome = {
             "parameters": sum(p.numel() for p in model.parameters()),
             "best_step": history[best_validation(history)]["step"],
             "last_step": history[-1]["step"],
-            **(examine(model, history) if examine else {}),
+            **(examine(model, chosen) if examine else {}),
         }
     with writing_folder(job.folder, description | outcome, texts) as folder:
         save_weights(model, folder)

@@ -10,9 +10,9 @@ from typing import Any
 from wordorder.components import Component
 from wordorder.config.models import Architecture
 from wordorder.errors import UserError
-from wordorder.nn.folder import DETECTOR, read_description
+from wordorder.nn.folder import read_description
 from wordorder.nn.train.identity import Description, describe_shape, training_code
-from wordorder.nn.train.migration import FORMAT_1_CODE, FROZEN
+from wordorder.nn.train.migration import FORMAT_1_CODE
 
 
 def reasons_to_retrain(
@@ -47,6 +47,3 @@ def _changes(before: Description, now: Description) -> Iterator[str]:
     for part, value in now["code"].items():
         if before.get("code", FORMAT_1_CODE).get(part, value) != value:
             yield f"the {'shared training code' if part == 'revision' else part} has changed"
-    frozen = before.get("kind") == DETECTOR and before["condition"] != "wrd"
-    if frozen and not FROZEN.items() <= before.items():
-        yield "its layers shared one best step, and each is to keep its own"

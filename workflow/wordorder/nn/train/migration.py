@@ -25,9 +25,6 @@ FORMAT_1_CODE: dict[str, int | str] = {
 }
 """What `training_code` gives for the components that still train as they did then."""
 
-FROZEN = {"selection": "by layer"}
-"""In the key of a frozen encoder's detectors, to tell them from those that shared one best step."""
-
 
 def adopt_checkpoint(description: Description, data: list[str], home: Path) -> None:
     """Move the checkpoint of this very training to `home`, if there is one under an old key."""

@@ -6,6 +6,7 @@ Each part is judged by itself.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 
@@ -14,6 +15,20 @@ from wordorder.nn.train.checkpoints import Progress, Weights
 History = Sequence[dict[str, float]]
 
 _PART = "dev_accuracy_"
+
+
+class Best(NamedTuple):
+    row: int
+    step: int
+    accuracy: float
+
+
+def _parts(history: History) -> list[str]:
+    return [name for name in history[0] if name.startswith(_PART)]
+
+
+def _is_by_part(progress: Progress) -> bool:
+    return progress.by_part and bool(_parts(progress.history))
 
 
 def _first_highest(merits: list[float]) -> int:
@@ -25,16 +40,20 @@ def best_validation(history: History) -> int:
     return _first_highest([row.get("dev_accuracy", -row["dev_loss"]) for row in history])
 
 
-def best_of_parts(history: History) -> list[tuple[int, float]]:
-    """Return the index of each part's best row, and its accuracy there."""
-    curves = [[row[name] for row in history] for name in history[0] if name.startswith(_PART)]
-    return [(_first_highest(curve), max(curve)) for curve in curves]
+def bests(progress: Progress) -> list[Best]:
+    """Give the validation that is chosen for each part, or for a model that has none."""
+    history, shared = progress.history, best_validation(progress.history)
+    found = []
+    for name in _parts(history) or ["dev_accuracy"]:
+        curve = [row.get(name, 0.0) for row in history]
+        row = _first_highest(curve) if _is_by_part(progress) else shared
+        found.append(Best(row, int(history[row]["step"]), curve[row]))
+    return found
 
 
-def since_improvement(history: History) -> int:
+def since_improvement(progress: Progress) -> int:
     """Count the validations since the model, or any part of it, was last at its best."""
-    rows = [row for row, _ in best_of_parts(history)] or [best_validation(history)]
-    return len(history) - 1 - max(rows)
+    return len(progress.history) - 1 - max(best.row for best in bests(progress))
 
 
 def _mean(kept: Sequence[Weights]) -> Weights:
@@ -46,11 +65,12 @@ def keep(progress: Progress, current: Weights, average: int) -> None:
 
     A part's average ends at its best validation, since training goes on for the others' sake.
     """
-    parts, latest = best_of_parts(progress.history), len(progress.history) - 1
-    if average > 1 or (not parts and best_validation(progress.history) == latest):
+    latest, by_part = len(progress.history) - 1, _is_by_part(progress)
+    improved = [part for part, best in enumerate(bests(progress)) if best.row == latest]
+    if average > 1 or (improved and not by_part):
         copy = {name: x.to("cpu", copy=True) for name, x in current.items()}
         progress.kept = [*progress.kept, copy][-average:]
-    if improved := [part for part, (row, _) in enumerate(parts) if row == latest]:
+    if improved and by_part:
         for name, x in (_mean(progress.kept) if average > 1 else current).items():
             if name not in progress.chosen:
                 progress.chosen[name] = torch.empty_like(x, device="cpu")

@@ -10,6 +10,7 @@ import logging
 import math
 import time
 from collections import defaultdict
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -21,8 +22,9 @@ from wordorder.nn.batches import endless, group, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference
 from wordorder.nn.train import distributed
-from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
+from wordorder.nn.train.capture import CapturedUpdater
 from wordorder.nn.train.checkpoints import Progress, Weights, load_progress, save_progress
+from wordorder.nn.train.graphs import CudaGraphs
 from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.selection import final_weights, keep, since_improvement
 from wordorder.nn.train.updates import Updater
@@ -64,8 +66,8 @@ class Trainer:
         else:
             self._loop()
             final = final_weights(self.progress)
-            self.progress = Progress(
-                self.progress.step, final, history=self.progress.history, finished=True
+            self.progress = replace(
+                self.progress, weights=final, optimiser={}, kept=[], chosen={}, finished=True
             )
             self._write()
         self.model.load_state_dict(self.progress.weights, strict=False)
@@ -106,7 +108,7 @@ class Trainer:
 
     def _over(self) -> bool:
         history, patience = self.progress.history, self.plan.patience
-        stalled = bool(patience and history) and since_improvement(history) >= patience
+        stalled = bool(patience and history) and since_improvement(self.progress) >= patience
         return stalled or self.progress.step >= self.plan.steps
 
     def _check(self) -> None:

@@ -18,10 +18,13 @@ def _aligner(study: Study, corpora: list[str]) -> str:
     if all(study.corpora[name].links for name in corpora):
         return "the user's links"
     model, stem = PurePath(study.alignment.model).stem, study.alignment.stem
-    if model == PRETRAINED:
-        return f"the pretrained encoder {study.alignment.checkpoint}"
     aligner = f"{model}, on stems of {stem} characters" if stem else model
-    return f"{aligner}, which favours the diagonal" if model == "fast_align" else aligner
+    if model == PRETRAINED:
+        aligner = f"the pretrained encoder {study.alignment.checkpoint}"
+    elif model == "fast_align":
+        aligner += ", which favours the diagonal"
+    agreed = ", with the links on which eflomal's two directions agree"
+    return aligner + (agreed if study.alignment.add_agreed else "")
 
 
 def departures(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wordorder.config.sections import Probing
 from wordorder.report.comparisons import WIDE, Comparison, comparisons
-from wordorder.report.prose import link_quality
+from wordorder.report.prose import link_quality, positions
 from wordorder.report.prose.descriptions import language
 from wordorder.report.prose.terms import causal_note, encoders, heading, listing, meaning, number
 from wordorder.report.results import Results, Rows
@@ -156,6 +156,7 @@ class _Writer:
                 for key, group in self._results.rivals(rows).items()
                 if key[1]
             ]
+        findings[:0] = positions.findings(self._results)
         names = (self._name("probing", s) for s in scores.each("system") if s != "chance")
         unit = "word" if probing.unit == "word" else "word, or part of a word,"
         task = (

@@ -78,6 +78,10 @@ def number(value: float, metric: str, signed: bool = False) -> str:
     return f"{value:{sign}z.{decimals}f}"
 
 
+def millions(count: int) -> str:
+    return f"{count / 1e6:,.{2 if count < 10**7 else 0}f}M"
+
+
 def meaning(study: str, system: str) -> str | None:
     """Say what a system is, unless it is the user's own."""
     first, _, reorderer = system.partition("+")
