@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup run test check format docs test-kills test-slurm
+.PHONY: setup run test check format docs test-gpu bench-gpu test-kills test-slurm
 
 setup: $(READY)  ## Build .venv.
 
@@ -33,6 +33,13 @@ format: $(READY)
 
 docs: $(READY)  ## Write the pages that follow from the schema and the rules.
 	$(BIN)/python docs/generate.py
+
+test-gpu: $(READY)  ## Run the tests that need a GPU, which `make test` skips.
+	$(BIN)/python -m pytest --gpu $(ARGS)
+
+bench-gpu: $(READY)  ## Run those tests, and print the GPU table of docs/performance.md.
+	$(BIN)/python -m pytest --gpu --quiet; tests=$$?; \
+	$(BIN)/python benchmarks/gpu.py $(ARGS) && exit $$tests
 
 test-kills: $(READY)  ## Kill a run ten times, and compare its scores with an undisturbed run's.
 	PYTHONPATH=tests $(BIN)/python tests/workflow/kills.py $(ARGS)

@@ -1,6 +1,6 @@
 """Time the probing of a Hugging Face checkpoint, and compare it with one pass of the encoder.
 
-Usage: python benchmarks/probing.py TEXT [--released FOLDER] [--instances 500] [--steps 100]
+Usage: python benchmarks/probing.py TEXT [--released FOLDER] [--instances 1000] [--steps 150]
 
 TEXT has tokenised sentences. FOLDER is a copy of the first release (`git archive c2c9fac`), which
 then gets the same instances, settings and seed. Times are CPU seconds on one thread, of training
@@ -119,7 +119,7 @@ def main() -> None:
     parser.add_argument("text")
     parser.add_argument("--checkpoint", default="distilbert/distilbert-base-uncased")
     parser.add_argument("--released", type=Path)
-    sizes = {"instances": 500, "dev": 300, "test": 400, "steps": 100, "validate-every": 10}
+    sizes = {"instances": 1000, "dev": 300, "test": 500, "steps": 150, "validate-every": 15}
     for name, default in (sizes | {"batch-size": 1000}).items():
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()

@@ -8,6 +8,7 @@ captured step with the plain one. With --wrd ENCODER, SRC is probed instead of t
 """
 
 import argparse
+import gc
 import json
 import re
 import shlex
@@ -16,7 +17,6 @@ import subprocess
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -43,8 +43,8 @@ from wordorder.text.vocabulary import FILE, Vocabulary
 from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 
 
-def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> int:
-    """Write the subwords and the examples, and return the vocabulary's size."""
+def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> None:
+    """Write the subwords and the examples."""
     subwords, language = folder / "subwords", Language("none", False, code="en", repair=False)
     learn_codes(texts, merges, folder / "codes")
     write_lines(folder / "truecaser", [])
@@ -55,7 +55,6 @@ def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> int:
         write_wrd_examples(x, y, own_tokenizer(subwords, "word"), folder / "examples")
     else:
         write_translation_examples(texts, [subwords] * 2, folder / "examples")
-    return len(Vocabulary.load(subwords))
 
 
 def our_speed(updater: Updater, counted: str, steps: int) -> float:
@@ -123,6 +122,43 @@ def eole_speed(
     return statistics.harmonic_mean(map(int, re.findall(r"/ *(\d+) tok/s", run.stderr)[5:]))
 
 
+def size_settings(name: str) -> dict[str, Any]:
+    return yaml.safe_load((workflow_root() / "workflow/schemas/sizes.yaml").read_text())[name]
+
+
+def compare(
+    texts: list[Path],
+    folder: Path,
+    settings: dict[str, Any],
+    device: torch.device,
+    *,
+    steps: int,
+    rounds: int = 1,
+    wrd: str | None = None,
+    eole: str | None = None,
+) -> dict[str, list[float]]:
+    """Return each trainer's tokens a second in each round, on what `prepare` put in `folder`."""
+    settings = settings | {"accumulate": 1, "seed": 1, "encoder": wrd or "san"}
+    shape, plan = structure(Architecture, settings), structure(Training, settings)
+    vocabulary = len(Vocabulary.load(folder / "subwords"))
+    examples, speeds = Examples(folder / "examples"), defaultdict(list)
+    for _ in range(rounds):
+        for path in ["wordorder", "plain"] if device.type == "cuda" else ["wordorder"]:
+            model = (
+                Probe(OwnReader(shape, vocabulary), False, shape.dropout)
+                if wrd
+                else Seq2Seq(shape, [vocabulary])
+            )
+            updater = usual_updater(model.to(device), examples, plan, capture=path != "plain")
+            speeds[path].append(our_speed(updater, "source" if wrd else "target", steps))
+            del model, updater
+            gc.collect()
+            torch.cuda.empty_cache()
+        if eole and not wrd:
+            speeds["eole"].append(eole_speed(eole, texts, settings, folder, steps))
+    return speeds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("texts", nargs=2, type=Path)
@@ -133,32 +169,13 @@ def main() -> None:
     parser.add_argument("--wrd", metavar="ENCODER")
     parser.add_argument("--eole", metavar="PROGRAM")
     options = parser.parse_args()
-    sizes = yaml.safe_load((workflow_root() / "workflow/schemas/sizes.yaml").read_text())
-    size = sizes[options.size]
-    settings = size["models"]["wrd" if options.wrd else "translation"] | {"accumulate": 1}
+    size = size_settings(options.size)
+    settings = size["models"]["wrd" if options.wrd else "translation"]
     settings["batch_size"] = options.batch or settings["batch_size"]
-    shape = structure(Architecture, settings | {"encoder": options.wrd or "san"})
-
-    speeds = defaultdict(list)
-    with tempfile.TemporaryDirectory() as name, own_device() as device:
-        folder = Path(name)
-        vocabulary = prepare(options.texts, size["text"]["merges"], folder, bool(options.wrd))
-        builders: dict[str, Callable[[], torch.nn.Module]] = {
-            "source": lambda: Probe(OwnReader(shape, vocabulary), False, shape.dropout),
-            "target": lambda: Seq2Seq(shape, [vocabulary]),
-        }
-        counted, examples = "source" if options.wrd else "target", Examples(folder / "examples")
-        for _ in range(options.rounds):
-            for path in ["wordorder", "plain"] if device.type == "cuda" else ["wordorder"]:
-                model, plan = (
-                    builders[counted]().to(device),
-                    structure(Training, settings | {"seed": 1}),
-                )
-                updater = usual_updater(model, examples, plan, capture=path != "plain")
-                speeds[path].append(our_speed(updater, counted, options.steps))
-            if options.eole and not options.wrd:
-                speed = eole_speed(options.eole, options.texts, settings, folder, options.steps)
-                speeds["eole"].append(speed)
+    chosen = {name: getattr(options, name) for name in ("steps", "rounds", "wrd", "eole")}
+    with tempfile.TemporaryDirectory() as folder, own_device() as device:
+        prepare(options.texts, size["text"]["merges"], Path(folder), bool(options.wrd))
+        speeds = compare(options.texts, Path(folder), settings, device, **chosen)
     print("trainer\tmedian tokens/s\tleast\tmost\tratio")
     for trainer, found in speeds.items():
         median = statistics.median(found)

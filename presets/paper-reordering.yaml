@@ -1,17 +1,17 @@
 # "How Good are Transformers in Reordering?", on its data and at its size:
-#   wordorder run --preset paper-reordering
-# It needs a GPU, and KenLM's lmplz on the PATH. Treat Samanantar as non-commercial.
-# These URLs come from the data sets' own catalogues, and have not been tried.
+#   wordorder run --preset paper-reordering [--preset indiccorp]
+# It needs a GPU. Treat Samanantar as non-commercial. These URLs have not been tried.
 
 name: paper-reordering
 size: base
 
 corpora:
   en-kn:
-    train:
-      - url: https://storage.googleapis.com/samanantar-public/V0.2/data/en2indic/en-kn.zip
-        sha256: "29e832a5c7ae9c2729a9cbc45370b370d800053f2907608c7eb1cae03f24c7e4"
-        members: [en-kn/train.en, en-kn/train.kn]
+    train:  # its makers' copy, which does not say whether it is the paper's version 0.2
+      - url: https://huggingface.co/datasets/ai4bharat/samanantar/resolve/main/kn/train-00000-of-00002.parquet
+        columns: [src, tgt]
+      - url: https://huggingface.co/datasets/ai4bharat/samanantar/resolve/main/kn/train-00001-of-00002.parquet
+        columns: [src, tgt]
     holdout: {dev: 500, test: 3000}
     dev:
       - url: &wat2021 http://lotus.kuee.kyoto-u.ac.jp/WAT/indic-multilingual/indic_wat_2021.tar.gz
@@ -32,10 +32,6 @@ alignment: {model: eflomal}
 reordering: {corpora: [en-kn]}
 smt:
   corpora: [en-kn]
-  language_model:
-    lmplz: auto
-    text:  # IndicCorp
-      en:
-        - url: https://storage.googleapis.com/ai4bharat-public-indic-nlp-corpora/indiccorp/en.tar.xz
-      kn:
-        - url: https://storage.googleapis.com/ai4bharat-public-indic-nlp-corpora/indiccorp/kn.tar.xz
+  systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
+            monotone+transformer-constrained, monotone+pointer, transfer+transformer,
+            preorder+monotone, preorder+lexicalized]

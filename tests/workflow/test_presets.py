@@ -1,16 +1,18 @@
-"""The papers' presets, against small stand-in archives of the real layouts on loopback."""
+"""The papers' presets, against small stand-in files of the real layouts on loopback."""
 
 import hashlib
 import io
 import tarfile
 import threading
-import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+import pyarrow as pa
 import pytest
 import yaml
+from pyarrow import parquet
+from snakemake.utils import update_config
 
 from runs import ROOT, TINY, jobs, run, scores, start
 from wordorder.sources.demo.grammar import generate
@@ -32,7 +34,7 @@ def sentences(language, count, seed):
 
 
 def member(name, language):
-    training = any(word in name for word in ("train", "commoncrawl", "indiccorp"))
+    training = any(word in name for word in ("train", "commoncrawl", "IndicCorp"))
     lines = sentences(language, 120 if training else 12, len(name))
     if name.endswith(".sgm"):
         segments = [f'<seg id="{n}">{line}</seg>' for n, line in enumerate(lines, 1)]
@@ -48,12 +50,14 @@ def member(name, language):
 
 def pack(path, members):
     path.parent.mkdir(parents=True, exist_ok=True)
-    if path.suffix == ".zip":
-        with zipfile.ZipFile(path, "w") as archive:
-            for name, content in members.items():
-                archive.writestr(name, content)
+    if path.suffix == ".txt":
+        path.write_bytes(member(str(path), path.stem).replace(b"\n", b"\n\n", 9))
         return
-    with tarfile.open(path, "w:xz" if path.suffix == ".xz" else "w:gz") as archive:
+    if path.suffix == ".parquet":
+        sides = (sentences(code, 60, int(path.stem.split("-")[1])) for code in ("en", "kn"))
+        parquet.write_table(pa.table([range(60), *sides], ["idx", "src", "tgt"]), path)
+        return
+    with tarfile.open(path, "w:gz") as archive:
         for name, content in members.items():
             info = tarfile.TarInfo(name)
             info.size = len(content)
@@ -77,11 +81,13 @@ def stand_in(tmp_path):
     )
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
-    def rewrite(preset):
-        config, archives = yaml.safe_load((ROOT / "presets" / f"{preset}.yaml").read_text()), {}
+    def rewrite(*presets):
+        config, archives = {}, {}
+        for preset in presets:
+            update_config(config, yaml.safe_load((ROOT / "presets" / f"{preset}.yaml").read_text()))
         for source in downloads(config):
             path = urlsplit(source["url"]).path
-            names = source.get("members", [f"indiccorp/{path[-9:-7]}"])
+            names = source.get("members", [])
             files = {name: member(name, name.removesuffix(".sgm")[-2:]) for name in names}
             archives.setdefault(path, {}).update(files)
             source["url"] = f"http://127.0.0.1:{server.server_port}{path}"
@@ -105,8 +111,8 @@ def stand_in(tmp_path):
 @pytest.mark.parametrize(
     ("presets", "expected"),
     [
-        (["small"], {"download": 2, "train_reorderer": 4, "tune": 8, "train_detector": 20}),
-        (["paper-reordering"], {"download": 4, "train_reorderer": 4, "tune": 8}),
+        (["small"], {"download": 2, "train_reorderer": 4, "tune": 14, "train_detector": 20}),
+        (["paper-reordering"], {"download": 3, "train_reorderer": 4, "tune": 14}),
         (["paper-probing"], {"download": 5, "train_translator": 5}),
         (["paper-probing", "kftt"], {"download": 6, "train_translator": 10}),
     ],
@@ -116,11 +122,12 @@ def test_each_preset_gives_a_complete_dry_run(tmp_path, presets, expected):
         tmp_path, "run", "-n", "--verbose", *(f"--preset={p}" for p in presets)
     ).communicate()[0]
     assert (expected | {"page": 1}).items() <= jobs(output).items()
+    assert "lmplz' is not on the PATH" not in output
     assert ("add --preset kftt" in output) == (presets == ["paper-probing"])
 
 
 def test_the_reordering_paper_runs_to_the_end(tmp_path, stand_in):
-    config = stand_in("paper-reordering")
+    config = stand_in("paper-reordering", "indiccorp")
     config["reordering"]["systems"] = ["transformer"]
     config["smt"] |= {"systems": ["lexicalized"], "tuning": {"iterations": 2}}
     run(tmp_path, config)

@@ -44,6 +44,10 @@ def test_every_rule_declares_gpus_time_and_memory_that_follows_its_input(tmp_pat
     training = {"gpu": "2", "nodes": "1", "runtime": "300", "tasks_per_gpu": "0"}
     assert training.items() <= asked["train_detector"].items()
     assert (asked["translate"]["gpu"], asked["tune"]["gpu"]) == ("1", "0")
+    named = re.findall(r"{(.*)}:slurm_partition=gpu", (ROOT / "docs/clusters.md").read_text())
+    assert {rule for rule, wants in asked.items() if wants["gpu"] != "0"} == set(
+        ",".join(named).split(",")
+    )
     assert asked["split_corpus"]["mem_mb"] == "1050"
 
 

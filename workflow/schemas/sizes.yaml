@@ -105,6 +105,7 @@ medium:
         patience: 5
       label_smoothing: 0.1
       beam: 5
+    # Without more dropout and early stopping, it learns a corpus of 200,000 pairs by heart.
     pointer: {<<: *medium, encoder: disan, dropout: 0.2, word_dropout: 0.1, beam: 8}
     pairwise: {<<: *medium, encoder: disan, dropout: 0.2, word_dropout: 0.1}
     wrd: {<<: *medium, batch_size: 500, batch_unit: sentences, learning_rate: 0.0005}
