@@ -18,4 +18,4 @@ probing:
   conditions: [wrd]
   encoders: [rnn, san, san-learned, san-rope, san-alibi, san-relative, san-causal, san-causal-nopos]
 models:
-  wrd: {steps: 2400}  # more steps make a surer ranking: the report says which curves still rise
+  wrd: {steps: 2000}  # more steps make a surer ranking: the report says which curves still rise

@@ -51,6 +51,12 @@ def test_every_rule_declares_gpus_time_and_memory_that_follows_its_input(tmp_pat
     assert asked["split_corpus"]["mem_mb"] == "1050"
 
 
+def test_the_aligners_time_follows_its_model_and_its_text(tmp_path):
+    write_lines(tmp_path / "results/tiny/corpus/en-kn/train.en", ["x" * 999] * 50_000)
+    asked = resources(tmp_path, changed(TINY, alignment={"model": "eflomal"}))["align"]
+    assert (asked["runtime"], asked["mem_mb"]) == ("45", "2000")
+
+
 def test_only_a_long_training_and_the_jobs_that_apply_networks_take_a_card(tmp_path, two_cards):
     long = changed(TINY, models={"translation": TINY["models"]["translation"] | {"steps": 10**6}})
     taken = {rule: wants.get("local_gpus") for rule, wants in resources(tmp_path, long).items()}

@@ -18,16 +18,22 @@ def aligner_env(wildcards):
 
 
 def aligner_needs():
-    """A checkpoint is among the inputs, and says nothing of how much text there is to align."""
+    """Allow for two alignments, each both ways at once, at the rates in docs/alignment.md."""
+    quick = STUDY.alignment.model == "fast_align" and not STUDY.alignment.add_agreed
+    mb_per_mb, minutes_per_mb = 20, (0.2 if quick else 0.6)
     if not IS_NEURAL:
-        return needs(mb_per_mb=20, minutes_per_mb=0.6)
-    gpus = min(1, LIMITS.gpus)
-    by_text = needs(minutes=30, minutes_per_mb=0.2 if gpus else 15)["runtime"]
+        return needs(mb_per_mb=mb_per_mb, minutes_per_mb=minutes_per_mb)
+    gpus, agreed = min(1, LIMITS.gpus), int(STUDY.alignment.add_agreed)
+    minutes_per_mb = (0.2 if gpus else 15) + agreed * minutes_per_mb
+    asked = needs(7000, 1 + agreed * mb_per_mb, 30, minutes_per_mb, gpus)
 
-    def runtime(wildcards, input, attempt):
-        return by_text(wildcards, [path for path in input if path != ALIGNER_CHECKPOINT], attempt)
+    def by_text(resource):
+        """The checkpoint is among the inputs, and says nothing of how much there is to align."""
+        return lambda wildcards, input, attempt: asked[resource](
+            wildcards, [path for path in input if path != ALIGNER_CHECKPOINT], attempt
+        )
 
-    return needs(6000, 1, gpus=gpus) | dict(runtime=runtime)
+    return asked | dict(mem_mb=by_text("mem_mb"), runtime=by_text("runtime"))
 
 
 def checkpoint_files():
