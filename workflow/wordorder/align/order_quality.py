@@ -25,11 +25,11 @@ def _ranks(linked: LinkedSet, policy: Policy) -> Iterator[Ranks]:
 
 
 def _statistics(orders: PathLike | None, sentences: list[Ranks]) -> Statistics:
-    given = read_tokens(orders) if orders else (range(len(ranks)) for ranks in sentences)
-    counts = [
-        order_counts(list(map(int, order)), ranks)
-        for order, ranks in zip(given, sentences, strict=True)
-    ]
+    if orders:
+        given = [list(map(int, order)) for order in read_tokens(orders)]
+    else:
+        given = [list(range(len(ranks))) for ranks in sentences]
+    counts = [order_counts(order, ranks) for order, ranks in zip(given, sentences, strict=True)]
     return {name: np.array([each[name] for each in counts]) for name in ORDER_METRICS}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from wordorder.report.results import Score
 
 _COLOUR, _GREY = "#56b4e9", "#777777"
-_HATCH = {"hatch": "////", "edgecolor": "white", "linewidth": 0}
+_HATCH: dict[str, Any] = {"hatch": "////", "edgecolor": "white", "linewidth": 0}
 # In inches.
 _WIDTH, _ROW, _COLUMN, _CHARACTER, _BELOW = 6.3, 0.24, 0.8, 0.075, 0.85
 
