@@ -40,7 +40,7 @@ def fit_job(train, dev, folder, **settings):
 
 def train_each(jobs, folder, device):
     build = partial(Seq2Seq, shape(layers=1), [12])
-    return [train_on(build, job, folder / str(n), device)[1].history for n, job in enumerate(jobs)]
+    return [train_on(build, job, folder / str(n), device)[1] for n, job in enumerate(jobs)]
 
 
 def write_documented_components(folder):

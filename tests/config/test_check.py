@@ -124,7 +124,7 @@ def test_a_corpus_waits_for_its_folder():
         (PAIR + "reordering: {systems: [pointer-constrained]}", "only ever permutes"),
         (PAIR + "smt: {systems: [lexicalised]}", "Did you mean 'lexicalized'"),
         (PAIR + "smt: {systems: [transfer]}", "There is no system 'transfer'"),
-        (PAIR + "smt: {systems: [preorder+guided]}", "There is no system 'preorder+guided'"),
+        (PAIR + "smt: {systems: [preorder+guided]}", r"no system 'preorder\+guided'"),
         (PAIR + "alignment: {model: eflomal, add_agreed: true}", "Drop 'add_agreed'"),
         (PAIR + "smt: {systems: [monotone+sorter]}", "There is no reorderer 'sorter'"),
         (PAIR + "alignment: {model: fast-align}", "Did you mean 'fast_align'"),

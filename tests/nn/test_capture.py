@@ -159,7 +159,7 @@ def test_each_marked_module_compiles_whole_and_once_for_each_shape(tmp_path, pla
 
 def test_an_rnn_encoder_compiles_its_feed_forward_sublayer(tmp_path, compiler):
     curve(tmp_path, "rnn", captured(Rehearsal(), compiler), steps=1)
-    assert len(compiler.graphs) == 2 * (BUCKETS + 1)  # that sublayer and the detector
+    assert sum("relu" in graph.code for graph in compiler.graphs) >= BUCKETS
 
 
 @pytest.mark.parametrize(

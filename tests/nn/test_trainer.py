@@ -137,11 +137,12 @@ def test_a_checkpoint_of_format_1_goes_on_with_one_best_step_for_all_parts(data,
     early = trainer(5)
     early.run()
     weights = {"weights": model.weights.detach().clone()}
-    state = {"step": 5, "weights": weights, "kept": [weights], "history": early.progress.history}
+    history = [{k: v for k, v in early.progress.history[0].items() if "accuracy_" not in k}]
+    state = {"step": 5, "weights": weights, "kept": [weights], "history": history}
     torch.save({"format": 1, "optimiser": early.updater.optimiser.state_dict(), **state}, path)
     trainer(40).run()
     assert model.weights.tolist() == model.validated[10]
-    assert [best.step for best in bests(load_progress(path))] == [10, 10]
+    assert [best.step for best in bests(load_progress(path).history)] == [10]
 
 
 def test_a_nan_loss_fails_and_spares_the_last_checkpoint(data, tmp_path):

@@ -155,7 +155,6 @@ def test_replayed_fixed_shapes_read_the_kept_states(data, tmp_path):
 def test_two_processes_give_the_loss_curve_of_one(data, tmp_path):
     build = partial(Probe, probe_of("san").reader, True, 0.0)
     work = partial(train_on, build, fit_job(*data, tmp_path, **PLAN))
-    runs = (run_distributed(partial(work, tmp_path / str(n)), [CPU] * n) for n in (1, 2))
-    one, two = (progress.history for _, progress in runs)
+    one, two = (run_distributed(partial(work, tmp_path / str(n)), [CPU] * n)[1] for n in (1, 2))
     assert losses(two) == pytest.approx(losses(one), rel=1e-3)
     assert [row["dev_accuracy_1"] for row in two] == [row["dev_accuracy_1"] for row in one]

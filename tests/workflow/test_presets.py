@@ -111,8 +111,8 @@ def stand_in(tmp_path):
 @pytest.mark.parametrize(
     ("presets", "expected"),
     [
-        (["small"], {"download": 2, "train_reorderer": 4, "tune": 14, "train_detector": 20}),
-        (["paper-reordering"], {"download": 3, "train_reorderer": 4, "tune": 14}),
+        (["small"], {"download": 2, "train_reorderer": 4, "tune": 12, "train_detector": 20}),
+        (["paper-reordering"], {"download": 3, "train_reorderer": 4, "tune": 12}),
         (["paper-probing"], {"download": 5, "train_translator": 5}),
         (["paper-probing", "kftt"], {"download": 6, "train_translator": 10}),
     ],

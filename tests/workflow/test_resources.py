@@ -14,8 +14,8 @@ from wordorder.util.parallel import available_cores
 
 TOY = """
 from types import SimpleNamespace
-from wordorder.config.sections import Resources
-STUDY = SimpleNamespace(resources=Resources(threads=1, gpus=1, model_mb=1, training_minutes=1))
+from wordorder.config.sections import Resources as Limits
+STUDY = SimpleNamespace(resources=Limits(threads=1, gpus=1, model_mb=1, training_minutes=1))
 include: "{root}/workflow/rules/helpers/resources.smk"
 onstart: warn_of_missing_gpus()
 rule all:

@@ -5,6 +5,7 @@ import shutil
 import yaml
 
 from runs import RELEASED, run
+from wordorder.util.files import read_json
 
 CONFIG = yaml.safe_load((RELEASED / "study.yaml").read_text())
 
@@ -24,4 +25,9 @@ def test_no_network_is_trained_again(tmp_path):
     assert sum("share one best step" in log for log in logs) == 2
     for folder, weights in old.items():
         assert (results / folder / "weights.safetensors").read_bytes() == weights
-        assert '"format": 2' in (results / folder / "model.json").read_text()
+        description = read_json(results / folder / "model.json")
+        assert description["format"] == 2
+        if "layers" in description:
+            assert description["best_steps"] == [description["best_step"]] * len(
+                description["layers"]
+            )

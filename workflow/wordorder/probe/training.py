@@ -4,11 +4,17 @@ A description is a training's key. It names `causal` only where that is true, so
 detector has the key that the first release gave it.
 """
 
+import logging
 from functools import partial
 from pathlib import Path
 
+import torch
+
 from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
+from wordorder.nn.batches import group, load_batch
+from wordorder.nn.dataset import Examples
+from wordorder.nn.device import device_of, inference, search_budget
 from wordorder.nn.folder import DETECTOR, TEXT, WEIGHTS, read_description
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
@@ -19,6 +25,8 @@ from wordorder.probe.causality import is_causal, is_causal_shape, trial
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike, checksum, read_json
+
+logger = logging.getLogger(__name__)
 
 
 def _own_probe(
@@ -45,8 +53,24 @@ def _pretrained_probe(
     return Probe(PretrainedReader(text, weights), True, dropout, causal)
 
 
-def _examine(probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
+def _layer_accuracies(probe: Probe, dev: Examples) -> list[float]:
+    device, right = device_of(probe), torch.zeros(len(probe.layers))
+    with inference(probe):
+        for indices in group(dev.sizes, search_budget(device, 4)):
+            sums = probe(load_batch(dev, indices, device))
+            right += torch.stack([sums[f"accuracy_{n}"].sum() for n in probe.layers]).cpu()
+    return (right / len(dev)).tolist()
+
+
+def _examine(job: Fit, probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
     """The best layer has the most right answers on dev; of equals, it is the last."""
+    if len(bests) < len(probe.layers):
+        logger.warning(
+            "These detectors are from the first release, so their layers share one best step. To "
+            f"let each keep its own, delete {job.checkpoints} and {job.folder}, and run again."
+        )
+        accuracies = _layer_accuracies(probe, Examples(job.dev))
+        bests = [bests[0]._replace(accuracy=accuracy) for accuracy in accuracies]
     steps = [each.step for each in bests]
     best = max(range(len(bests)), key=lambda index: (bests[index].accuracy, index))
     layers = {"layers": list(probe.layers), "best_layer": probe.layers[best]}
@@ -76,7 +100,7 @@ def _train_own(
         description["causal"] = True
     build = partial(_own_probe, shape, size, condition != "wrd", dropout, causal, translator)
     encoder = ENCODERS.find(shape.encoder)
-    fit(build, job, description, [encoder], {TEXT: text}, _examine)
+    fit(build, job, description, [encoder], {TEXT: text}, partial(_examine, job))
 
 
 def probe_new_encoder(
@@ -103,5 +127,5 @@ def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, job: 
             description["causal"] = True
     start = checkpoint if condition == "pretrained" else None
     build = partial(_pretrained_probe, text, start, dropout, causal)
-    examine = partial(_examine, **read_json(text / ORIGIN))
+    examine = partial(_examine, job, **read_json(text / ORIGIN))
     fit(build, job, description, [], {TEXT: text}, examine)

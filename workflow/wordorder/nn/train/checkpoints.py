@@ -36,8 +36,6 @@ class Progress:
     """The best weights so far, or the last few if they are to be averaged."""
     chosen: Weights = field(default_factory=dict)
     """Of a model of several parts: each part's best weights so far."""
-    by_part: bool = True
-    """False in a checkpoint of format 1, which kept the weights of one step for all the parts."""
     loss: float = 0.0
     """Summed over the steps since the last validation."""
     tokens: int = 0
@@ -71,9 +69,9 @@ def load_progress(path: Path) -> Progress:
         logger.warning("%s is cut short or damaged, so this training starts afresh.", path)
         return Progress()
     saved = torch.load(path, map_location="cpu", weights_only=True)
-    if (version := saved.pop("format")) > FORMAT:
+    if saved.pop("format") > FORMAT:
         raise UserError(f"{path} was written by a newer wordorder. Upgrade to resume from it.")
-    return Progress(**{"by_part": version > 1, **saved})
+    return Progress(**saved)
 
 
 def save_progress(path: Path, progress: Progress) -> None:

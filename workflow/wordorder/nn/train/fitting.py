@@ -1,6 +1,5 @@
 """A training job from end to end: examples in, a network's folder out."""
 
-import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -15,17 +14,15 @@ from wordorder.nn.dataset import Examples
 from wordorder.nn.device import if_memory_runs_out, own_devices
 from wordorder.nn.folder import HISTORY, writing_folder
 from wordorder.nn.train import distributed
-from wordorder.nn.train.checkpoints import Progress, resume_file
+from wordorder.nn.train.checkpoints import resume_file
 from wordorder.nn.train.identity import training_code, training_key
 from wordorder.nn.train.migration import adopt_checkpoint
 from wordorder.nn.train.ranks import run_distributed
 from wordorder.nn.train.schedule import Training
-from wordorder.nn.train.selection import Best, best_validation, bests
+from wordorder.nn.train.selection import Best, History, best_validation, bests
 from wordorder.nn.train.trainer import usual_trainer
 from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, write_table
-
-logger = logging.getLogger(__name__)
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -58,21 +55,19 @@ def smaller_batches(plan: Training, processes: int) -> str:
 
 def _train_or_advise(
     build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
-) -> tuple[Network, Progress]:
+) -> tuple[Network, History]:
     with if_memory_runs_out(smaller_batches(job.plan, distributed.size())):
         return train_on(build, job, checkpoint, device)
 
 
 def train_on(
     build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
-) -> tuple[Network, Progress]:
-    """Do one process's part of a training, and return the model and its record."""
+) -> tuple[Network, History]:
+    """Do one process's part of a training, and return the model and its validations."""
     torch.manual_seed(job.plan.seed)
     model = build().to(device)
     train, dev = Examples(job.train), Examples(job.dev)
-    trainer = usual_trainer(model, train, dev, job.plan, checkpoint, job.capture)
-    trainer.run()
-    return model, trainer.progress
+    return model, usual_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
 
 
 def fit(
@@ -96,24 +91,16 @@ def fit(
     home = Path(job.checkpoints, training_key(description, data))
     adopt_checkpoint(description, data, home)
     with resume_file(home) as checkpoint, own_devices(job.gpus) as devices:
-        model, progress = run_distributed(
-            partial(_train_or_advise, build, job, checkpoint), devices
-        )
-        history, chosen = progress.history, bests(progress)
-        if len(chosen) > 1 and not progress.by_part:
-            logger.warning(
-                f"{home} is from the first release, so all layers' detectors share one best step. "
-                "To let each keep its own, delete that folder and this model's, and run again."
-            )
+        model, history = run_distributed(partial(_train_or_advise, build, job, checkpoint), devices)
         outcome = {
             "parameters": sum(p.numel() for p in model.parameters()),
             "best_step": history[best_validation(history)]["step"],
             "last_step": history[-1]["step"],
-            **(examine(model, chosen) if examine else {}),
+            **(examine(model, bests(history)) if examine else {}),
         }
     with writing_folder(job.folder, description | outcome, texts) as folder:
         save_weights(model, folder)
         rows = [{name: round(value, 5) for name, value in row.items()} for row in history]
-        write_table(folder / HISTORY, list(rows[0]), rows)
+        write_table(folder / HISTORY, list(rows[-1]), rows)
         for component in components:
             component.store(folder)

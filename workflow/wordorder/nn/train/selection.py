@@ -2,7 +2,7 @@
 
 A model may be several models side by side, which share no weights. It then reports `accuracy_NAME`
 for each of these parts, in the order in which every trained parameter's first dimension has them.
-Each part is judged by itself.
+Each part is judged by itself, unless the training began under format 1, which recorded no parts.
 """
 
 from collections.abc import Sequence
@@ -27,10 +27,6 @@ def _parts(history: History) -> list[str]:
     return [name for name in history[0] if name.startswith(_PART)]
 
 
-def _is_by_part(progress: Progress) -> bool:
-    return progress.by_part and bool(_parts(progress.history))
-
-
 def _first_highest(merits: list[float]) -> int:
     return merits.index(max(merits))
 
@@ -40,20 +36,16 @@ def best_validation(history: History) -> int:
     return _first_highest([row.get("dev_accuracy", -row["dev_loss"]) for row in history])
 
 
-def bests(progress: Progress) -> list[Best]:
+def bests(history: History) -> list[Best]:
     """Give the validation that is chosen for each part, or for a model that has none."""
-    history, shared = progress.history, best_validation(progress.history)
-    found = []
-    for name in _parts(history) or ["dev_accuracy"]:
-        curve = [row.get(name, 0.0) for row in history]
-        row = _first_highest(curve) if _is_by_part(progress) else shared
-        found.append(Best(row, int(history[row]["step"]), curve[row]))
-    return found
+    rows = {name: _first_highest([row[name] for row in history]) for name in _parts(history)}
+    rows = rows or {"dev_accuracy": best_validation(history)}
+    return [Best(n, int(history[n]["step"]), history[n].get(name, 0)) for name, n in rows.items()]
 
 
-def since_improvement(progress: Progress) -> int:
+def since_improvement(history: History) -> int:
     """Count the validations since the model, or any part of it, was last at its best."""
-    return len(progress.history) - 1 - max(best.row for best in bests(progress))
+    return len(history) - 1 - max(best.row for best in bests(history))
 
 
 def _mean(kept: Sequence[Weights]) -> Weights:
@@ -65,8 +57,8 @@ def keep(progress: Progress, current: Weights, average: int) -> None:
 
     A part's average ends at its best validation, since training goes on for the others' sake.
     """
-    latest, by_part = len(progress.history) - 1, _is_by_part(progress)
-    improved = [part for part, best in enumerate(bests(progress)) if best.row == latest]
+    latest, by_part = len(progress.history) - 1, bool(_parts(progress.history))
+    improved = [part for part, best in enumerate(bests(progress.history)) if best.row == latest]
     if average > 1 or (improved and not by_part):
         copy = {name: x.to("cpu", copy=True) for name, x in current.items()}
         progress.kept = [*progress.kept, copy][-average:]

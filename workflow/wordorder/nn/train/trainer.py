@@ -108,7 +108,7 @@ class Trainer:
 
     def _over(self) -> bool:
         history, patience = self.progress.history, self.plan.patience
-        stalled = bool(patience and history) and since_improvement(self.progress) >= patience
+        stalled = bool(patience and history) and since_improvement(history) >= patience
         return stalled or self.progress.step >= self.plan.steps
 
     def _check(self) -> None:
