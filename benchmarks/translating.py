@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=100)
     options = parser.parse_args()
     lines = list(itertools.islice(read_text(options.text), options.sentences))
-    print("model\tsentences\tseconds\tMB")
+    print("model\tsentences\tseconds\tCPU seconds\tMB")
     with tempfile.TemporaryFile("w+", encoding="utf-8") as text:
         print(*lines, sep="\n", file=text, flush=True)
         for folder in options.models:
@@ -37,7 +37,8 @@ def main() -> None:
             seconds = time.monotonic() - start
             if status:
                 raise SystemExit(f"{folder} failed.")
-            print(f"{folder}\t{len(lines)}\t{seconds:.1f}\t{usage.ru_maxrss / 1000:.0f}")
+            times = (f"{value:.1f}" for value in (seconds, usage.ru_utime + usage.ru_stime))
+            print(folder, len(lines), *times, usage.ru_maxrss // 1000, sep="\t")
 
 
 if __name__ == "__main__":
