@@ -98,7 +98,8 @@ def test_a_system_is_set_against_the_wide_baseline_too(results):
     found = results(smt_scores=scores, smt_tests=tests)
     guided = TABLES["smt"](found).rows[-1]
     assert (guided["Δ BLEU"].text, guided["Δ BLEU, wide"].text) == ("+5.0", "-1.0")
-    assert headlines(found)[0].endswith("guided 25.0, lexicalized-wide 26.0, lexicalized 20.0")
+    (headline,) = headlines(results(smt_scores=scores))  # a terminal reads no tests
+    assert headline.endswith("guided 25.0, lexicalized-wide 26.0, lexicalized 20.0")
     found = Results(replace(found.study, reordering=None, probing=None), found.tables)
     (finding,) = next(topics(found)).findings
     assert "Against 26.0 for lexicalized-wide" in finding

@@ -19,7 +19,7 @@ def _texts(results: Results, name: str, task: str) -> Iterator[str]:
     for group in sorted(comparisons(results, name), key=lambda group: not group.main):
         bleus = {system: group.value(system) for system in group.systems}
         shown = [group.chosen or group.baseline, *group.outside[:1], group.baseline]
-        if group.wide_tests:
+        if WIDE in group.systems:
             shown.insert(-1, WIDE)
         scores = (
             f"{'left as given' if system == 'il' else system} {bleus[system]:.1f}"
