@@ -2,7 +2,6 @@ import pytest
 
 from wordorder.report.contents import figure_titles
 from wordorder.report.figures import wrd_positions, write_figures
-from wordorder.report.prose.claims import verdict
 from wordorder.report.prose.opening import topics
 from wordorder.report.prose.positions import answer, caveat
 from wordorder.report.tables import wrd
@@ -48,7 +47,7 @@ def test_the_answer_names_the_best_scheme_with_its_rivals_and_their_sizes(made):
         "30.0% for the Transformer's sinusoids (san) and 60.0% for recurrence (rnn), which has "
         "1.05M parameters to its 0.72M."
     )
-    assert next(topics(made())).findings[0] == verdict("wrd-positions", made())
+    assert next(topics(made())).findings[0] == f"{answer(made())} {caveat(made())}"
 
 
 def test_causal_schemes_are_compared_only_with_each_other(made):

@@ -10,7 +10,7 @@ import jinja2
 from wordorder.report import provenance, showcase
 from wordorder.report.config_text import config_text
 from wordorder.report.contents import figure_titles, table_titles
-from wordorder.report.prose import descriptions, terms
+from wordorder.report.prose import descriptions, positions, terms
 from wordorder.report.prose.cautions import cautions
 from wordorder.report.prose.claims import verdict
 from wordorder.report.prose.departures import departures
@@ -24,6 +24,13 @@ from wordorder.util.files import PathLike, write_lines
 
 def _cell(text: str) -> str:
     return f"{int(text):,}" if text.isascii() and text.isdecimal() and len(text) < 16 else text
+
+
+def _reading(figure: str, results: Results) -> str:
+    """Say what a figure shows: the answer to its own question, or whether the paper's holds."""
+    if figure == "wrd-positions":
+        return " ".join(positions.findings(results))
+    return verdict(figure, results)
 
 
 def _environment(folder: Path, results: Results) -> jinja2.Environment:
@@ -77,7 +84,7 @@ def write_page(
             name: (title, TABLES[name](results)) for name, title in table_titles(study).items()
         },
         figures={
-            name: (title, images[name], verdict(name, results))
+            name: (title, images[name], _reading(name, results))
             for name, title in figure_titles(study).items()
         },
         departures={

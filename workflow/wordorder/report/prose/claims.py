@@ -4,7 +4,6 @@ import statistics
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from wordorder.report.prose import positions
 from wordorder.report.prose.terms import PROBING_PAPER, listing, number
 from wordorder.report.results import Results, Rows
 
@@ -125,8 +124,6 @@ CLAIMS = {
 def verdict(figure: str, results: Results) -> str:
     """Say whether the paper's reading of a figure holds, if the study asked its question."""
     claim, probing = CLAIMS.get(figure), results.study.probing
-    if figure == "wrd-positions":
-        return " ".join(positions.findings(results))
     if not claim or not probing:
         return ""
     if not (claim.conditions <= set(probing.conditions) and set(COMPARED) <= set(probing.encoders)):
