@@ -57,6 +57,14 @@ def test_the_aligners_time_follows_its_model_and_its_text(tmp_path):
     assert (asked["runtime"], asked["mem_mb"]) == ("45", "2000")
 
 
+def test_the_pretrained_aligner_asks_for_its_text_and_not_for_its_checkpoint(tmp_path):
+    for name in "corpus/en-kn/train.en", "interim/aligner/model.safetensors":
+        write_lines(tmp_path / "results/tiny" / name, ["x" * 999] * 50_000)
+    config = changed(TINY, alignment={"model": "pretrained"}, resources={"gpus": 2})
+    asked = resources(tmp_path, config)["align"]
+    assert (asked["runtime"], asked["mem_mb"], asked["gpu"]) == ("40", "7050", "1")
+
+
 def test_only_a_long_training_and_the_jobs_that_apply_networks_take_a_card(tmp_path, two_cards):
     long = changed(TINY, models={"translation": TINY["models"]["translation"] | {"steps": 10**6}})
     taken = {rule: wants.get("local_gpus") for rule, wants in resources(tmp_path, long).items()}

@@ -1,4 +1,7 @@
-"""Every study, run once from the built wheel, on a pair with no English and no letter case."""
+"""Every study, run once from the built wheel, on a pair with no English and no letter case.
+
+The tests of its outputs and of its reruns share a file, so that one process runs the study, once.
+"""
 
 import html
 import os
