@@ -10,6 +10,7 @@ and of detection in the dev and test sets. Those of the imports are given apart.
 import argparse
 import importlib
 import json
+import logging
 import os
 import random
 import subprocess
@@ -71,6 +72,8 @@ def current(folder: Path, out: Path, plan: dict[str, Any]) -> list[Callable[[], 
     from wordorder.probe.detection import load_detector
     from wordorder.probe.training import probe_checkpoint
 
+    # The folder of a bare training lacks a unit and a layer, and every layer is scored here.
+    logging.getLogger(load_detector.__module__).setLevel(logging.ERROR)
     job = Fit(folder / "train", folder / "dev", Training(**plan), out / "model", out / "resume")
     xs = {name: folder / f"{name}.x" for name in SETS[1:]}
     return [
