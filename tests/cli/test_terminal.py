@@ -258,6 +258,14 @@ def test_the_guess_is_within_a_factor_of_three_of_the_small_studys_trainings():
         assert 1 / 3 < ratio < 3
 
 
+def test_the_guess_for_a_checkpoint_is_within_a_factor_of_three_of_the_reference_run():
+    rows = read_table(Path(__file__).parents[2] / "results/reference/checkpoints/tables/models.tsv")
+    steps = sum(int(row["last_step"]) for row in rows)
+    model = replace(MODEL, steps=steps, batch_size=400, beam=None)
+    guess = training_seconds(model, 1, 0, on_checkpoint=True)
+    assert 1 / 3 < guess / sum(float(row["seconds"]) for row in rows) < 3
+
+
 def test_time_is_bound_by_the_cores_the_longest_chain_and_the_gpus():
     jobs = [job(id, takes_gpu=True, after=[0] if id == 1 else []) for id in range(6)]
     seconds = dict.fromkeys(range(6), 10)

@@ -61,7 +61,10 @@ class Network:
             folders, self.checkpoints, self.shape, self.training, self.components
         )
         title = f"{self.title}, seed {self.label['seed']}"
-        return PlannedTraining(folders[0], title, self.model, reasons is not None, reasons or [])
+        finished, on_checkpoint = reasons is not None, self.shape is None
+        return PlannedTraining(
+            folders[0], title, self.model, finished, reasons or [], on_checkpoint
+        )
 
 
 def run_label(study, corpus, source, target, system, seed, split=None, condition=None):

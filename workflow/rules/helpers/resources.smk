@@ -33,15 +33,11 @@ def warn_of_missing_gpus():
 def worth_a_gpu(rulename, wildcards):
     """Judge a training by its own model, and a job that applies networks by all the study's."""
     output = workflow.get_rule(rulename).output[0].apply_wildcards(wildcards)
-    if trained := [training.model for training in TRAININGS if training.output == output]:
-        return not all(map(is_light, trained))
-    return STUDY.alignment.model == PRETRAINED or not all(map(is_light, STUDY.models.values()))
-
-
-def is_light(model):
-    """The probe's section says nothing of the size of a checkpoint that it reads."""
-    checkpoints = STUDY.probing and STUDY.probing.pretrained
-    return is_brief(model) and not (checkpoints and model is STUDY.models["probe"])
+    for training in TRAININGS:
+        if training.output == output:
+            return not is_brief(training.model, training.on_checkpoint)
+    pretrained = STUDY.alignment.model == PRETRAINED or STUDY.probing and STUDY.probing.pretrained
+    return bool(pretrained) or not all(map(is_brief, STUDY.models.values()))
 
 
 def megabytes(paths):

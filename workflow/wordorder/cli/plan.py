@@ -20,6 +20,8 @@ class PlannedTraining:
     """Whether it was trained before."""
     changes: list[str]
     """What makes it certain to be trained again, such as "steps: 200 → 300"."""
+    on_checkpoint: bool = False
+    """Whether it probes a Hugging Face checkpoint, of whose size `model` says nothing."""
 
     @property
     def certain(self) -> bool:

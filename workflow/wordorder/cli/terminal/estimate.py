@@ -16,11 +16,14 @@ TORCH_SECONDS = 2.0
 CLUSTER_SECONDS = 20.0
 TOKENS_PER_SENTENCE = 25
 BRIEF_SECONDS = 60
+CHECKPOINT_WEIGHTS = 10e6
+"""Probing a frozen checkpoint like BERT takes about as long as training so many weights."""
 
 
-def training_seconds(model: Model, threads: int, gpus: int) -> float:
+def training_seconds(model: Model, threads: int, gpus: int, on_checkpoint: bool = False) -> float:
     tokens = model.batch_size * (TOKENS_PER_SENTENCE if model.batch_unit == "sentences" else 1)
-    weights = model.layers * (4 * model.width**2 + 2 * model.width * model.feed_forward)
+    own = model.layers * (4 * model.width**2 + 2 * model.width * model.feed_forward)
+    weights = CHECKPOINT_WEIGHTS if on_checkpoint else own
     # A model with a search has a decoder and an output layer too.
     work = tokens * (1.5 if model.beam else 0.5)
     if gpus:
@@ -30,9 +33,9 @@ def training_seconds(model: Model, threads: int, gpus: int) -> float:
     return model.steps * model.accumulate * batch
 
 
-def is_brief(model: Model) -> bool:
+def is_brief(model: Model, on_checkpoint: bool = False) -> bool:
     """Tell whether one core trains a model about as soon as a GPU would be free and ready."""
-    return training_seconds(model, 1, 0) <= BRIEF_SECONDS
+    return training_seconds(model, 1, 0, on_checkpoint) <= BRIEF_SECONDS
 
 
 def trains(job: PlannedJob) -> bool:
@@ -54,11 +57,11 @@ def _gpus(machine: Machine) -> int:
 
 def job_seconds(job: PlannedJob, machine: Machine) -> float:
     seconds = JOB_SECONDS + (CLUSTER_SECONDS if machine.executor else 0)
-    if job.training:
+    if training := job.training:
         seconds += TORCH_SECONDS
-        if job.training.certain:
-            gpus = _gpus(machine) if job.takes_gpu else 0
-            seconds += training_seconds(job.training.model, _threads(job, machine), gpus)
+        if training.certain:
+            threads, gpus = _threads(job, machine), _gpus(machine) if job.takes_gpu else 0
+            seconds += training_seconds(training.model, threads, gpus, training.on_checkpoint)
     return seconds
 
 
