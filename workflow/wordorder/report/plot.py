@@ -19,9 +19,10 @@ from wordorder.util.files import PathLike, replacing
 Line = Mapping[str, Score]
 Panel = Mapping[str, Line]
 
-# Okabe and Ito's colours, which readers with any colour vision can tell apart.
-_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000"]
-_MARKERS = "os^DvP*X"
+# Okabe and Ito's colours, which readers with any colour vision can tell apart. Their yellow is too
+# faint for a line, so a dark red is the eighth.
+_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000", "#882255"]
+_MARKERS = "os^DvP*Xp"
 _STEPS = [1, 2, 5, 10]
 _STYLE: dict[Any, Any] = {
     # Both come with matplotlib. The first matches a paper's Times, and is far quicker to embed.
