@@ -315,7 +315,7 @@ properties:
       gpus:
         description: >-
           GPUs to ask a cluster for, for each training; several share each update between them.
-          A job that finds a GPU uses it even at 0.
+          A job that finds a GPU uses it even at 0, unless it is too brief to gain by it.
         type: integer
         minimum: 0
       cuda_graphs:
