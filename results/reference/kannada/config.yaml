@@ -12,5 +12,10 @@ corpora:
       - files: [corpora/en-kn/ntrex128.en.xz, corpora/en-kn/ntrex128.kn.xz]
     holdout: {dev: 500, test: 1000}
 
+alignment: {model: eflomal, stem: 4}
+
 reordering: {}
-smt: {}
+smt:
+  systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
+            monotone+transformer-constrained, monotone+pointer, transfer+pointer,
+            preorder+monotone, preorder+lexicalized]

@@ -1,3 +1,5 @@
-# After ../guided-kannada/config.yaml: an IL whose order comes from the links alone.
+# After ../kannada/config.yaml: an IL whose order comes from the links alone.
 
+name: leak-free
 il: {ties: shuffle, attach: random}
+reordering: {systems: [pointer]}
