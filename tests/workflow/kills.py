@@ -1,4 +1,4 @@
-"""Kill a short run at random moments, and check that it ends with an undisturbed run's scores.
+"""Kill a short run again and again, and check that it ends with an undisturbed run's scores.
 
 Usage: make test-kills [ARGS="--kills 10 --seed 1"]
 """
@@ -7,7 +7,6 @@ import argparse
 import random
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from runs import TINY, changed, kill, run, scores, start, write_config
@@ -23,6 +22,18 @@ CONFIG = changed(
 )
 
 
+def done(folder):
+    return len(list(folder.glob("results/*/benchmarks/**/*.tsv")))
+
+
+def runs_on(process, seconds):
+    try:
+        process.communicate(timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return True
+    return False
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=10)
@@ -30,26 +41,21 @@ def main():
     arguments = parser.parse_args()
     rng = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        calm, stormy, began = Path(first), Path(second), time.monotonic()
+        calm, stormy = Path(first), Path(second)
         run(calm, CONFIG)
-        # Each try gets a random share of the time, so that the kills spread over the whole run.
-        share = (time.monotonic() - began) / arguments.kills
+        jobs = done(calm)
         write_config(stormy, CONFIG)
         for number in range(1, arguments.kills + 1):
-            process, delay = (
-                start(stormy, "run", "--configfile", "study.yaml"),
-                rng.uniform(0.2, 1.6),
-            )
-            try:
-                output = process.communicate(timeout=delay * share)[0]
-            except subprocess.TimeoutExpired:
-                kill(process)
-                done = len(list(stormy.glob("results/*/benchmarks/**/*.tsv")))
-                print(
-                    f"Kill {number} after {delay * share:.1f} s, with {done} jobs done.", flush=True
-                )
-            else:
+            # By jobs and not by the clock, or starting again would use up each try's time.
+            goal = jobs * number // (arguments.kills + 1)
+            process = start(stormy, "run", "--configfile", "study.yaml")
+            while runs_on(process, 0.05) and done(stormy) < goal:
+                pass
+            if not runs_on(process, rng.uniform(0, 1)):
+                output = process.communicate()[0]
                 raise SystemExit(f"The run ended before kill {number}:\n{output[-3000:]}")
+            kill(process)
+            print(f"Kill {number}, with {done(stormy)} of {jobs} jobs done.", flush=True)
         run(stormy, CONFIG)
         if scores(stormy, "tiny") != scores(calm, "tiny"):
             raise SystemExit("The scores differ from the undisturbed run's.")
