@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import yaml
@@ -29,6 +30,13 @@ def start(folder, *arguments, library=ROOT / "workflow"):
         text=True,
         start_new_session=True,
     )
+
+
+def wait_for(process, condition):
+    """Wait until the condition holds, and fail if the run ends first."""
+    while not condition():
+        assert process.poll() is None, process.communicate()[0]
+        time.sleep(0.02)
 
 
 def kill(process):

@@ -6,14 +6,13 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
-from runs import ROOT, kill, start
+from runs import ROOT, kill, start, wait_for
 
 pytestmark = pytest.mark.workflow
 
@@ -90,9 +89,7 @@ def test_another_mode_of_snakemake_prints_its_own_answer_alone(folder):
 
 
 def hanging_job(folder, process):
-    while not (folder / "pid").exists():
-        assert process.poll() is None
-        time.sleep(0.02)
+    wait_for(process, (folder / "pid").exists)
     return psutil.Process(int((folder / "pid").read_text()))
 
 

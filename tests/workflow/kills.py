@@ -5,11 +5,11 @@ Usage: make test-kills [ARGS="--kills 10 --seed 1"]
 
 import argparse
 import random
-import subprocess
 import tempfile
+import time
 from pathlib import Path
 
-from runs import TINY, changed, kill, run, scores, start, write_config
+from runs import TINY, changed, kill, run, scores, start, wait_for, write_config
 
 CONFIG = changed(
     TINY,
@@ -26,12 +26,12 @@ def done(folder):
     return len(list(folder.glob("results/*/benchmarks/**/*.tsv")))
 
 
-def runs_on(process, seconds):
-    try:
-        process.communicate(timeout=seconds)
-    except subprocess.TimeoutExpired:
-        return True
-    return False
+def kill_after(folder, jobs, seconds):
+    process = start(folder, "run", "--configfile", "study.yaml")
+    wait_for(process, lambda: done(folder) >= jobs)
+    time.sleep(seconds)
+    assert process.poll() is None, f"The run ended before its kill:\n{process.communicate()[0]}"
+    kill(process)
 
 
 def main():
@@ -47,14 +47,7 @@ def main():
         write_config(stormy, CONFIG)
         for number in range(1, arguments.kills + 1):
             # By jobs and not by the clock, or starting again would use up each try's time.
-            goal = jobs * number // (arguments.kills + 1)
-            process = start(stormy, "run", "--configfile", "study.yaml")
-            while runs_on(process, 0.05) and done(stormy) < goal:
-                pass
-            if not runs_on(process, rng.uniform(0, 1)):
-                output = process.communicate()[0]
-                raise SystemExit(f"The run ended before kill {number}:\n{output[-3000:]}")
-            kill(process)
+            kill_after(stormy, jobs * number // (arguments.kills + 1), rng.uniform(0, 1))
             print(f"Kill {number}, with {done(stormy)} of {jobs} jobs done.", flush=True)
         run(stormy, CONFIG)
         if scores(stormy, "tiny") != scores(calm, "tiny"):

@@ -1,7 +1,6 @@
 import shutil
-import time
 
-from runs import TINY, changed, kill, run, scores, start, write_config
+from runs import TINY, changed, kill, run, scores, start, wait_for, write_config
 
 CONFIG = changed(
     {key: value for key, value in TINY.items() if key not in ("reordering", "smt")},
@@ -14,9 +13,7 @@ def test_a_run_killed_in_training_resumes_to_the_same_weights_and_scores(tmp_pat
     write_config(tmp_path, CONFIG)
     process = start(tmp_path, "run", "probing", "--quiet", "all", "--configfile", "study.yaml")
     try:
-        while not list(tmp_path.glob("results/**/checkpoint.pt")):
-            assert process.poll() is None, process.stdout.read()
-            time.sleep(0.02)
+        wait_for(process, lambda: list(tmp_path.glob("results/**/checkpoint.pt")))
     finally:
         kill(process)
     assert list(tmp_path.glob(".snakemake/locks/*"))
