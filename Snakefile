@@ -11,8 +11,6 @@ ROOT = Path(workflow.basedir)
 # Jobs inherit this path, which is how they find the library inside a conda environment.
 sys.path.insert(0, str(ROOT / "workflow"))
 
-from wordorder.cli.terminal.watch import Watcher
-
 # A study's file replaces the demo's. Merged, it would get generated text and tiny models.
 if not workflow.overwrite_configfiles:
 
@@ -20,10 +18,8 @@ if not workflow.overwrite_configfiles:
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/helpers/resources.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/align.smk"
-include: "workflow/rules/helpers/networks.smk"
 include: "workflow/rules/reorder.smk"
 include: "workflow/rules/smt.smk"
 include: "workflow/rules/preorder.smk"
@@ -33,22 +29,11 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/report.smk"
 
 
-WATCHER = Watcher(workflow, STUDY, OUT, TRAININGS, when_idle=refresh_scores)
-
-
-onstart:
-    announce()
-    refresh_scores()
-    if workflow.local_exec:
-        if workflow.is_main_process:
-            warn_of_missing_gpus()
-        # Every finished job leaves the limiter one more timer, and these slow the real work.
-        workflow.scheduler.job_rate_limiter = None
+session.complete_rules(conda=env("text"), resources=needs())
 
 
 onsuccess:
-    refresh_scores()
-    WATCHER.succeeded()
+    session.succeeded()
 
 
 rule report:
@@ -57,29 +42,18 @@ rule report:
     input:
         f"{OUT}/report.html",
         f"{OUT}/scores.tsv",
-        moses_files(),
+        smt.moses_files(),
 
 
 rule corpus:
     input:
-        corpus_files(),
+        corpora.target(),
 
 
-rule alignment:
-    input:
-        study_target("alignment"),
+for name in PLANS:
 
-
-rule reordering:
-    input:
-        study_target("reordering"),
-
-
-rule smt:
-    input:
-        study_target("smt"),
-
-
-rule probing:
-    input:
-        study_target("probing"),
+    rule:
+        name:
+            name
+        input:
+            lambda w, name=name: scoring.target(name),

@@ -19,12 +19,12 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.config.sections import LanguageModel, Phrases, Search
-from wordorder.smt.features import default_weights, write_weights
-from wordorder.smt.lm.kneser_ney import estimate
-from wordorder.smt.lm.language_model import pack_language_model
-from wordorder.smt.phrases.lexical import write_lexical_tables
-from wordorder.smt.phrases.moses_tables import write_moses_tables
-from wordorder.smt.phrases.phrase_table import build_phrase_table
+from wordorder.lm.kneser_ney import estimate
+from wordorder.lm.ngram import pack_language_model
+from wordorder.translation.phrase.features import default_weights, write_weights
+from wordorder.translation.phrase.table.lexical import write_lexical_tables
+from wordorder.translation.phrase.table.moses_tables import write_moses_tables
+from wordorder.translation.phrase.table.phrase_table import build_phrase_table
 from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 
 FULL_SIZE = 4_500_000
@@ -33,9 +33,9 @@ Job = Callable[[], object]
 
 def translate(count: int) -> None:
     # Imported here, so that only these jobs pay for Numba, as in the workflow.
-    from wordorder.smt.system import PhraseSystem
+    from wordorder.translation.phrase.engine import PhraseEngine
 
-    system = PhraseSystem("table", "lm", "weights", Search())
+    system = PhraseEngine("table", "lm", "weights", Search())
     write_tokens("output", system.translate(itertools.islice(read_tokens("test"), count)))
 
 

@@ -32,12 +32,13 @@ def seconds(action: Callable[[], object]) -> float:
 
 
 def prepare(options: argparse.Namespace, folder: Path) -> None:
+    from wordorder.nn.pretrained import fetch
     from wordorder.probe.examples import write_wrd_examples
-    from wordorder.probe.pretrained import fetch_checkpoint, pretrained_tokenizer
+    from wordorder.probe.pretrained import pretrained_tokenizer
     from wordorder.probe.sampling import sample
     from wordorder.util.files import read_lines
 
-    fetch_checkpoint(options.checkpoint, folder / "checkpoint")
+    fetch(options.checkpoint, folder / "checkpoint")
     tokenizer = pretrained_tokenizer(folder / "checkpoint" / "text")
     lines = sorted(set(read_lines(options.text)))
     random.Random(1).shuffle(lines)
@@ -57,7 +58,7 @@ def one_pass(folder: Path) -> float:
     from wordorder.probe.pretrained import PretrainedReader
 
     torch.set_num_threads(1)
-    reader = PretrainedReader(folder / "checkpoint" / "text", folder / "checkpoint")
+    reader = PretrainedReader(folder / "checkpoint")
     start = time.process_time()
     with torch.no_grad():
         for examples in (Examples(folder / name) for name in SETS):

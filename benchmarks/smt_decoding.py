@@ -17,19 +17,19 @@ from typing import Any
 import numpy as np
 
 from wordorder.config.sections import LanguageModel, Phrases, Search
-from wordorder.smt.decoding.model import Model
-from wordorder.smt.decoding.stack_decoder import Decoder
-from wordorder.smt.features import read_weights
-from wordorder.smt.lm.kneser_ney import estimate
-from wordorder.smt.lm.language_model import pack_language_model
-from wordorder.smt.phrases.lexical import write_lexical_tables
-from wordorder.smt.phrases.phrase_table import build_phrase_table
+from wordorder.lm.kneser_ney import estimate
+from wordorder.lm.ngram import pack_language_model
+from wordorder.translation.phrase.decoding.model import PhraseModel
+from wordorder.translation.phrase.decoding.stack_decoder import Decoder
+from wordorder.translation.phrase.features import read_weights
+from wordorder.translation.phrase.table.lexical import write_lexical_tables
+from wordorder.translation.phrase.table.phrase_table import build_phrase_table
 from wordorder.util.files import read_lines, read_table, read_tokens
 
 COLUMNS = "direction weights limit stack sentences/s Moses/s ratio no_worse mean_gap"
 
 
-def reference_model(folder: Path, direction: str) -> Model:
+def reference_model(folder: Path, direction: str) -> PhraseModel:
     """Train on Moses' corpus and links, which gives its tables."""
     source, target = (folder / f"corpus/train.{code}.gz" for code in direction.split("-"))
     corpus = source, target, folder / "align/train.en-kn.grow-diag-final-and.gz"
@@ -45,7 +45,7 @@ def reference_model(folder: Path, direction: str) -> Model:
         write_lexical_tables(*corpus, **lexical)
         settings = Phrases(max_translations=None)
         build_phrase_table(*corpus, **lexical, settings=settings, folder=table, workers=1)
-        return Model(table, lm)
+        return PhraseModel(table, lm)
 
 
 def measure(decoder: Decoder, sentences: list[list[str]]) -> tuple[float, list[float]]:

@@ -23,7 +23,6 @@ from typing import Any
 import torch
 import yaml
 
-from wordorder.cli.run import workflow_root
 from wordorder.config.models import Architecture
 from wordorder.config.sections import Language
 from wordorder.config.typed import structure
@@ -34,12 +33,14 @@ from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trainer import usual_updater
 from wordorder.nn.train.updates import Updater
+from wordorder.plan.code import ROOT
 from wordorder.probe.detector import OwnReader, Probe
-from wordorder.probe.examples import own_tokenizer, write_translation_examples, write_wrd_examples
+from wordorder.probe.examples import own_tokenizer, write_wrd_examples
 from wordorder.probe.sampling import sample
 from wordorder.text.bpe import Bpe, learn_codes
 from wordorder.text.subwords import save_subwords
 from wordorder.text.vocabulary import FILE, Vocabulary
+from wordorder.translation.examples import write_translation_examples
 from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 
 
@@ -54,7 +55,7 @@ def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> None:
         sample(lambda: read_tokens(texts[0]), texts[0], x, y, count=None, max_tokens=80, seed=1)
         write_wrd_examples(x, y, own_tokenizer(subwords, "word"), folder / "examples")
     else:
-        write_translation_examples(texts, [subwords] * 2, folder / "examples")
+        write_translation_examples(texts[0], texts[1], [subwords] * 2, folder / "examples")
 
 
 def our_speed(updater: Updater, counted: str, steps: int) -> float:
@@ -123,7 +124,7 @@ def eole_speed(
 
 
 def size_settings(name: str) -> dict[str, Any]:
-    return yaml.safe_load((workflow_root() / "workflow/schemas/sizes.yaml").read_text())[name]
+    return yaml.safe_load((ROOT / "workflow/schemas/sizes.yaml").read_text())[name]
 
 
 def compare(

@@ -13,8 +13,8 @@ from typing import Any, get_args
 import yaml
 
 from wordorder.components import ALIGNERS, ENCODERS
-from wordorder.config.models import Model
-from wordorder.config.schema import follow
+from wordorder.config.models import ModelSettings
+from wordorder.config.schema import written_out
 from wordorder.config.sections import Output, Study
 from wordorder.config.typed import Config
 from wordorder.util.files import write_lines
@@ -44,7 +44,7 @@ def _shared(node: Config) -> str | None:
 
 
 def _values(node: Config, schema: Config) -> str:
-    whole = follow(node, schema)
+    whole = written_out(node, schema["$defs"])
     if shared := _shared(node):
         return shared
     if kind := COMPONENTS.get(whole.get("format", "")):
@@ -55,7 +55,7 @@ def _values(node: Config, schema: Config) -> str:
     if "enum" in whole:
         return ", ".join(f"`{value}`" for value in whole["enum"])
     if whole["type"] == "array":
-        return f"a list: {_values(whole['items'], schema)}"
+        return f"a list: {_values(node.get('items', whole['items']), schema)}"
     types = whole["type"] if isinstance(whole["type"], list) else [whole["type"]]
     limit = f" up to {whole['maximum']}" if "maximum" in whole else ""
     text = "path" if whole.get("format") == "path" else "text"
@@ -91,7 +91,8 @@ def _rows(
         children["NAME"] = node["additionalProperties"]
     fields = {field.name: field for field in dataclasses.fields(section)} if section else {}
     for key, child in children.items():
-        whole, name, field = follow(child, schema), f"{prefix}{key}", fields.get(key)
+        whole = written_out(child, schema["$defs"])
+        name, field = f"{prefix}{key}", fields.get(key)
         described = child.get(
             "description", about if key == "NAME" else whole.get("description", "")
         )
@@ -101,7 +102,8 @@ def _rows(
             if "properties" in whole:
                 yield f"| **`{name}`** | | | {described} |"
             inner = _section(field.type) if field else section
-            yield from _rows(whole, schema, inner, f"{name}.", described)
+            own = schema["$defs"].get(child.get("$ref", "").removeprefix("#/$defs/"), {})
+            yield from _rows(own | child, schema, inner, f"{name}.", described)
 
 
 def _flat(section: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -119,7 +121,7 @@ def config_page() -> Iterator[str]:
         "Keys": (schema, Study),
         "A source": (schema["$defs"]["source"], None),
         "An output": (schema["$defs"]["output"], Output),
-        "A model": (schema["$defs"]["model"], Model),
+        "A model": (schema["$defs"]["model"], ModelSettings),
     }
     for title, (node, section) in sections.items():
         yield f"\n## {title}\n\n| key | values | default | meaning |\n|---|---|---|---|"

@@ -1,5 +1,8 @@
 """Work that fails in a process group. The processes import it by this module's name."""
 
+import os
+import signal
+import time
 from functools import partial
 
 import torch
@@ -11,7 +14,13 @@ def fail_in_the_second(error, device):
     torch.distributed.all_reduce(torch.ones(1, device=device))
     if torch.distributed.get_rank() == 1:
         raise error
-    torch.distributed.barrier()
+    time.sleep(120)  # As under NCCL, the first process does not notice.
+
+
+def die_in_the_second(device):
+    if torch.distributed.get_rank() == 1:
+        os.kill(os.getpid(), signal.SIGKILL)
+    time.sleep(120)
 
 
 def fail_on_two_gpus():

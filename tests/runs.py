@@ -14,7 +14,7 @@ import yaml
 from wordorder.util.files import read_table
 
 ROOT = Path(__file__).parent.parent
-RELEASED = ROOT / "tests" / "released"
+RELEASED = ROOT / "tests" / "released" / "c2c9fac"
 TINY = yaml.safe_load((ROOT / "tests" / "workflow" / "tiny.yaml").read_text())
 
 

@@ -1,4 +1,7 @@
+import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -60,7 +63,7 @@ def test_a_model_keeps_the_files_that_its_component_imports(folder):
 
 def test_a_search_that_gives_no_permutation_is_named(folder):
     edit(folder / "sorter.py", "argsort()", "argsort()[1:]")
-    with pytest.raises(UserError, match=r"`search` in .*sorter\.py must return"):
+    with pytest.raises(UserError, match=r"sorter\.py, line 29: `search` must return"):
         wordorder.load(train(folder, folder / "sorter.py")).reorder(["owl fox sees"])
 
 
@@ -83,7 +86,11 @@ def test_learned_positions_are_weights_and_any_length_is_read(folder):
         ("from torch import nn", "import trch", r"conv\.py, line 2: ModuleNotFoundError"),
         ("shape.width, kernel", "shape.depth, kernel", r"conv\.py, line 10: AttributeError"),
         ("(states * mask[..., None]).mT", "states", r"conv\.py, line 14: RuntimeError"),
-        ("padding=2", "padding=0", r"conv\.py was given states of shape \[1, 9, 16\]"),
+        (
+            "padding=2",
+            "padding=0",
+            r"conv\.py, line 7: `Sublayer` was given states of shape \[1, 9, 16\]",
+        ),
         ('= "sinusoid"', '= "rotary"', r"conv\.py sets POSITIONS to 'rotary'"),
     ],
 )
@@ -121,3 +128,56 @@ def test_a_training_follows_its_components_network_and_what_that_imports(tmp_pat
 
 def test_a_built_in_encoder_follows_the_one_that_it_builds_on():
     assert ENCODERS.find("san").path in ENCODERS.find("disan-nopos").files("Sublayer")
+
+
+@pytest.fixture
+def mine(folder):
+    """The documented encoder as a package, with a subpackage and an `__init__.py` that matters."""
+    code = (folder / "conv.py").read_text().replace("padding=2", "padding=log.PADDING")
+    write_lines(folder / "mine/layer.py", ["from .parts import log", code, "log.scale(1)"])
+    write_lines(folder / "mine/__init__.py", ["from .parts import log", "log.PADDING = 2"])
+    parts = ["class log:", "    scale = abs"]
+    write_lines(folder / "mine/parts/__init__.py", parts)
+    return folder / "mine"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("parts/__init__.py", "abs", "int"),
+        ("layer.py", "log.scale(1)", "log.scale(2)"),
+        ("__init__.py", "2", "1"),
+    ],
+)
+def test_a_users_component_counts_whole(mine, file, old, new):
+    before = training_code([ENCODERS.find(str(mine))])
+    edit(mine / file, old, new)
+    assert training_code([ENCODERS.find(str(mine))]) != before
+
+
+def test_a_users_package_is_imported_as_python_would_and_copied_whole(folder, mine):
+    model = train(folder, "pointer", mine)
+    shutil.rmtree(mine)
+    assert wordorder.load(model).reorder(["owl old fox sees"]) == ["old owl sees fox"]
+
+
+def test_one_loss_for_the_batch_is_refused_with_the_users_file_and_line(folder):
+    edit(folder / "sorter.py", ".sum(1)", ".sum()")
+    with pytest.raises(UserError, match=r"sorter\.py, line 11: `Network` .* for each row"):
+        train(folder, folder / "sorter.py")
+
+
+def test_a_fault_in_a_search_names_the_users_own_file_and_not_the_copy(folder):
+    edit(folder / "sorter.py", "network.move.weight", "network.moev.weight")
+    model = train(folder, folder / "sorter.py")
+    place = re.escape(f"{folder}/sorter.py, line 30: AttributeError")
+    with pytest.raises(UserError, match=f"^{place}"), blaming_components():
+        wordorder.load(model).reorder(["owl fox sees"])
+
+
+def test_what_an_aligner_prints_is_not_among_the_links(folder):
+    edit(folder / "dice.py", "        scores = ", "        print('9-9')\n        scores = ")
+    write_lines(folder / "a", ["a b", "a c"])
+    command = [sys.executable, "-m", "wordorder", "align", "a", "a", "--model", "./dice.py"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("0-0 1-1\n" * 2, "9-9\n" * 2)

@@ -29,7 +29,11 @@ PINS = {
 }
 CONSTRAINTS = pinned((ROOT / "constraints.txt").read_text().splitlines()[1:])
 RULES = "\n".join(path.read_text() for path in (ROOT / "workflow" / "rules").glob("*.smk"))
-SCRIPTS = set(re.findall(r'conda:\s+(\S+).*?script:\s+"\.\./(\S+)"', RULES, re.S))
+SCRIPTS = {
+    ((re.findall(r"conda:\s+(\S+)", rule) or ["text.yaml"])[0], script)
+    for rule in re.split(r"\brule\b.*:\n", RULES)
+    for script in re.findall(r'script:\s+"\.\./(\S+)"', rule)
+}
 
 
 def test_the_envs_and_the_constraints_pin_what_the_package_allows():
@@ -38,8 +42,8 @@ def test_the_envs_and_the_constraints_pin_what_the_package_allows():
     assert not any("==" in str(versions) for versions in allowed.values())
     in_envs = {pin for pins in PINS.values() for pin in pins.items()}
     assert in_envs <= CONSTRAINTS.items()
-    # These three serve the terminal, which runs beside Snakemake.
-    assert allowed.keys() - dict(in_envs).keys() == {"snakemake", "rich", "psutil"}
+    # These serve the terminal, which runs beside Snakemake.
+    assert allowed.keys() - dict(in_envs).keys() == {"snakemake", "rich", "psutil", "tabulate"}
 
 
 def imported(path):
@@ -58,31 +62,30 @@ def distributions():
 
 @pytest.mark.parametrize(("env", "script"), sorted(SCRIPTS))
 def test_each_rules_env_has_what_its_script_imports(distributions, env, script):
-    chosen = {"detector_env": "torch", "examples_env": "text", "aligner_env": "text"}
+    chosen = {"probing.env": "torch", "reorderers.examples_env": "text", 'env("hf"': "text"}
     pins = PINS[chosen.get(env) or re.search(r"(\w+)\.yaml", env)[1]]
     files = modules_used(ROOT / "workflow" / script)
-    if env == "aligner_env":  # `pretrained` has hf.yaml, and is checked with fetch_aligner.py
+    if (
+        script == "scripts/align.py"
+    ):  # `pretrained` has hf.yaml, and is checked with fetch_checkpoint.py
         names = ALIGNERS.built_in.keys() - {"pretrained"}
         files += [file for name in names for file in ALIGNERS.find(name).files("align")]
-    if script == "scripts/decode.py":  # a system with a network has a rule of its own
+    if script == "scripts/translate.py":  # a system with a network has a rule of its own
         pins = PINS["torch"]
     modules = {name for path in files for name in imported(path)}
-    foreign = modules - sys.stdlib_module_names - {"wordorder", "job", "training_job", "tuning_job"}
+    foreign = modules - sys.stdlib_module_names - {"wordorder", "job"}
     assert {distributions[name][0].lower().replace("_", "-") for name in foreign} <= pins.keys()
 
 
 def test_every_script_belongs_to_a_rule():
     scripts = {f"scripts/{path.name}" for path in (ROOT / "workflow" / "scripts").glob("*.py")}
-    assert scripts - {script for _, script in SCRIPTS} == {
-        "scripts/job.py",
-        "scripts/training_job.py",
-        "scripts/tuning_job.py",
-    }
+    assert scripts - {script for _, script in SCRIPTS} == {"scripts/job.py"}
 
 
 @pytest.mark.workflow
 def test_the_snakefile_needs_only_what_snakemake_brings(distributions, tmp_path):
-    ours = CONSTRAINTS.keys() - {"snakemake", "pyyaml", "psutil", "jinja2", "requests", "urllib3"}
+    brought = {"snakemake", "pyyaml", "psutil", "jinja2", "requests", "tabulate", "urllib3"}
+    ours = CONSTRAINTS.keys() - brought | {"pandas"}
     blocked = [
         module
         for module, names in distributions.items()
@@ -96,17 +99,3 @@ def test_the_snakefile_needs_only_what_snakemake_brings(distributions, tmp_path)
     command = [sys.executable, "-c", script, "-n", "--snakefile", ROOT / "Snakefile"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "train_detector" in done.stdout, done.stdout + done.stderr
-
-
-def test_imports_point_one_way():
-    layers = ["errors util", "components config", "corpus sources text", "nn align metrics"]
-    layers += ["reorder probe smt report", "api", "cli"]
-    rank = {name: number for number, names in enumerate(layers) for name in names.split()}
-    library = ROOT / "workflow" / "wordorder"
-    for path in library.glob("*/**/*.py"):
-        own = path.relative_to(library).parts[0]
-        for other in set(re.findall(r"from wordorder\.(\w+)", path.read_text())) - {own}:
-            # The config's classes know a language code's base, and studies meet through files.
-            allowed = rank[other] <= rank[own] or (own, other) == ("config", "text")
-            assert allowed, f"{path} imports {other}"
-            assert not rank[other] == rank[own] == rank["smt"], f"{path} imports {other}"

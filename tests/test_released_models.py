@@ -27,7 +27,7 @@ def test_a_reorderer_gives_the_same_output(system):
 def test_a_translator_gives_the_same_output_with_the_same_beam():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            "wordorder.probe.translation._FORMAT_1_SEARCH", Decoding(beam=2, length_penalty=0.6)
+            "wordorder.translation.neural._FORMAT_1_SEARCH", Decoding(beam=2, length_penalty=0.6)
         )
         model = load("probing/en-kn/kn/disan")
     outputs = model.translate(lines("corpus/en-kn/test.en"), tokenized=True, detokenize=False)

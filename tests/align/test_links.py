@@ -38,7 +38,7 @@ def test_flipped_links_come_out_source_first(read):
     assert read(["", "0-2 1-0"], flip=True) == read(["", "2-0 0-1"])
 
 
-@pytest.mark.parametrize("field", ["1", "1-", "-1-0", "0-1-1", "0:1", "a-b", "1?0", "೧-೦", "1_0-0"])
+@pytest.mark.parametrize("field", ["1", "1-", "-1-0", "0-1-1", "0:1", "a-b", "1x0", "೧-೦", "1_0-0"])
 def test_a_malformed_link_names_its_place(read, field):
     with pytest.raises(UserError, match=r"my\.links, line 2: '.*' is not a link"):
         read(["0-0", f"0-0 {field}"])

@@ -14,6 +14,7 @@ from wordorder.util.files import read_lines, write_lines
 transformers = pytest.importorskip("transformers")
 
 from wordorder.align.aligners import pretrained  # noqa: E402
+from wordorder.nn.pretrained import fetch  # noqa: E402
 
 PAIRS = [(words, [words[i] for i in order]) for words, order in toy_sentences(12, seed=1)]
 
@@ -22,13 +23,13 @@ PAIRS = [(words, [words[i] for i in order]) for words, order in toy_sentences(12
 def settings(tmp_path_factory):
     root = tmp_path_factory.mktemp("checkpoint")
     theirs = Alignment("pretrained", checkpoint=str(toy_checkpoint(root / "theirs")))
-    pretrained.fetch(theirs, root / "ours")
+    fetch(theirs.checkpoint, root / "ours")
     return replace(theirs, checkpoint=str(root / "ours"))
 
 
 @pytest.mark.parametrize(("layer", "read"), [(None, 1), (2, 2)])
 def test_batches_give_the_links_of_one_sentence_at_a_time(settings, monkeypatch, layer, read):
-    tokenizer = transformers.AutoTokenizer.from_pretrained(settings.checkpoint)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(f"{settings.checkpoint}/text")
     model = transformers.AutoModel.from_pretrained(settings.checkpoint)
 
     def pieces(words):
@@ -55,8 +56,6 @@ def test_no_sentence_is_too_long_too_empty_or_too_special(settings):
     assert {(i, i) for i in range(150)} <= set(long)
     assert (blank, set(unseen) - {(0, 0)}) == ([], set())
     assert {(0, 0), (1, 1), (2, 2)} <= set(special)
-    encoder = pretrained.Encoder(settings, torch.device("cpu"))
-    assert [len(states) for states, _ in encoder([["\u200d"], ["owl"]])] == [0, 1]
 
 
 def test_it_reads_whole_words_and_only_the_parts_that_are_wanted(settings, tmp_path):

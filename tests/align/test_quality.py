@@ -37,7 +37,7 @@ def test_links_that_are_read_the_wrong_way_get_a_warning(caplog, gold, hint):
     ("arguments", "message"),
     [
         ((["0-0", "1:1"], ["", ""]), "gold, line 2: '1:1' is not a link"),
-        ((["0-0"], ["0p0"]), "links, line 1: '0p0' is not a link"),
+        ((["0-0"], ["0:0"]), "links, line 1: '0:0' is not a link"),
         ((["0-0", "0-0"], ["0-0"]), "links has 1 lines but gold has 2"),
         ((["0-1"], ["0-0"], True), "not one-based"),
         ((["0p0"], ["0-0"]), "no sure link"),

@@ -7,7 +7,7 @@ from runs import ROOT
 from toys import write_documented_components
 from wordorder.config import sections
 from wordorder.config.load import load_study
-from wordorder.config.models import Model
+from wordorder.config.models import ModelSettings
 from wordorder.config.systems import smt_systems
 from wordorder.errors import UserError
 from wordorder.text.languages import resolved
@@ -180,7 +180,11 @@ def test_the_schema_and_the_classes_have_the_same_keys_and_only_the_classes_defa
     assert " default:" not in text
     schema = yaml.safe_load(text)
     top, shared = schema["properties"], schema["$defs"]
-    nodes = {sections.Study: schema, Model: shared["model"], sections.Corpus: shared["corpus"]}
+    nodes = {
+        sections.Study: schema,
+        ModelSettings: shared["model"],
+        sections.Corpus: shared["corpus"],
+    }
     nodes |= {sections.Output: shared["output"], sections.Policy: top["il"]}
     named = ["reordering", "smt", "probing", "text", "alignment", "report", "resources"]
     nodes |= {getattr(sections, name.title()): top[name] for name in named}

@@ -15,6 +15,7 @@ from wordorder.metrics.evaluation import score_outputs
 from wordorder.metrics.labels import SCORES, Evaluation, Hypotheses
 from wordorder.metrics.runs import write_signatures, write_summaries
 from wordorder.metrics.statistics_folder import list_runs, load_statistics
+from wordorder.text.pipeline import save_pipeline
 from wordorder.util.files import read_lines, read_table, write_lines, write_table
 
 RAW = ["The owl, too, sat on Anna's roof.", '"The cat left," said the owl.', "Anna saw R&D fail."]
@@ -60,7 +61,8 @@ class Study:
         more = [self.file(f"more{n}", lines) for n, lines in enumerate(more)]
         evaluation = Evaluation(f"{self.corpus}/test", *self.references, more, self.outputs)
         truecaser = self.file("truecaser", ["the (9/10) The (1)", "Anna (5/5)"])
-        score_outputs([evaluation], Language(code="en", repair=True), truecaser, self.store, 1)
+        save_pipeline(self.folder / "text", Language(code="en", repair=True), truecaser, None)
+        score_outputs([evaluation], self.folder / "text", self.store, 1)
         tables = {name: self.folder / f"{name}.tsv" for name in ("scores", "lengths", "tests")}
         settings = {"column": "system", "baselines": ["base"], "omit": []} | settings
         write_summaries([self.store], **tables, resamples=50, **settings)

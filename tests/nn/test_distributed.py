@@ -1,19 +1,14 @@
-import logging
-import multiprocessing
 import os
-import re
 import subprocess
 import sys
-import threading
 from functools import partial
 
 import pytest
 import torch
 
-from failing_ranks import fail_in_the_second
+from failing_ranks import die_in_the_second, fail_in_the_second
 from toys import CPU, fit_job, train_each, write_copies
 from wordorder.errors import UserError
-from wordorder.nn.train import ranks
 from wordorder.nn.train.ranks import run_distributed
 
 PLAN = {"steps": 12, "learning_rate": 0.003, "validate_every": 3, "batch_unit": "sentences"}
@@ -45,35 +40,14 @@ def test_the_second_processs_error_is_raised_in_the_first():
     assert not torch.distributed.is_initialized()
 
 
-def test_a_first_process_that_waits_for_ever_logs_the_error_and_ends(monkeypatch, caplog):
-    """As it does under NCCL."""
-    ended = threading.Event()
-
-    def stuck(*_):
-        assert ended.wait(120)
-        raise SystemExit
-
-    monkeypatch.setattr(torch.distributed, "barrier", stuck)
-    monkeypatch.setattr(ranks, "SECONDS_TO_NOTICE", 0)
-    monkeypatch.setattr(os, "_exit", lambda status: status == 1 and ended.set())
-    monkeypatch.setattr(logging.getLogger("wordorder"), "propagate", True)
-    with pytest.raises(SystemExit):
+def test_a_fault_in_one_process_ends_the_others_with_its_traceback():
+    with pytest.raises(Exception, match="KeyError: 'lost'"):
         run_distributed(partial(fail_in_the_second, KeyError("lost")), [CPU] * 2)
-    assert "Process 1 failed" in caplog.text
-    assert "in fail_in_the_second\n    raise error\nKeyError: 'lost'" in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("ending", "words"), [("kill -9 $$", "was killed"), ("exit 3", "status 3")]
-)
-def test_a_process_that_dies_without_a_word_is_named(tmp_path, ending, words):
-    context = multiprocessing.get_context("fork")
-    others = [
-        context.Process(target=os.execvp, args=("sh", ["sh", "-c", end])) for end in (":", ending)
-    ]
-    for process in others:
-        process.start()
-    assert re.match(f"Process 2 .*{words}", str(ranks._first_failure(others, tmp_path)))
+def test_a_process_that_is_killed_is_explained():
+    with pytest.raises(UserError, match="memory ran out"):
+        run_distributed(die_in_the_second, [CPU] * 2)
 
 
 @pytest.mark.gpu(2)

@@ -1,16 +1,19 @@
 """Users' finished networks are kept for as long as REVISION stays. So must these losses."""
 
 import random
+from typing import get_args, get_type_hints
 
 import numpy as np
 import pytest
+from torch.nn.functional import dropout
 
 from toys import fit_job, shape
-from wordorder.components import REORDERERS
+from wordorder.components import ENCODERS, REORDERERS
 from wordorder.nn.dataset import write_examples
 from wordorder.nn.train import optimiser
 from wordorder.nn.train.fitting import fit
-from wordorder.nn.train.identity import REVISION
+from wordorder.nn.train.identity import DEFAULTS, REVISION, training_key
+from wordorder.nn.train.schedule import Training
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.util.files import read_table
 
@@ -25,15 +28,38 @@ LOSSES = {
         "san-nopos": [1.51578, 1.02824, 0.88458],
         "disan-nopos": [1.81845, 1.2698, 1.08757],
         "frozen san": [2.35205, 2.00508, 1.89825],
+        "pairwise": [0.46426, 0.26366, 0.19309],
+        "san-learned": [1.95684, 1.44103, 1.25672],
+        "san-rope": [1.52899, 1.04758, 0.89864],
+        "san-alibi": [1.50656, 1.02915, 0.8862],
+        "san-relative": [1.90723, 1.46312, 1.28327],
+        "san-causal": [1.97414, 1.44758, 1.26009],
+        "san-causal-nopos": [1.76072, 1.20988, 1.03636],
+        "transformer, dropout": [2.28289, 2.12862, 2.10093],
+        "transformer, attention dropout": [2.23196, 2.08573, 2.04453],
+        "pointer, word dropout": [0.90705, 0.70434, 0.63806],
+        "san, inverse-sqrt": [1.95399, 1.43341, 1.10683],
+        "san, constant": [1.72855, 0.94869, 0.55147],
+        "san, sentences": [1.95016, 1.36987, 1.18332],
     }
 }
 PLAN = {"steps": 12, "validate_every": 4, "batch_size": 30, "learning_rate": 0.01}
 PLAN |= {"accumulate": 2, "clip": 1, "weight_decay": 0.1}
 
 
-def task(name):
+VARIANTS = {
+    "dropout": {"dropout": 0.2},
+    "attention dropout": {"attention_dropout": 0.2},
+    "word dropout": {"word_dropout": 0.2},
+    "inverse-sqrt": {"schedule": "inverse-sqrt"},
+    "constant": {"schedule": "constant"},
+    "sentences": {"batch_unit": "sentences", "batch_size": 5},
+}
+
+
+def task(name, **settings):
     if name in REORDERERS.built_in:
-        reorderer, size = REORDERERS.find(name), shape(layers=1, label_smoothing=0.1)
+        reorderer, size = REORDERERS.find(name), shape(layers=1, label_smoothing=0.1, **settings)
 
         def sorting(ids):
             return reorderer.get("example")(
@@ -51,10 +77,13 @@ def task(name):
 
 
 def losses(folder, name):
-    (build, example), rng = task(name), random.Random(0)
+    name, _, variant = name.partition(", ")
+    settings = VARIANTS.get(variant, {})
+    architecture, plan = (settings, PLAN) if "dropout" in variant else ({}, PLAN | settings)
+    (build, example), rng = task(name, **architecture), random.Random(0)
     rows = ([rng.randint(4, 11) for _ in range(rng.randint(2, 9))] for _ in range(47))
     write_examples(folder / "data", example, rows)
-    fit(build, fit_job(folder / "data", folder / "data", folder / "model", **PLAN), {}, [], {})
+    fit(build, fit_job(folder / "data", folder / "data", folder / "model", **plan), {}, [], {})
     return [float(row["dev_loss"]) for row in read_table(folder / "model" / "training.tsv")]
 
 
@@ -74,3 +103,49 @@ def test_training_is_what_it_was_at_this_revision(tmp_path, name):
 def test_a_change_to_the_optimiser_is_noticed(tmp_path, monkeypatch, setting, value):
     monkeypatch.setattr(optimiser, setting, value)
     assert losses(tmp_path, "san") != pytest.approx(LOSSES[REVISION]["san"], rel=2e-4)
+
+
+def test_every_encoder_and_schedule_has_its_losses():
+    schedules = get_args(get_type_hints(Training)["schedule"])
+    covered = {part for name in LOSSES[REVISION] for part in name.split(", ")}
+    assert covered >= {*ENCODERS.built_in, *REORDERERS.built_in, *schedules} - {Training.schedule}
+
+
+@pytest.mark.parametrize("name", ["san", "san, inverse-sqrt", "san, constant"])
+def test_a_change_to_a_schedule_is_noticed(tmp_path, monkeypatch, name):
+    def rate(plan, step, usual=Training.rate):
+        changed = plan.schedule == (name.partition(", ")[2] or "linear") and step > 6
+        return usual(plan, step) * (0.9 if changed else 1)
+
+    monkeypatch.setattr(Training, "rate", rate)
+    assert losses(tmp_path, name) != pytest.approx(LOSSES[REVISION][name], rel=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "changed"),
+    [
+        ("transformer, dropout", "torch.nn.Dropout.forward", lambda self, x: dropout(x, 0.01)),
+        ("pointer, word dropout", "wordorder.nn.layers.UNKNOWN", 2),
+        ("san-learned", "wordorder.nn.layers.LearnedPositions.__init__.__defaults__", (4,)),
+    ],
+)
+def test_a_change_to_dropout_or_positions_is_noticed(tmp_path, monkeypatch, name, target, changed):
+    monkeypatch.setattr(target, changed)
+    assert losses(tmp_path, name) != pytest.approx(LOSSES[REVISION][name], rel=2e-4)
+
+
+def test_a_setting_that_is_added_with_a_default_changes_no_key(monkeypatch):
+    def key(**more):
+        return training_key({"architecture": {"width": 8, **more}, "training": more}, ["data"])
+
+    before = key()
+    monkeypatch.setitem(DEFAULTS, "new", 3)
+    assert key(new=3) == before != key(new=4)
+
+
+def test_no_default_has_changed():
+    """A key leaves the defaults out, so another default would pass old networks off as new."""
+    zeros = "dropout attention_dropout word_dropout label_smoothing weight_decay clip patience"
+    released = {"encoder": "san", "batch_unit": "tokens", "schedule": "linear", "warmup": 0.1}
+    released |= dict.fromkeys(zeros.split(), 0) | {"accumulate": 1, "average": 1}
+    assert released.items() <= DEFAULTS.items()

@@ -4,7 +4,7 @@ import torch
 from toys import CPU, fit_job, shape, toy_checkpoint
 from wordorder.components import ENCODERS
 from wordorder.probe import training
-from wordorder.probe.causality import is_causal_shape
+from wordorder.probe.causality import is_causal_config
 from wordorder.probe.detection import load_detector
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.probe.examples import write_wrd_examples
@@ -27,7 +27,7 @@ class Sublayer(torch.nn.Module):
 def test_only_the_causal_schemes_are_found_causal_and_no_random_number_is_used():
     before = torch.get_rng_state()
     found = {
-        name for name in ENCODERS.built_in if is_causal_shape(shape(encoder=name, dropout=0.5))
+        name for name in ENCODERS.built_in if is_causal_config(shape(encoder=name, dropout=0.5))
     }
     assert found == {"san-causal", "san-causal-nopos"}
     assert torch.equal(torch.get_rng_state(), before)
@@ -45,7 +45,7 @@ def test_only_the_causal_schemes_are_found_causal_and_no_random_number_is_used()
 )
 def test_a_users_encoder_is_judged_by_what_it_does(tmp_path, output, causal):
     (tmp_path / "mine.py").write_text(SUBLAYER.format(output))
-    assert is_causal_shape(shape(encoder=str(tmp_path / "mine.py"))) == causal
+    assert is_causal_config(shape(encoder=str(tmp_path / "mine.py"))) == causal
 
 
 def test_a_causal_encoders_detector_also_gets_the_next_tokens_state():
@@ -72,12 +72,13 @@ def test_a_causal_checkpoints_plain_detector_still_opens_but_is_not_resumed(
     toy, tmp_path, monkeypatch
 ):
     pytest.importorskip("transformers")
-    from wordorder.probe.pretrained import fetch_checkpoint, pretrained_tokenizer
+    from wordorder.nn.pretrained import fetch
+    from wordorder.probe.pretrained import pretrained_tokenizer
 
     config = toy_checkpoint(tmp_path / "theirs") / "config.json"
     write_json(config, read_json(config) | {"is_decoder": True})
     checkpoint, data, model = tmp_path / "ours", tmp_path / "dev", tmp_path / "model"
-    fetch_checkpoint(str(config.parent), checkpoint)
+    fetch(str(config.parent), checkpoint)
     write_wrd_examples(
         toy / "dev.x", toy / "dev.y", pretrained_tokenizer(checkpoint / "text"), data
     )

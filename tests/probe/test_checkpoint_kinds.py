@@ -15,6 +15,7 @@ from wordorder.util.files import read_json
 hf = pytest.importorskip("transformers")
 sentencepiece = pytest.importorskip("sentencepiece")
 pretrained = pytest.importorskip("wordorder.probe.pretrained")
+loader = pytest.importorskip("wordorder.nn.pretrained")
 
 WORDS = ["the", "owl", "sees", "a", "heron"]
 LETTERS = string.ascii_lowercase
@@ -96,7 +97,7 @@ def test_a_sentence_gets_the_ids_and_states_that_the_checkpoint_itself_gives(tmp
     for part in (model, tokenizer):
         part.save_pretrained(tmp_path / "theirs")
     ours = tmp_path / "ours"
-    pretrained.fetch_checkpoint(str(tmp_path / "theirs"), ours)
+    loader.fetch(str(tmp_path / "theirs"), ours)
 
     example = encode(WORDS, pretrained.pretrained_tokenizer(ours / "text"))
     ids = tokenizer(" ".join(WORDS))["input_ids"]
@@ -107,7 +108,7 @@ def test_a_sentence_gets_the_ids_and_states_that_the_checkpoint_itself_gives(tmp
 
     encoder = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
     expected = torch.nn.functional.layer_norm(encoder(torch.tensor([ids]))[0], [16])
-    reader = pretrained.PretrainedReader(ours / "text", ours)
+    reader = pretrained.PretrainedReader(ours)
     states = reader(torch.tensor([[*example["source"], 0, 0]]))
     torch.testing.assert_close(states[-1][:, :-2], expected, atol=1e-4, rtol=1e-3)
     assert not is_causal(reader)
@@ -125,9 +126,9 @@ def test_a_revision_is_fetched_and_its_commit_recorded(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
 
     for name, revision in {"us/toy": "main", "us/toy@v1": "v1"}.items():
-        pretrained.fetch_checkpoint(name, tmp_path / revision)
+        loader.fetch(name, tmp_path / revision)
         assert read_json(tmp_path / revision / "config.json")["note"] == revision
-        origin = read_json(tmp_path / revision / "text" / pretrained.ORIGIN)
-        assert origin == {"checkpoint": "us/toy", "revision": commits[revision]}
+        origin = read_json(tmp_path / revision / "text" / loader.ORIGIN)
+        assert (origin["checkpoint"], origin["revision"]) == ("us/toy", commits[revision])
     with pytest.raises(UserError, match="Cannot load the checkpoint 'us/toy@v2'"):
-        pretrained.fetch_checkpoint("us/toy@v2", tmp_path / "v2")
+        loader.fetch("us/toy@v2", tmp_path / "v2")

@@ -1,3 +1,5 @@
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 import torch
@@ -13,10 +15,11 @@ from wordorder.nn.card import Card, publish
 from wordorder.nn.dataset import Examples
 from wordorder.probe.accuracy import accuracy, chance
 from wordorder.probe.detector import Detectors, OwnReader, Probe
-from wordorder.probe.examples import write_translation_examples
 from wordorder.probe.instances import read_instances
 from wordorder.probe.training import probe_new_encoder, probe_translator
-from wordorder.probe.translation_training import train_translator
+from wordorder.text.profile import Profile
+from wordorder.translation.examples import write_translation_examples
+from wordorder.translation.neural_training import train_translator
 from wordorder.util.files import read_json, read_lines, read_table, write_lines, write_tokens
 
 PLAN = {"batch_size": 400, "learning_rate": 0.01, "clip": 1}
@@ -48,9 +51,14 @@ def test_neither_the_batch_nor_the_gold_labels_change_a_prediction(toy, encoder)
     torch.testing.assert_close(together[:, :, 1:, : alone.size(-1)], alone, atol=1e-4, rtol=1e-4)
 
 
+def published(network, folder, card, facts):
+    Profile([], 0, ascii_lowercase).save(profile := folder.with_name("profile"))
+    publish(network, profile, None, folder, card, facts)
+
+
 def detector(folder, layer="best", unit="word"):
     facts = {"unit": unit, "layer": layer}
-    publish(folder / "model", folder / "published", Card("", "en", None), {}, facts)
+    published(folder / "model", folder / "published", Card("", "en", None), facts)
     return wordorder.load(folder / "published")
 
 
@@ -76,14 +84,14 @@ def translator(toy):
     write_tokens(toy / "source", (words for words, _ in pairs))
     write_tokens(toy / "target", ([words[i] for i in order] for words, order in pairs))
     sides, data = [toy / "subwords"] * 2, toy / "pairs"
-    write_translation_examples([toy / "source", toy / "target"], sides, data)
+    write_translation_examples(toy / "source", toy / "target", sides, data)
     job = fit_job(data, data, toy / "translator", **PLAN, steps=300)
     train_translator(shape(width=32), *sides, job)
     return toy / "translator"
 
 
 def test_a_translator_learns_and_loses_no_line(toy, translator, tmp_path):
-    publish(translator, tmp_path / "model", Card("", "en", "en", Decoding(beam=2)), {}, {})
+    published(translator, tmp_path / "model", Card("", "en", "en", Decoding(beam=2)), {})
     lines = [*list(read_lines(toy / "source"))[:50], "", "owl " * 300]
     *outputs, blank, long = wordorder.load(tmp_path / "model").translate(lines, detokenize=False)
     assert sum(a == b for a, b in zip(outputs, read_lines(toy / "target"), strict=False)) > 35
@@ -145,11 +153,11 @@ def test_every_encoder_trains_and_decodes_in_a_translator_and_is_probed(toy, tmp
     lines = ["owl sees fox", "red fox hears old wren", "heron greets otter", "fox sees owl"]
     write_lines(tmp_path / "text", lines)
     sides, data = [toy / "subwords"] * 2, tmp_path / "pairs"
-    write_translation_examples([tmp_path / "text"] * 2, sides, data)
+    write_translation_examples(tmp_path / "text", tmp_path / "text", sides, data)
     settings = PLAN | {"steps": 40, "learning_rate": 0.03}
     job = fit_job(data, data, tmp_path / "nmt", **settings)
     train_translator(shape(layers=1, width=32, encoder=encoder), *sides, job)
-    publish(job.folder, tmp_path / "ready", Card("", "en", "en", Decoding(beam=2)), {}, {})
+    published(job.folder, tmp_path / "ready", Card("", "en", "en", Decoding(beam=2)), {})
     outputs = wordorder.load(tmp_path / "ready").translate(lines, detokenize=False)
     assert outputs[1:3] == lines[1:3]
     # The first line is the last one backwards, which two encoders cannot see.

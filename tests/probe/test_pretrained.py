@@ -13,12 +13,13 @@ from wordorder.probe.training import probe_checkpoint
 
 transformers = pytest.importorskip("transformers")
 pretrained = pytest.importorskip("wordorder.probe.pretrained")
+loader = pytest.importorskip("wordorder.nn.pretrained")
 
 
 @pytest.fixture(scope="module")
 def checkpoint(tmp_path_factory):
     root = tmp_path_factory.mktemp("hf")
-    pretrained.fetch_checkpoint(str(toy_checkpoint(root / "theirs")), root / "ours")
+    loader.fetch(str(toy_checkpoint(root / "theirs")), root / "ours")
     return root / "ours"
 
 
@@ -34,7 +35,7 @@ def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
 
     model = transformers.AutoModel.from_pretrained(checkpoint).eval()
     expected = model(torch.tensor([theirs["input_ids"]])).last_hidden_state
-    reader = pretrained.PretrainedReader(checkpoint / "text", checkpoint)
+    reader = pretrained.PretrainedReader(checkpoint)
     states = reader(torch.tensor([[*ours["source"], 0, 0]]))
     assert len(states) == 3
     torch.testing.assert_close(states[-1][:, :-2], expected, atol=1e-3, rtol=1e-3)
@@ -45,7 +46,7 @@ def test_every_word_keeps_a_state_however_odd_or_long(checkpoint):
     numbered = example(Instance(["\u200c", "[SEP]", "x" * 90, "y" * 90], Move(1, 0)), tokenizer)
     assert len(set(numbered["starts"])) == 4
     assert len(numbered["source"]) <= 64
-    assert numbered["source"].count(tokenizer.after[0]) == 1
+    assert numbered["source"].count(tokenizer.frame([]).after[0]) == 1
     with pytest.raises(UserError, match="100 tokens"):
         example(Instance(["a"] * 100, Move(1, 0)), tokenizer)
 
@@ -68,5 +69,5 @@ def test_only_the_twin_has_other_weights_than_the_checkpoint(toy, checkpoint, tm
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):
-    with pytest.raises(UserError, match=r"Cannot load the checkpoint.*probing\.pretrained"):
-        pretrained.fetch_checkpoint(str(tmp_path), tmp_path / "copy")
+    with pytest.raises(UserError, match=r"Cannot load the checkpoint.*Give a model"):
+        loader.fetch(str(tmp_path), tmp_path / "copy")

@@ -1,10 +1,16 @@
+import html
 import itertools
+import re
 
 import pytest
 
 from wordorder.config.sections import Study
 from wordorder.config.typed import structure
 from wordorder.metrics.labels import LABEL
+from wordorder.report import claims, schemes
+from wordorder.report.comparisons import comparisons
+from wordorder.report.contents import figure_titles
+from wordorder.report.render import render
 from wordorder.report.results import Results, Rows
 
 TEXT_METRICS = {"bleu": 1, "sacrebleu": 0.9, "ribes": 0.02, "ter": 2, "chrf": 1.5, "shifts": 30}
@@ -122,3 +128,37 @@ def whole():
         return make_results(made, **_tables(made))
 
     return make
+
+
+def plain(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+@pytest.fixture
+def summary():
+    """Render the page's opening. Give its `cautions`, and each topic's task and findings."""
+
+    def read(results):
+        given = {"comparisons": comparisons, "claims": claims, "schemes": schemes}
+        study, figures = results.study, figure_titles(results.study)
+        page = render("summary.html", study=study, results=results, figures=figures, **given)
+        cautions, *topics = re.split("<h3>", page)
+        return {"cautions": plain(cautions)} | {
+            title: list(map(plain, rest.split("<li>")))
+            for title, rest in (topic.split("</h3>") for topic in topics)
+        }
+
+    return read
+
+
+@pytest.fixture
+def reading():
+    """Give the line under a figure."""
+    from wordorder.report.render import _close_up, _environment
+
+    def read(figure, results):
+        source = '{% from "readings.html" import reading with context %}{{ reading(name) }}'
+        given = {"name": figure, "results": results, "claims": claims, "schemes": schemes}
+        return plain(_close_up(_environment().from_string(source).render(given) + " "))
+
+    return read

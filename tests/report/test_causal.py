@@ -3,9 +3,8 @@ import dataclasses
 import pytest
 
 from wordorder.components import ENCODERS
-from wordorder.report.prose.findings import headlines
-from wordorder.report.prose.opening import topics
-from wordorder.report.prose.terms import meaning
+from wordorder.report.contents import TEMPLATES
+from wordorder.report.headlines import headlines
 from wordorder.report.tables import translation, wrd
 
 
@@ -24,14 +23,15 @@ def test_the_tables_rank_causal_encoders_apart_and_say_why(made):
     assert [row["encoder"].text for row in causal] == ["rnn"]
     assert [row["encoder"].text for row in others if row["Both"].best] == ["san"]
     assert {row["system"].text for row in translation(made).rows if row["Both"].best} == {"san"}
-    for notes in (table.notes, translation(made).notes):
-        assert any(note.startswith("rnn is causal") and "next word" in note for note in notes)
+    for footnote in (table.footnote, translation(made).footnote):
+        assert "rnn is causal" in footnote
+        assert "next word" in footnote
 
 
-def test_the_findings_and_headlines_rank_causal_encoders_apart(made):
-    topic = next(topics(made))
-    assert "rnn is causal" in topic.task
-    assert topic.findings[:2] == [
+def test_the_findings_and_headlines_rank_causal_encoders_apart(made, summary):
+    task, *findings = summary(made)["What encoders know of word order"]
+    assert "rnn is causal" in task
+    assert findings[:2] == [
         "Causal encoders trained to find the move, on en-de/test: rnn finds 30.0% of the moves.",
         "Encoders trained to find the move, on en-de/test: san finds 20.0% of the moves and "
         "conv 10.0%.",
@@ -43,4 +43,5 @@ def test_the_findings_and_headlines_rank_causal_encoders_apart(made):
 
 
 def test_every_built_in_encoder_is_put_into_words():
-    assert all(meaning("probing", name) for name in ENCODERS.built_in)
+    systems = (TEMPLATES / "systems.txt").read_text()
+    assert all(f'"{name}": ' in systems for name in ENCODERS.built_in)

@@ -2,8 +2,7 @@ import dataclasses
 
 import pytest
 
-from wordorder.report.prose.claims import CLAIMS, verdict
-
+FIGURES = ["wrd-curves", "wrd-distances", "wrd-layers", "moved-word"]
 CHANCE = {"system": "chance", "value": 2.0}
 
 
@@ -43,19 +42,19 @@ def losses(**deltas):
         ("moved-word", losses(rnn=-5, san=-3, disan=-4), "Undecided"),
     ],
 )
-def test_a_figure_says_whether_the_papers_finding_holds(results, figure, tables, answer):
+def test_a_figure_says_whether_the_papers_finding_holds(results, reading, figure, tables, answer):
     def said(san):
         scores = [row for c in ("wrd", "nmt") for row in encoders(c, rnn=20, san=san, disan=20)]
-        return verdict(figure, results(wrd_scores=[CHANCE, *scores], **tables))
+        return reading(figure, results(wrd_scores=[CHANCE, *scores], **tables))
 
     assert answer in said(san=20)
     if figure != "moved-word":
         assert "Undecided" in said(san=2.5)
 
 
-def test_a_question_that_the_study_did_not_ask_gets_no_line(results, study):
-    assert not any(verdict(name, results(study(encoders=["rnn", "./conv.py"]))) for name in CLAIMS)
+def test_a_question_that_the_study_did_not_ask_gets_no_line(results, study, reading):
+    assert not any(reading(name, results(study(encoders=["rnn", "./conv.py"]))) for name in FIGURES)
     usual = study()
     probing = dataclasses.replace(usual.probing, conditions=["wrd", "untrained"])
     made = results(dataclasses.replace(usual, probing=probing))
-    assert [name for name in CLAIMS if verdict(name, made)] == ["wrd-curves"]
+    assert [name for name in FIGURES if reading(name, made)] == ["wrd-curves"]

@@ -8,11 +8,12 @@ import pytest
 
 from wordorder.report.latex import escape, write_latex
 from wordorder.report.results import Score
-from wordorder.report.table import MARKS, Cell, Table, cell
+from wordorder.report.table import Cell, Table, cell
 from wordorder.report.tables import TABLES
+from wordorder.report.terms import MARKS
 
 # The page of an ACL paper. Each table is measured in a box, and then set as running text.
-PREAMBLE = r"""\documentclass[11pt]{article}\usepackage{booktabs}
+PREAMBLE = r"""\documentclass[11pt]{article}\usepackage{adjustbox,booktabs}
 \textwidth=455pt \textheight=700pt \begin{document}"""
 USE = r"\sbox0{\input{%s}}\typeout{WIDTH \the\wd0}\input{%s}\clearpage"
 
@@ -51,7 +52,7 @@ def random_table(rng):
     return table
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX, with booktabs")
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX, with adjustbox and booktabs")
 def test_every_table_compiles_and_fits_the_page(whole, tmp_path):
     made, rng = whole(report={"papers": True}), random.Random(1)
     tables = [make(made) for make in TABLES.values()] + [random_table(rng) for _ in range(10)]

@@ -1,6 +1,6 @@
 import pytest
 
-from wordorder.report.prose import link_quality
+from wordorder.report.tables import alignment, reordering
 
 
 @pytest.mark.parametrize(
@@ -14,12 +14,12 @@ from wordorder.report.prose import link_quality
     ],
 )
 def test_the_caution_follows_the_policy(whole, il, said, unsaid):
-    note = link_quality.leak_note(whole(il=il))
+    note = reordering(whole(il=il)).footnote
     assert said in note
     assert unsaid not in note
 
 
-def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results):
+def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results, study, summary):
     there, back = {"source": "en", "target": "de"}, {"source": "de", "target": "en"}
     rates = {"aer": 40, "precision": 70, "recall": 50}
     scores = [there | {"system": "mine", "metric": k, "value": v} for k, v in rates.items()]
@@ -29,8 +29,10 @@ def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results):
         for system, value in zip(["mine", "human"], values, strict=True)
     ]
     tests = [there | {"metric": "ribes", "low": 0.1}, back | {"metric": "ribes"}]
-    found = results(alignment_scores=scores, alignment_tests=tests)
-    rate, german, english = link_quality.findings(found)
+    corpus = vars(study().corpora["en-de"]) | {"gold": {"files": ["a", "b"], "links": "c"}}
+    linked = study(corpora={"en-de": corpus}, probing=None)
+    found = results(linked, alignment_scores=scores, alignment_tests=tests)
+    _, rate, german, english = summary(found)["How good the word links are"]
     assert "mine has an AER of 40.0. People also drew 70% of its links, and it finds 50%" in rate
     assert (
         "German in English order has a RIBES of 0.900 under the aligner's links, and 0.700"
@@ -38,7 +40,7 @@ def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results):
     )
     assert "hides" in german
     assert english.endswith("not significant.")
-    cells = [[cell.text for cell in row.values()] for row in link_quality.table(found).rows]
+    cells = [[cell.text for cell in row.values()] for row in alignment(found).rows]
     assert cells == [
         ["mine", "40.0", "70.0", "50.0", "0.900", "0.810"],
         ["human", "0.700", "0.800"],

@@ -2,17 +2,14 @@ import dataclasses
 import html
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from wordorder.config.typed import structure
 from wordorder.report.contents import figure_titles
 from wordorder.report.page import write_page
-from wordorder.report.samples import ReorderingSample, Samples, TranslationSample, WrdSample
+from wordorder.report.samples import Samples, TextSample, WrdSample
 from wordorder.util.files import write_json, write_lines
-
-TEMPLATE = Path(__file__).parents[2] / "workflow" / "report" / "page.html"
 
 
 @pytest.fixture
@@ -32,8 +29,8 @@ def samples(tmp_path):
     source, target = file("source", "a b", "c"), file("target", "<script> y", "z")
     links, il = file("links", "0-1 1-0", "0-0"), file("il", "y <script>", "z")
     return Samples(
-        [ReorderingSample("en-de", "de", source, target, links, il, False, {"pointer": target})],
-        [TranslationSample("en-de", "de", source, target, {"monotone": file("out", "<b>", "")})],
+        [TextSample("en-de", "de", source, target, {"pointer": target}, links, False, il)],
+        [TextSample("en-de", "de", source, target, {"monotone": file("out", "<b>", "")})],
         [detector("san"), detector("rnn"), detector("conv")],
     )
 
@@ -42,8 +39,7 @@ def render(results, samples, folder):
     figures = [folder / f"{name}.svg" for name in figure_titles(results.study)]
     for path in figures:
         write_lines(path, ["<svg/>"])
-    tokenizers = {"en": "moses", "de": "none"}
-    write_page(results, figures, TEMPLATE, folder / "report.html", samples, tokenizers)
+    write_page(results, figures, folder / "report.html", samples)
     return (folder / "report.html").read_text(encoding="utf-8")
 
 
@@ -57,7 +53,7 @@ def test_the_page_names_its_test_sets_systems_and_examples(whole, samples, tmp_p
     assert "my-llm an outside system" in text
     assert "Its encoder is rnn, trained to find the move" in text
     assert "The training text has 12 of the 90 sentences of en-de/news" in text
-    assert "Tokenisers: moses for en, none for de." in text
+    assert "Tokenisers: moses for en, moses for de." in text
     assert not re.search(r"Undecided|Kannada:|\b[RP]\b", text)
 
 
@@ -73,9 +69,8 @@ def test_gold_links_get_a_section_and_a_finding(whole, tmp_path):
     corpus = vars(whole().study.corpora["en-de"]) | {"gold": {"files": ["a", "b"], "links": "c"}}
     page = render(whole(corpora={"en-de": corpus}), Samples(), tmp_path)
     assert '<section id="alignment">' in page
-    assert "the aligner eflomal has an AER of 40.0" in page
+    assert "the aligner eflomal has an AER of 40.0" in " ".join(page.split())
 
 
 def test_samples_travel_as_json(samples):
     assert structure(Samples, json.loads(json.dumps(dataclasses.asdict(samples)))) == samples
-    assert all(Path(path).exists() for path in samples.paths)

@@ -2,8 +2,6 @@ import pytest
 
 from wordorder.report.contents import figure_titles
 from wordorder.report.figures import wrd_positions, write_figures
-from wordorder.report.prose.opening import topics
-from wordorder.report.prose.positions import answer, caveat
 from wordorder.report.tables import wrd
 
 BOTH = {"rnn": 60, "san": 30, "san-rope": 40, "san-relative": 50, "san-causal": 55}
@@ -40,29 +38,34 @@ def made(study, results):
     return make
 
 
-def test_the_answer_names_the_best_scheme_with_its_rivals_and_their_sizes(made):
-    assert answer(made()) == (
+@pytest.fixture
+def answer(reading):
+    return lambda results: reading("wrd-positions", results)
+
+
+def test_the_answer_names_the_best_scheme_with_its_rivals_and_their_sizes(made, answer, summary):
+    assert answer(made()).startswith(
         "Of the position schemes, san-relative learns word order best: after 2.40M training tokens "
         "it finds 50.0% of the moves, against 40.0% for san-rope (not a significant difference), "
         "30.0% for the Transformer's sinusoids (san) and 60.0% for recurrence (rnn), which has "
         "1.05M parameters to its 0.72M."
     )
-    assert next(topics(made())).findings[0] == f"{answer(made())} {caveat(made())}"
+    assert summary(made())["What encoders know of word order"][1] == answer(made())
 
 
-def test_causal_schemes_are_compared_only_with_each_other(made):
+def test_causal_schemes_are_compared_only_with_each_other(made, answer):
     text = answer(made({"rnn": 60, "san": 30, "san-causal": 20, "san-causal-nopos": 25}))
     assert text.startswith("Of the causal position schemes, san-causal-nopos")
     assert "rnn" not in text
 
 
-def test_schemes_at_chance_are_not_ranked(made):
+def test_schemes_at_chance_are_not_ranked(made, answer):
     assert "cannot be ranked" in answer(made({"san": 4, "san-rope": 5}))
 
 
-def test_a_curve_that_still_rises_is_named_and_hatched(made):
-    assert "has not flattened for san (+3.0)." in caveat(made())
-    assert caveat(made({"san-rope": 9, "san-alibi": 9})).startswith("Every dev curve has flattened")
+def test_a_curve_that_still_rises_is_named_and_hatched(made, answer):
+    assert "has not flattened for san (+3.0)." in answer(made())
+    assert "Every dev curve has flattened" in answer(made({"san-rope": 9, "san-alibi": 9}))
     both_ways, causal = wrd_positions(made()).groups.values()
     assert list(both_ways) == ["rnn", "san-relative", "san-rope", "san"]
     assert list(causal) == ["san-causal"]
@@ -71,10 +74,10 @@ def test_a_curve_that_still_rises_is_named_and_hatched(made):
 
 
 def test_parameters_and_tokens_stand_beside_each_score(made, tmp_path):
-    assert wrd_positions(made()).groups["Seeing both ways"]["rnn"].facts == {
-        "parameters": "1.05M",
-        "tokens": "2.40M",
-    }
+    assert (
+        wrd_positions(made()).groups["Seeing both ways"]["rnn"].facts
+        == "1.05M parameters, 2.40M tokens"
+    )
     row = next(row for row in wrd(made()).rows if row["encoder"].text == "rnn")
     assert (row["parameters"].text, row["training tokens"].text) == ("1050000", "2400000")
     svg = tmp_path / "wrd-positions.svg"

@@ -1,7 +1,8 @@
 import pytest
 
 from wordorder.report.results import Score
-from wordorder.report.table import OUTSIDE, Cell, Table, cell, write_tsv
+from wordorder.report.table import Cell, Table, cell, write_tsv
+from wordorder.report.terms import OUTSIDE
 from wordorder.util.files import read_table
 
 

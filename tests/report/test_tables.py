@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from wordorder.report.prose.findings import headlines
-from wordorder.report.prose.opening import topics
+from wordorder.report.headlines import headlines
 from wordorder.report.results import Results
-from wordorder.report.table import AT_CHANCE, OUTSIDE, is_published
 from wordorder.report.tables import TABLES, paired_tests, smt, translation, wrd
+from wordorder.report.terms import AT_CHANCE, OUTSIDE, is_published
 
 GENERATED = [{"generate": 9}]
 
@@ -49,7 +48,7 @@ def test_an_encoder_at_chance_is_marked_and_never_best(results):
     table = wrd(results(wrd_scores=[{"system": "chance", "value": 2.0}, *rows]))
     assert [row["encoder"].remark for row in table.rows] == ["", AT_CHANCE, ""]
     assert not any(row["Both"].best for row in table.rows)
-    assert table.footnotes[-1].startswith("* ")
+    assert "* Its interval" in table.footnote
 
 
 @pytest.mark.parametrize(
@@ -82,7 +81,7 @@ def test_the_papers_figures_stand_beside_the_main_test_set_alone(whole):
     assert not any(is_published(column) for row in news for column in row)
 
 
-def test_a_system_is_set_against_the_wide_baseline_too(results):
+def test_a_system_is_set_against_the_wide_baseline_too(results, summary):
     label = {"study": "smt", "source": "en", "target": "de"}
     bleus = {"lexicalized": 20, "lexicalized-wide": 26, "guided": 25}
     scores = [
@@ -101,7 +100,7 @@ def test_a_system_is_set_against_the_wide_baseline_too(results):
     (headline,) = headlines(results(smt_scores=scores))  # a terminal reads no tests
     assert headline.endswith("guided 25.0, lexicalized-wide 26.0, lexicalized 20.0")
     found = Results(replace(found.study, reordering=None, probing=None), found.tables)
-    (finding,) = next(topics(found)).findings
+    _, finding = summary(found)["Phrase-based translation"]
     assert "Against 26.0 for lexicalized-wide" in finding
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from wordorder.config.sections import Language
-from wordorder.text.codes import base
 from wordorder.text.languages import resolved, token_limit, warn_if_unknown
+from wordorder.util.language_codes import base
 
 
 def implied(code, repair=True, **overrides):

@@ -41,7 +41,7 @@ def test_no_training_depends_on_the_search_the_report_the_metrics_or_another_stu
         packages = {path.relative_to(LIBRARY).parts[0] for path in modules_used(script)[1:]}
         assert "nn" in packages
         assert LIBRARY / "nn" / "search" / "beam.py" not in modules_used(script)
-        assert not packages & {"report", "metrics", "smt"}
+        assert not packages & {"report", "metrics", "lm"}
         assert not packages >= {"probe", "reorder"}
 
 

@@ -16,7 +16,7 @@ def test_a_run_killed_in_training_resumes_to_the_same_weights_and_scores(tmp_pat
         wait_for(process, lambda: list(tmp_path.glob("results/**/checkpoint.pt")))
     finally:
         kill(process)
-    assert list(tmp_path.glob(".snakemake/locks/*"))
+    assert list(tmp_path.glob(".snakemake/wordorder/runs/*"))
 
     def outcome():
         weights = next(tmp_path.glob("results/tiny/models/**/*.safetensors"))

@@ -14,15 +14,16 @@ from wordorder.util.parallel import available_cores
 
 TOY = """
 from types import SimpleNamespace
-from wordorder.config.sections import Resources as Limits
-STUDY = SimpleNamespace(resources=Limits(threads=1, gpus=1, model_mb=1, training_minutes=1))
-include: "{root}/workflow/rules/helpers/resources.smk"
-onstart: warn_of_missing_gpus()
+from wordorder.config.sections import Resources as Limits, Study, Text
+from wordorder.plan.resources import Needs
+from wordorder.runner.session import Session
+study = Study(name="a", corpora={}, models={}, text=Text(merges=0), resources=Limits(1, 1, 1, 1))
+Session(workflow, study, "results/a", [], lambda: None)
 rule all:
     input: "a", "b", "c"
 rule train:
-    output: touch("{{name,.}}")
-    resources: **TRAINING
+    output: touch("{name,.}")
+    resources: **Needs(study, []).training(lambda w: None)
 """
 
 
@@ -74,7 +75,7 @@ def test_only_a_long_training_and_the_jobs_that_apply_networks_take_a_card(tmp_p
 
 def toy_run(folder):
     """Run plain Snakemake with our resources, on three trainings that ask for a GPU each."""
-    (folder / "Snakefile").write_text(TOY.format(root=ROOT))
+    (folder / "Snakefile").write_text(TOY)
     command = [sys.executable, "-m", "snakemake", "--cores", "8"]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "workflow")}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
@@ -99,12 +100,11 @@ def test_a_job_takes_no_more_threads_than_the_machine_has_cores(tmp_path, monkey
     monkeypatch.setattr(torch, "set_num_threads", asked.append)
     monkeypatch.setattr("logging.getLogger", lambda *_: logging.Logger("job"))
     (tmp_path / ".part77.out").write_text("left by a killed job")
-    snakemake = SimpleNamespace(
-        rule="test", log=[tmp_path / "log"], output=[tmp_path / "out"], threads=512, resources={}
-    )
-    job = runpy.run_path(str(ROOT / "workflow" / "scripts" / "job.py"))["run_job"]
+    files = {"input": {}, "output": {tmp_path / "out": []}, "log": [tmp_path / "log"]}
+    snakemake = SimpleNamespace(rule="a", threads=512, resources={}, params={}, config={}, **files)
+    job = runpy.run_path(str(ROOT / "workflow" / "scripts" / "job.py"))["run"]
     script = {"__name__": "__main__", "snakemake": snakemake, "job": job}
-    exec("@job\ndef main(snakemake): pass", script)
+    exec("job(lambda: None)", script)
     monkeypatch.undo()
     assert asked == [available_cores()]
     assert [path.name for path in tmp_path.iterdir()] == ["log"]

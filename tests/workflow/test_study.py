@@ -47,14 +47,14 @@ CONFIG = changed(
 REPORT = {"collect_scores", "describe", "page", "report"}
 SCORING = {"score_text", *REPORT}
 ONE_ENCODER = {
-    *("train_translator", "translator_folder", "translate"),
-    *("train_detector", "detector_folder", "detect"),
+    *("train_translator", "model_folder", "translate"),
+    *("train_detector", "model_folder", "detect"),
     *("summarise_translation", "summarise_moved", "summarise_wrd"),
     *SCORING,
 }
-ONE_REORDERER = {"train_reorderer", "reorderer_folder", "reorder", "summarise_reordering", *SCORING}
+ONE_REORDERER = {"train_reorderer", "model_folder", "reorder", "summarise_reordering", *SCORING}
 PREORDERING = {
-    *("train_preorderer", "preorderer_folder", "preorder", "phrase_table", "moses_tables", "tune"),
+    *("train_preorderer", "model_folder", "preorder", "phrase_table", "moses_tables", "tune"),
     *("system_folder", "decode_and_reorder", "summarise_smt"),
     *("tune_guided", "predict_orders", "summarise_order"),
 }
@@ -420,3 +420,34 @@ def test_the_wheel_plans_the_demo_outside_the_checkout(study, tmp_path):
     output = start(tmp_path, "run", "-n", "--verbose", library=study.library).communicate()[0]
     assert str(study.library / "wordorder" / "_workflow" / "Snakefile") in output
     assert "train_detector" in jobs(output)
+
+
+def test_a_plain_copy_has_nothing_to_do(study, tmp_path):
+    subprocess.run(["cp", "-r", study.folder, tmp_path / "copy"], check=True)
+    assert not Study(tmp_path / "copy", study.library).would_run()
+
+
+def test_after_new_text_and_a_touch_of_every_file_all_that_follows_is_redone(study, tmp_path):
+    copy = study.copy(tmp_path)
+    for name in "my text.he", "my {1} text.kn":
+        write_lines(copy.folder / name, list(read_lines(copy.folder / name))[:250])
+    copy.run("corpus")
+    for path in copy.folder.rglob("*"):
+        os.utime(path)
+    rules = copy.would_run()
+    assert rules >= {"align"} | FROM_LINKS | ONE_REORDERER | ONE_ENCODER | PREORDERING
+    assert "split_corpus" not in rules
+
+
+def test_a_result_that_was_edited_is_made_again(study, tmp_path):
+    copy = study.copy(tmp_path)
+    write_lines(copy.results / "align/he-kn/train.links", ["0-0"])
+    assert "align" in copy.would_run()
+
+
+def test_a_new_setting_with_a_default_trains_nothing(study):
+    anchor = "    label_smoothing: float = 0\n"
+    with edited(
+        study.library / "wordorder/config/models.py", anchor, f"{anchor}    new: int = 3\n"
+    ):
+        assert not {rule for rule in study.would_run() if rule.startswith("train_")}

@@ -1,11 +1,13 @@
-"""A results folder that c2c9fac made carries on. released/ has its models and checkpoints."""
+"""Results folders that earlier releases made carry on. released/ has them."""
 
 import shutil
+import tarfile
 
 import yaml
 
+import wordorder
 from runs import RELEASED, run
-from wordorder.util.files import read_json
+from wordorder.util.files import read_json, read_lines
 
 CONFIG = yaml.safe_load((RELEASED / "study.yaml").read_text())
 
@@ -31,3 +33,33 @@ def test_no_network_is_trained_again(tmp_path):
             assert description["best_steps"] == [description["best_step"]] * len(
                 description["layers"]
             )
+
+
+def test_a_study_of_701e7eb_runs_again_with_its_networks_and_gives_the_same_outputs(tmp_path):
+    with tarfile.open(RELEASED.with_name("701e7eb.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    results = tmp_path / "results" / "released"
+
+    def outcome():
+        patterns = "models/**/*.safetensors", "predictions/**/*.txt", "predictions/**/*.y"
+        files = [results / "scores.tsv", *(f for each in patterns for f in results.glob(each))]
+        return {file: file.read_bytes() for file in files}
+
+    def check(system, method, text, expected, **options):
+        model = wordorder.load(results / "models" / system / "seed1")
+        outputs = getattr(model, method)(read_lines(results / text), **options)
+        place = results / "predictions" / system / "seed1"
+        assert list(map(str, outputs)) == list(read_lines(place / expected))
+
+    for system in "transformer", "pointer", "sorter":
+        options = {"constrained": system != "transformer"}
+        check(f"reordering/en-kn/en/{system}", "reorder", "il/en-kn/test.en", "test.txt", **options)
+    for system in "smt/en-kn/kn/guided", "smt/en-kn/kn/preorder+monotone", "probing/en-kn/kn/near":
+        check(system, "translate", "corpus/en-kn/raw/test.en", "test.detok.txt")
+    check("probing/en-kn/en/conv/nmt", "detect", "wrd/test.x", "test.y", tokenized=True)
+
+    before = outcome()
+    run(tmp_path, yaml.safe_load((tmp_path / "study.yaml").read_text()))
+    logs = [path.read_text() for path in results.glob("logs/train_*/*.log")]
+    assert ["Trained before" in log for log in logs] == [True] * 19
+    assert outcome() == before

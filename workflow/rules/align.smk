@@ -1,51 +1,39 @@
 # Word links, and the intermediate language that follows from them.
 
 
-include: "helpers/align.smk"
-
-
 rule fetch_aligner:
-    """Copy the aligner's checkpoint from the Hugging Face hub or from the user's folder."""
+    """Copy a Hugging Face checkpoint from the hub or from the user's folder."""
     input:
-        files=theirs(*checkpoint_files()),
+        files=users_inputs(aligner.checkpoint_files()),
     output:
-        checkpoint=directory(ALIGNER_CHECKPOINT),
-    log:
-        logs("fetch_aligner"),
-    benchmark:
-        benchmarks("fetch_aligner")
+        folder=directory(f"{OUT}/interim/aligner"),
     localrule: True
     conda:
         "../../envs/hf.yaml"
     resources:
         **needs(8000, minutes=120),
     params:
-        settings=plain(alignment=STUDY.alignment),
-        code=code("fetch_aligner"),
+        settings=plain(name=study.alignment.checkpoint),
     script:
-        "../scripts/fetch_aligner.py"
+        "../scripts/fetch_checkpoint.py"
 
 
 rule align:
     """Link the words of each pair of sentences."""
     input:
-        sources=lambda w: [text(w.corpus, split, languages(w.corpus)[0]) for split in SPLITS],
-        targets=lambda w: [text(w.corpus, split, languages(w.corpus)[1]) for split in SPLITS],
-        checkpoint=ALIGNER_CHECKPOINT if IS_NEURAL else [],
+        sources=lambda w: paths.texts(w.corpus, SPLITS, paths.languages(w.corpus)[0]),
+        targets=lambda w: paths.texts(w.corpus, SPLITS, paths.languages(w.corpus)[1]),
+        checkpoint=aligner.checkpoint,
     output:
         links=[f"{OUT}/align/{{corpus}}/{split}.links" for split in SPLITS],
-    log:
-        logs("align/{corpus}"),
-    benchmark:
-        benchmarks("align/{corpus}")
     conda:
-        aligner_env
-    threads: ALIGNER_THREADS
+        env("hf" if aligner.checkpoint else "text")
+    threads: LIMITS.threads if aligner.checkpoint else LIMITS.workers
     resources:
-        **aligner_needs(),
+        **needs.aligning(aligner.checkpoint),
     params:
-        settings=lambda w: plain(alignment=STUDY.alignment, apart=aligned_apart(w.corpus)),
-        code=code("align", aligner_files),
+        settings=lambda w: aligner.settings(w) | plain(apart=aligner.apart(w.corpus)),
+        code=hash_files(aligner.code_files()),
     script:
         "../scripts/align.py"
 
@@ -53,74 +41,42 @@ rule align:
 rule read_gold:
     """Check the human links, and truecase their sentences as the corpus's are."""
     input:
-        files=lambda w: theirs(*gold_files(w.corpus)),
-        truecasers=lambda w: [truecaser(w.corpus, lang) for lang in languages(w.corpus)],
+        files=lambda w: users_inputs(aligner.gold_files(w.corpus)),
+        truecasers=lambda w: [paths.truecaser(w.corpus, lang) for lang in paths.languages(w.corpus)],
     output:
-        rows=interim("{corpus}", "gold.tsv"),
-        texts=[gold("{corpus}", side) for side in ("source", "target")],
-        links=gold("{corpus}", "human.links"),
-    log:
-        logs("read_gold/{corpus}"),
-    benchmark:
-        benchmarks("read_gold/{corpus}")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
+        rows=paths.interim("{corpus}", "gold.tsv"),
+        texts=[paths.gold("{corpus}", side) for side in ("source", "target")],
+        links=paths.gold("{corpus}", "human.links"),
     params:
         settings=lambda w: plain(
-            gold=STUDY.gold[w.corpus], languages=list(map(STUDY.language, languages(w.corpus)))
+            gold=study.gold[w.corpus],
+            languages=list(map(study.language, paths.languages(w.corpus))),
         ),
-        code=code("read_gold"),
     script:
         "../scripts/read_gold.py"
 
 
-# In a run of its own: in that of `align`, they would change the links that the models train on.
-rule align_gold:
-    """Align the gold sentences together with the corpus, and keep only their links."""
+# The gold sentences get a run of their own, or they would change the links that models train on.
+use rule align as align_gold with:
     input:
-        sources=rules.align.input.sources if ALIGNER_LEARNS else [],
-        targets=rules.align.input.targets if ALIGNER_LEARNS else [],
-        source=gold("{corpus}", "source"),
-        target=gold("{corpus}", "target"),
-        checkpoint=ALIGNER_CHECKPOINT if IS_NEURAL else [],
+        sources=lambda w: aligner.gold_texts(w.corpus, 0),
+        targets=lambda w: aligner.gold_texts(w.corpus, 1),
+        checkpoint=aligner.checkpoint,
     output:
-        links=gold("{corpus}", "aligner.links"),
-    log:
-        logs("align_gold/{corpus}"),
-    benchmark:
-        benchmarks("align_gold/{corpus}")
-    conda:
-        aligner_env
-    threads: ALIGNER_THREADS
-    resources:
-        **aligner_needs(),
+        links=[paths.gold("{corpus}", "aligner.links")],
     params:
-        settings=plain(alignment=STUDY.alignment),
-        code=code("align_gold", aligner_files),
-    script:
-        "../scripts/align_gold.py"
+        settings=aligner.settings,
+        code=hash_files(aligner.code_files()),
 
 
 rule select_links:
     """Give a split its lines of the user's own links."""
     input:
         corpus=rules.split_corpus.input.train,
-        links=lambda w: as_input(CORPORA[w.corpus].links),
-        split=lambda w: rows(w.corpus, w.split),
+        links=lambda w: as_input(study.corpora[w.corpus].links),
+        split=lambda w: paths.rows(w.corpus, w.split),
     output:
-        links=f"{OUT}/align/{{corpus}}/{{split}}.supplied",
-    log:
-        logs("select_links/{corpus}.{split}"),
-    benchmark:
-        benchmarks("select_links/{corpus}.{split}")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
-    params:
-        code=code("select_links"),
+        supplied=f"{OUT}/align/{{corpus}}/{{split}}.supplied",
     script:
         "../scripts/select_links.py"
 
@@ -128,23 +84,16 @@ rule select_links:
 rule intermediate_language:
     """Put each target sentence's words into its source's order."""
     input:
-        sources=lambda w: [text(w.corpus, s, other_side(w.corpus, w.lang)) for s in SPLITS],
-        targets=rules.truecase.output.texts,
-        links=lambda w: [links(w.corpus, split) for split in SPLITS],
+        source=lambda w: paths.sources(w.corpus, SPLITS, w.lang),
+        target=rules.truecase.output.text,
+        links=lambda w: [paths.links(w.corpus, split) for split in SPLITS],
     output:
-        texts=[il("{corpus}", split, "{lang}") for split in SPLITS],
-        orders=[il("{corpus}", split, "{lang}.order") for split in SPLITS],
-        stats=[il("{corpus}", split, "{lang}.json") for split in SPLITS],
-    log:
-        logs("intermediate_language/{corpus}.{lang}"),
-    benchmark:
-        benchmarks("intermediate_language/{corpus}.{lang}")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
+        text=[paths.il("{corpus}", split, "{lang}") for split in SPLITS],
+        order=[paths.il("{corpus}", split, "{lang}.order") for split in SPLITS],
+        stats=[paths.il("{corpus}", split, "{lang}.json") for split in SPLITS],
     params:
-        settings=lambda w: plain(policy=STUDY.il, flip=flipped(w), seed=STUDY.data_seed),
-        code=code("intermediate_language"),
+        settings=lambda w: plain(
+            policy=study.il, flip=paths.flipped(w.corpus, w.lang), seed=study.data_seed
+        ),
     script:
         "../scripts/intermediate_language.py"

@@ -1,7 +1,7 @@
 # From the user's sources to tokenised, cleaned, truecased splits and their subwords.
 
 
-include: "helpers/corpus.smk"
+from wordorder.sources.locations import dataset_listing
 
 
 # Downloads lie outside the study's folder, so that studies share them. Their paths already
@@ -10,19 +10,14 @@ include: "helpers/corpus.smk"
 rule download:
     """Fetch a URL, or take it from the mirror."""
     output:
-        file="downloads/{key,[0-9a-f]+}/{file,[^/]+}",
+        target="downloads/{key,[0-9a-f]+}/{file,[^/]+}",
     log:
         "downloads/logs/{key}.{file}.log",
     localrule: True
-    conda:
-        "../../envs/text.yaml"
     resources:
         **needs(minutes=600),
     params:
-        settings=lambda w, output: plain(
-            url=DOWNLOADS[output[0]]["url"],
-            checksums={k: v for k, v in DOWNLOADS[output[0]].items() if k in ("sha256", "md5")},
-        ),
+        settings=lambda w, output: corpora.download_settings(output[0]),
     script:
         "../scripts/download.py"
 
@@ -34,8 +29,6 @@ rule download_dataset:
     log:
         "downloads/logs/{dataset}.{languages}.log",
     localrule: True
-    conda:
-        "../../envs/text.yaml"
     resources:
         **needs(minutes=600),
     params:
@@ -47,24 +40,13 @@ rule download_dataset:
 rule read_sources:
     """Concatenate sources of any format into rows of normalised text."""
     input:
-        files=lambda w: theirs(*located(w.corpus, w.part).files),
+        files=lambda w: users_inputs(corpora.located(w.corpus, w.part).files),
     output:
-        rows=interim("{corpus}", "raw/{part}.tsv"),
-    log:
-        logs("read_sources/{corpus}.{part}"),
-    benchmark:
-        benchmarks("read_sources/{corpus}.{part}")
-    conda:
-        "../../envs/text.yaml"
+        raw=paths.interim("{corpus}", "raw/{part}.tsv"),
     resources:
         **needs(2000, minutes_per_mb=0.1),
     params:
-        settings=lambda w: plain(
-            sources=located(w.corpus, w.part).sources,
-            languages=parts(w.corpus)[w.part][1],
-            pretokenised=w.part == "train" and bool(CORPORA[w.corpus].links),
-        ),
-        code=code("read_sources"),
+        settings=corpora.reading_settings,
     script:
         "../scripts/read_sources.py"
 
@@ -72,22 +54,15 @@ rule read_sources:
 rule tokenise:
     """Tokenise each side as its language asks."""
     input:
-        rows=rules.read_sources.output.rows,
-        models=lambda w: theirs(*(language.kytea_model for language in part_languages(w))),
+        rows=rules.read_sources.output.raw,
+        models=lambda w: users_inputs(each.kytea_model for each in corpora.part_languages(w)),
     output:
-        rows=interim("{corpus}", "tokenised/{part}.tsv"),
-    log:
-        logs("tokenise/{corpus}.{part}"),
-    benchmark:
-        benchmarks("tokenise/{corpus}.{part}")
-    conda:
-        "../../envs/text.yaml"
-    threads: POOL
+        tokenised=paths.interim("{corpus}", "tokenised/{part}.tsv"),
+    threads: LIMITS.workers
     resources:
         **needs(3000),
     params:
-        settings=lambda w: plain(languages=part_languages(w)),
-        code=code("tokenise"),
+        settings=lambda w: plain(languages=corpora.part_languages(w)),
     script:
         "../scripts/tokenise.py"
 
@@ -95,33 +70,18 @@ rule tokenise:
 rule split_corpus:
     """Drop unfit pairs, counting each reason, and draw the hold-out."""
     input:
-        train=interim("{corpus}", "tokenised/train.tsv"),
-        raw=interim("{corpus}", "raw/train.tsv"),
-        dev=lambda w: rows(w.corpus, "external-dev") if CORPORA[w.corpus].dev else [],
-        test=lambda w: rows(w.corpus, "external-test") if CORPORA[w.corpus].test else [],
+        train=paths.interim("{corpus}", "tokenised/train.tsv"),
+        raw=paths.interim("{corpus}", "raw/train.tsv"),
+        dev=lambda w: paths.rows(w.corpus, "external-dev") if study.corpora[w.corpus].dev else [],
+        test=lambda w: paths.rows(w.corpus, "external-test") if study.corpora[w.corpus].test else [],
     output:
-        train=rows("{corpus}", "train"),
-        dev=rows("{corpus}", "dev"),
-        test=rows("{corpus}", "test"),
-        raw=[interim("{corpus}", f"split/{split}.raw.tsv") for split in HOLDOUT],
+        splits=[paths.rows("{corpus}", split) for split in SPLITS],
+        raw_splits=[paths.interim("{corpus}", f"split/{split}.raw.tsv") for split in HOLDOUT],
         stats=f"{OUT}/corpus/{{corpus}}/stats.json",
-    log:
-        logs("split_corpus/{corpus}"),
-    benchmark:
-        benchmarks("split_corpus/{corpus}")
-    conda:
-        "../../envs/text.yaml"
     resources:
         **needs(mb_per_mb=1),
     params:
-        settings=lambda w: plain(
-            name=w.corpus,
-            cleaning=structure(Cleaning, STUDY.text),
-            holdout=CORPORA[w.corpus].holdout,
-            languages=list(map(STUDY.language, languages(w.corpus))),
-            seed=STUDY.data_seed,
-        ),
-        code=code("split_corpus"),
+        settings=corpora.split_settings,
     script:
         "../scripts/split_corpus.py"
 
@@ -129,26 +89,19 @@ rule split_corpus:
 rule truecase:
     """Learn each word's usual case from the training split, and write one side of every split."""
     input:
-        rows=[rows("{corpus}", split) for split in SPLITS],
-        raw=rules.split_corpus.output.raw,
+        rows=rules.split_corpus.output.splits,
+        raw=rules.split_corpus.output.raw_splits,
     output:
-        texts=[text("{corpus}", split, "{lang}") for split in SPLITS],
-        raw=[raw_text("{corpus}", split, "{lang}") for split in HOLDOUT],
-        truecaser=truecaser("{corpus}", "{lang}"),
-        pipeline=directory(pipeline("{corpus}", "{lang}")),
-        profile=profile("{corpus}", "{lang}"),
-    log:
-        logs("truecase/{corpus}.{lang}"),
-    benchmark:
-        benchmarks("truecase/{corpus}.{lang}")
-    conda:
-        "../../envs/text.yaml"
-    threads: POOL
+        text=paths.texts("{corpus}", SPLITS, "{lang}"),
+        raw_text=[paths.raw_text("{corpus}", split, "{lang}") for split in HOLDOUT],
+        truecaser=paths.truecaser("{corpus}", "{lang}"),
+        pipeline=directory(paths.pipeline("{corpus}", "{lang}")),
+        profile=paths.profile("{corpus}", "{lang}"),
+    threads: LIMITS.workers
     resources:
         **needs(mb_per_mb=4),
     params:
-        settings=side_settings,
-        code=code("truecase"),
+        settings=corpora.side_settings,
     script:
         "../scripts/truecase.py"
 
@@ -156,25 +109,18 @@ rule truecase:
 rule test_set:
     """Write one side of a dev or test set of the user's, truecased and raw."""
     input:
-        rows=rows("{corpus}", "{split}"),
-        raw=interim("{corpus}", "raw/{split}.tsv"),
-        truecaser=truecaser("{corpus}", "{lang}"),
+        rows=paths.rows("{corpus}", "{split}"),
+        raw=paths.interim("{corpus}", "raw/{split}.tsv"),
+        truecaser=paths.truecaser("{corpus}", "{lang}"),
     output:
-        text=text("{corpus}", "{split}", "{lang}"),
-        raw=raw_text("{corpus}", "{split}", "{lang}"),
-    log:
-        logs("test_set/{corpus}.{split}.{lang}"),
-    benchmark:
-        benchmarks("test_set/{corpus}.{split}.{lang}")
+        text=paths.text("{corpus}", "{split}", "{lang}"),
+        raw_text=paths.raw_text("{corpus}", "{split}", "{lang}"),
     wildcard_constraints:
-        split=one_of(OTHER_SETS),
-    conda:
-        "../../envs/text.yaml"
+        split=one_of(corpora.other_sets()),
     resources:
         **needs(mb_per_mb=20),
     params:
-        settings=side_settings,
-        code=code("test_set"),
+        settings=corpora.side_settings,
     script:
         "../scripts/test_set.py"
 
@@ -182,20 +128,10 @@ rule test_set:
 rule count_overlap:
     """Count a test set's sentences that the training text has too."""
     input:
-        rows=rows("{corpus}", "{split}"),
-        train=rows("{corpus}", "train"),
+        rows=paths.rows("{corpus}", "{split}"),
+        train=paths.rows("{corpus}", "train"),
     output:
-        stats=interim("{corpus}", "overlap/{split}.json"),
-    log:
-        logs("count_overlap/{corpus}.{split}"),
-    benchmark:
-        benchmarks("count_overlap/{corpus}.{split}")
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
-    params:
-        code=code("count_overlap"),
+        stats=paths.interim("{corpus}", "overlap/{split}.json"),
     script:
         "../scripts/count_overlap.py"
 
@@ -203,22 +139,15 @@ rule count_overlap:
 rule subwords:
     """Learn a language's BPE merges, and gather all that turns its text into a network's input."""
     input:
-        truecaser=truecaser("{corpus}", "{lang}"),
-        texts=[text("{corpus}", "train", "{lang}")],
+        truecaser=paths.truecaser("{corpus}", "{lang}"),
+        texts=[paths.text("{corpus}", "train", "{lang}")],
     output:
-        codes=interim("{corpus}", "codes.{lang}"),
-        subwords=directory(f"{OUT}/subwords/{{corpus}}/reordering/{{lang}}"),
-    log:
-        logs("subwords/{corpus}.{lang}"),
-    benchmark:
-        benchmarks("subwords/{corpus}.{lang}")
-    conda:
-        "../../envs/text.yaml"
-    threads: POOL
+        codes=paths.interim("{corpus}", "codes.{lang}"),
+        folder=directory(paths.subwords("{corpus}", "{lang}")),
+    threads: LIMITS.workers
     resources:
         **needs(mb_per_mb=8),
     params:
-        settings=lambda w: plain(language=STUDY.language(w.lang), merges=STUDY.text.merges),
-        code=code("subwords"),
+        settings=lambda w: plain(language=study.language(w.lang), merges=study.text.merges),
     script:
         "../scripts/subwords.py"

@@ -1,7 +1,7 @@
 # Word reordering detection: can a model tell which token was moved, and from where?
 
 
-include: "helpers/probe.smk"
+DETECTOR = paths.model("probing", "{corpus}", probing.language, "{system}/{condition}", "{seed}")
 
 
 wildcard_constraints:
@@ -11,28 +11,18 @@ wildcard_constraints:
 rule sample_wrd:
     """Move one token in sentences of a split of the first corpus."""
     input:
-        text=probing_text(FIRST, "{split}", "source"),
-        codes=lambda w: probing_codes(FIRST, "source") if PROBING.unit == "piece" else [],
+        text=probing.side(probing.first, "{split}", "source"),
+        codes=lambda w: (
+            probing.codes(probing.first, "source") if probing.section.unit == "piece" else []
+        ),
     output:
-        x=instances("{split}", "x"),
-        y=instances("{split}", "y"),
-        stats=instances("{split}", "json"),
-    log:
-        logs("sample_wrd/{split}"),
-    benchmark:
-        benchmarks("sample_wrd/{split}")
-    conda:
-        "../../envs/text.yaml"
+        x=probing.instances("{split}", "x"),
+        y=probing.instances("{split}", "y"),
+        stats=probing.instances("{split}", "json"),
     resources:
         **needs(2000, minutes=30),
     params:
-        settings=lambda w: plain(
-            count=instance_count(w.split),
-            language=STUDY.language(PROBED),
-            cleaning=Cleaning(STUDY.text.max_tokens),
-            seed=f"{STUDY.data_seed} {w.split}",
-        ),
-        code=code("sample_wrd"),
+        settings=probing.sampling_settings,
     script:
         "../scripts/sample_wrd.py"
 
@@ -40,19 +30,11 @@ rule sample_wrd:
 rule import_wrd:
     """Take a test set that the user has already."""
     input:
-        x=lambda w: as_input(PROBING.extra_tests[w.part].x),
-        y=lambda w: as_input(PROBING.extra_tests[w.part].y),
+        x=lambda w: as_input(probing.section.extra_tests[w.part].x),
+        y=lambda w: as_input(probing.section.extra_tests[w.part].y),
     output:
-        x=instances("extra-{part}", "x"),
-        y=instances("extra-{part}", "y"),
-    log:
-        logs("import_wrd/{part}"),
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
-    params:
-        code=code("import_wrd"),
+        new_x=probing.instances("extra-{part}", "x"),
+        new_y=probing.instances("extra-{part}", "y"),
     script:
         "../scripts/import_wrd.py"
 
@@ -60,69 +42,41 @@ rule import_wrd:
 rule wrd_examples:
     """Encode the training and dev instances in one corpus's subwords."""
     input:
-        xs=[instances(name, "x") for name in WRD_TRAINING_SETS],
-        ys=[instances(name, "y") for name in WRD_TRAINING_SETS],
-        subwords=lambda w: probing_subwords(w.corpus, "source"),
+        **probing.instance_files(["train", *probing.sets[:1]], suffix=""),
+        subwords=lambda w: probing.side_subwords(w.corpus, "source"),
     output:
-        examples=[directory(folder) for folder in wrd_examples("wrd/{corpus}")],
-    log:
-        logs("wrd_examples/{corpus}"),
-    benchmark:
-        benchmarks("wrd_examples/{corpus}")
-    conda:
-        "../../envs/text.yaml"
-    threads: POOL
+        folder=[directory(each) for each in paths.examples("wrd/{corpus}").values()],
+    threads: LIMITS.workers
     resources:
         **needs(2000, 2),
     params:
-        settings=lambda w: plain(unit=PROBING.unit),
-        code=code("wrd_examples"),
+        settings=lambda w: plain(unit=probing.section.unit),
     script:
         "../scripts/wrd_examples.py"
 
 
-rule fetch_checkpoint:
-    """Copy a Hugging Face checkpoint from the hub or from the user's folder."""
+use rule fetch_aligner as fetch_checkpoint with:
     input:
-        files=lambda w: theirs(
-            *sorted(str(p) for p in Path(CHECKPOINTS[w.system]).glob("*") if p.is_file())
-        ),
+        files=lambda w: users_inputs(files_in(probing.section.checkpoints[w.system])),
     output:
-        checkpoint=directory(f"{OUT}/interim/pretrained/{{system}}"),
-    log:
-        logs("fetch_checkpoint/{system}"),
-    benchmark:
-        benchmarks("fetch_checkpoint/{system}")
-    localrule: True
-    conda:
-        "../../envs/hf.yaml"
-    resources:
-        **needs(8000, minutes=120),
+        folder=directory(f"{OUT}/interim/pretrained/{{system}}"),
     params:
-        settings=lambda w: plain(name=CHECKPOINTS[w.system]),
-        code=code("fetch_checkpoint"),
-    script:
-        "../scripts/fetch_checkpoint.py"
+        settings=lambda w: plain(
+            name=probing.section.checkpoints[w.system], language=probing.language
+        ),
 
 
 rule pretrained_examples:
     """Encode the training and dev instances in a checkpoint's subwords."""
     input:
-        xs=[instances(name, "x") for name in WRD_TRAINING_SETS],
-        ys=[instances(name, "y") for name in WRD_TRAINING_SETS],
-        checkpoint=rules.fetch_checkpoint.output.checkpoint,
+        **probing.instance_files(["train", *probing.sets[:1]], suffix=""),
+        checkpoint=rules.fetch_checkpoint.output.folder,
     output:
-        examples=[directory(folder) for folder in wrd_examples("pretrained/{system}")],
-    log:
-        logs("pretrained_examples/{system}"),
-    benchmark:
-        benchmarks("pretrained_examples/{system}")
+        folder=[directory(each) for each in paths.examples("pretrained/{system}").values()],
     conda:
         "../../envs/hf.yaml"
     resources:
         **needs(3000),
-    params:
-        code=code("pretrained_examples"),
     script:
         "../scripts/pretrained_examples.py"
 
@@ -130,60 +84,35 @@ rule pretrained_examples:
 rule train_detector:
     """Train a detector with its encoder (wrd), or one on every layer of a frozen encoder."""
     input:
-        unpack(detector_inputs),
+        unpack(probing.detector_inputs),
     output:
-        network=directory(trained(detector("{corpus}", "{system}", "{condition}", "{seed}"))),
-    log:
-        logs("train_detector/{corpus}.{system}.{condition}.{seed}"),
-    benchmark:
-        benchmarks("train_detector/{corpus}.{system}.{condition}.{seed}")
+        folder=directory(paths.trained(DETECTOR)),
     priority: LONG
     conda:
-        detector_env
+        probing.env
     threads: LIMITS.threads
     resources:
-        **TRAINING,
+        **needs.training(probing.detector),
     params:
-        settings=detector_settings,
-        code=lambda w: this_detector(w).code(),
+        settings=probing.detector_settings,
+        code=lambda w: probing.detector(w).code(),
     script:
         "../scripts/train_detector.py"
-
-
-use rule reorderer_folder as detector_folder with:
-    input:
-        network=rules.train_detector.output.network,
-        profile=profile(FIRST, PROBED),
-        pipeline=lambda w: pipeline(FIRST, PROBED) if w.system in CHECKPOINTS else [],
-    output:
-        model=directory(detector("{corpus}", "{system}", "{condition}", "{seed}")),
-    log:
-        logs("detector_folder/{corpus}.{system}.{condition}.{seed}"),
-    params:
-        settings=lambda w: this_detector(w).folder_settings(),
-        code=code("model_folder"),
 
 
 rule detect:
     """Point at the moved token and its origin, in the dev set and every test set."""
     input:
-        model=rules.detector_folder.output.model,
-        xs=[instances(name, "x") for name in WRD_SETS],
+        model=DETECTOR,
+        xs=[probing.instances(name, "x") for name in probing.sets],
     output:
-        predictions=directory(
-            detector("{corpus}", "{system}", "{condition}", "{seed}", "predictions")
-        ),
-    log:
-        logs("detect/{corpus}.{system}.{condition}.{seed}"),
-    benchmark:
-        benchmarks("detect/{corpus}.{system}.{condition}.{seed}")
+        predictions=directory(paths.predictions(DETECTOR)),
     conda:
-        detector_env
+        probing.env
     threads: LIMITS.threads
     resources:
-        **DECODING,
+        **needs.decoding(),
     params:
-        settings=plain(sets=WRD_SETS),
-        code=code("detect"),
+        settings=plain(sets=probing.sets),
     script:
         "../scripts/detect.py"

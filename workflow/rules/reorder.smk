@@ -1,32 +1,30 @@
 # The reordering study: how well can a model turn IL back into the real sentence?
 
 
-include: "helpers/reorder.smk"
+REORDERER = paths.model("reordering", "{corpus}", "{lang}", "{system}", "{seed}")
 
 
 rule reordering_examples:
     """Encode IL and the real sentences, for one kind of network."""
     input:
-        texts=[text("{corpus}", split, "{lang}") for split in ("train", "dev")],
-        orders=[il("{corpus}", split, "{lang}.order") for split in ("train", "dev")],
-        subwords=rules.subwords.output.subwords,
+        text=paths.texts("{corpus}", FITTED, "{lang}"),
+        orders=[paths.il("{corpus}", split, "{lang}.order") for split in FITTED],
+        subwords=rules.subwords.output.folder,
     output:
-        examples=[
-            directory(reordering_data("{corpus}", "{lang}", "{system}")[split])
-            for split in ("train", "dev")
+        folder=[
+            directory(each)
+            for each in paths.examples("reordering/{corpus}/{lang}/{system}").values()
         ],
-    log:
-        logs("reordering_examples/{corpus}.{lang}.{system}"),
-    benchmark:
-        benchmarks("reordering_examples/{corpus}.{lang}.{system}")
     conda:
-        examples_env
-    threads: POOL
+        reorderers.examples_env
+    threads: LIMITS.workers
     resources:
         **needs(2000, 2),
     params:
-        settings=lambda w: plain(reorderer=examples_of(w).reference, to_il=w.system == PREORDER),
-        code=code("reordering_examples", lambda w: examples_of(w).files("example")),
+        settings=lambda w: plain(
+            reorderer=reorderers.component(w.system).reference, to_il=w.system == PREORDER
+        ),
+        code=lambda w: hash_files(reorderers.component(w.system).files("example")),
     script:
         "../scripts/reordering_examples.py"
 
@@ -34,65 +32,51 @@ rule reordering_examples:
 rule train_reorderer:
     """Train a network to turn IL into the real sentence."""
     input:
-        **reordering_data("{corpus}", "{lang}", "{system}"),
+        **reorderers.data("{corpus}", "{lang}", "{system}"),
     output:
-        network=directory(trained(reorderer("{corpus}", "{lang}", "{system}", "{seed}"))),
-    log:
-        logs("train_reorderer/{corpus}.{lang}.{system}.{seed}"),
-    benchmark:
-        benchmarks("train_reorderer/{corpus}.{lang}.{system}.{seed}")
+        folder=directory(paths.trained(REORDERER)),
     priority: LONG
     conda:
         "../../envs/torch.yaml"
     threads: LIMITS.threads
     resources:
-        **TRAINING,
+        **needs.training(reorderers.reorderer),
     params:
-        settings=lambda w: this_reorderer(w).settings(reorderer=COMPONENTS[w.system].reference),
-        code=lambda w: this_reorderer(w).code(),
+        settings=lambda w: reorderers.reorderer(w).settings(),
+        code=lambda w: reorderers.reorderer(w).code(),
     script:
         "../scripts/train_reorderer.py"
-
-
-rule reorderer_folder:
-    """Give a network its model folder, which says what it is and how it is searched."""
-    input:
-        network=lambda w: trained(this_reorderer(w).folder),
-        profile=profile("{corpus}", "{lang}"),
-    output:
-        model=directory(reorderer("{corpus}", "{lang}", "{system}", "{seed}")),
-    log:
-        logs("reorderer_folder/{corpus}.{lang}.{system}.{seed}"),
-    localrule: True
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
-    params:
-        settings=lambda w: this_reorderer(w).folder_settings(),
-        code=code("model_folder"),
-    script:
-        "../scripts/model_folder.py"
 
 
 rule reorder:
     """Reorder the IL of the hold-out."""
     input:
-        model=rules.reorderer_folder.output.model,
-        texts=[il("{corpus}", split, "{lang}") for split in HOLDOUT],
+        model=REORDERER,
+        texts=[paths.il("{corpus}", split, "{lang}") for split in HOLDOUT],
     output:
-        predictions=directory(predictions("reordering", "{corpus}", "{lang}", "{system}", "{seed}")),
-    log:
-        logs("reorder/{corpus}.{lang}.{system}.{seed}"),
-    benchmark:
-        benchmarks("reorder/{corpus}.{lang}.{system}.{seed}")
+        predictions=directory(paths.predictions(REORDERER)),
     conda:
         "../../envs/torch.yaml"
     threads: LIMITS.threads
     resources:
-        **DECODING,
+        **needs.decoding(),
     params:
-        settings=lambda w: plain(sets=HOLDOUT, constrained=REORDERING_SYSTEMS[w.system].constrained),
-        code=code("reorder", lambda w: search_files(COMPONENTS[w.system])),
+        settings=lambda w: plain(sets=HOLDOUT, constrained=reorderers.systems[w.system].constrained),
+        code=lambda w: hash_files(reorderers.search_files(w.system)),
     script:
         "../scripts/reorder.py"
+
+
+rule model_folder:
+    """Give any network its model folder. As a job of its own, it lets a beam change for free."""
+    input:
+        unpack(lambda w: scoring.model_folders[w.model].parts),
+    output:
+        folder=directory(f"{OUT}/models/{{model}}"),
+    wildcard_constraints:
+        model=one_of(scoring.model_folders),
+    localrule: True
+    params:
+        settings=lambda w: scoring.model_folders[w.model].folder_settings(),
+    script:
+        "../scripts/model_folder.py"

@@ -1,7 +1,8 @@
 # scores.tsv, the papers' tables and figures, and the page that shows them.
 
 
-include: "helpers/report.smk"
+from wordorder.plan.report import DESCRIBED
+from wordorder.report.contents import TEMPLATES, figure_titles, table_titles
 
 
 report: "../report/workflow.rst"
@@ -10,18 +11,10 @@ report: "../report/workflow.rst"
 rule collect_scores:
     """Join every study's scores in one table."""
     input:
-        tables=list(SCORED),
+        tables=list(scoring.scored()),
     output:
         scores=f"{OUT}/scores.tsv",
-    log:
-        logs("collect_scores"),
     localrule: True
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
-    params:
-        code=code("collect_scores"),
     script:
         "../scripts/collect_scores.py"
 
@@ -29,30 +22,20 @@ rule collect_scores:
 rule describe:
     """Tabulate the lines read and kept, the networks, the inputs' checksums and the signatures."""
     input:
-        corpus=list(corpus_counts()),
-        il=list(il_counts()),
-        models=list(MODELS),
-        files=theirs(*input_files()),
-        statistics=[folder for study in STUDIES for folder in statistics(study)],
+        corpus_counts=list(reporting.corpus_counts()),
+        il_counts=list(reporting.il_counts()),
+        folders=[network.folder for network in scoring.networks],
+        files=users_inputs(reporting.input_files()),
+        statistics=[folder for name in scoring.studies for folder in scoring.statistics(name)],
     output:
-        **{
-            name: table(name)
-            for name in ("corpus", "il", "models", "training", "inputs", "signatures")
-        },
-    log:
-        logs("describe"),
-    conda:
-        "../../envs/text.yaml"
-    resources:
-        **needs(),
+        **{name: paths.table(name) for name in DESCRIBED},
     params:
         settings=plain(
-            corpus=list(corpus_counts().values()),
-            il=list(il_counts().values()),
-            models=[network.label for network in MODELS.values()],
-            files=input_files(),
+            corpus_labels=list(reporting.corpus_counts().values()),
+            il_labels=list(reporting.il_counts().values()),
+            labels=[network.label for network in scoring.networks],
+            input_files=reporting.input_files(),
         ),
-        code=code("describe"),
     script:
         "../scripts/describe.py"
 
@@ -60,26 +43,27 @@ rule describe:
 rule page:
     """Write the tables for readers, draw the figures, and put everything on one page."""
     input:
-        tables=[*RESULTS, *rules.describe.output],
-        template=ROOT / "workflow" / "report" / "page.html",
-        parts=sorted(p for p in (ROOT / "workflow" / "report").iterdir() if p.suffix != ".rst"),
+        scores=[path for _, each in scoring.summaries() for path in scoring.tables(each).values()],
+        counts=rules.describe.output,
     output:
-        page=shown([f"{OUT}/report.html"], "page", "Report")[0],
-        tsv=shown(map(table, table_titles(STUDY)), "table", "Tables"),
-        latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(STUDY)],
-        svg=shown(
-            [f"{OUT}/figures/{name}.svg" for name in figure_titles(STUDY)], "figure", "Figures"
+        page=report(f"{OUT}/report.html", "../report/page.rst", "Report"),
+        tsv=report(
+            [paths.table(name) for name in table_titles(study)], "../report/table.rst", "Tables"
         ),
-        pdf=[f"{OUT}/figures/{name}.pdf" for name in figure_titles(STUDY)],
-    log:
-        logs("page"),
+        latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(study)],
+        svg=report(
+            [f"{OUT}/figures/{name}.svg" for name in figure_titles(study)],
+            "../report/figure.rst",
+            "Figures",
+        ),
+        pdf=[f"{OUT}/figures/{name}.pdf" for name in figure_titles(study)],
     localrule: True
     conda:
         "../../envs/report.yaml"
-    resources:
-        **needs(),
     params:
-        settings=plain(study=replace(STUDY, resources=None, mirror=None), samples=samples()),
-        code=code("page"),
+        settings=plain(
+            study=replace(study, resources=None, mirror=None), samples=reporting.samples()
+        ),
+        code=hash_files(TEMPLATES.iterdir()),
     script:
         "../scripts/page.py"

@@ -42,8 +42,7 @@ properties:
         properties:
           max_length:
             description: The most words on either side of a phrase pair.
-            type: integer
-            minimum: 1
+            $ref: "#/$defs/count"
             maximum: 7
           max_translations:
             description: A source phrase keeps this many entries; `null` keeps all.
@@ -56,8 +55,7 @@ properties:
         properties:
           order:
             description: The longest n-gram.
-            type: integer
-            minimum: 1
+            $ref: "#/$defs/count"
           text:
             description: Under a language's code, sources of monolingual text to add to the corpus's.
             type: object
@@ -78,21 +76,17 @@ properties:
         properties:
           distortion_limit:
             description: The longest jump of `lexicalized`.
-            type: integer
-            minimum: 0
+            $ref: "#/$defs/whole"
             maximum: 60
           stack_size:
             description: Hypotheses kept for each number of translated words.
-            type: integer
-            minimum: 1
+            $ref: "#/$defs/count"
           table_limit:
             description: Translations tried for each source phrase.
-            type: integer
-            minimum: 1
+            $ref: "#/$defs/count"
       wide_limit:
         description: The longest jump of `lexicalized-wide` and `guided`.
-        type: integer
-        minimum: 0
+        $ref: "#/$defs/whole"
         maximum: 60
       order_cost:
         description: What `guided` pays for each pair of words that it orders against the pairwise model. That is 1 − 2p, or the log-odds against.
@@ -104,12 +98,10 @@ properties:
         properties:
           iterations:
             description: The most decodings of dev. The first has Moses' default weights.
-            type: integer
-            minimum: 1
+            $ref: "#/$defs/count"
           nbest:
             description: Translations kept of each sentence in each iteration.
-            type: integer
-            minimum: 1
+            $ref: "#/$defs/count"
   probing:
     description: The probing study. Its first corpus supplies the WRD instances.
     type: object
@@ -213,8 +205,7 @@ properties:
         type: boolean
       merges:
         description: The number of BPE merges.
-        type: integer
-        minimum: 0
+        $ref: "#/$defs/whole"
       repair:
         description: Mend what the original tokenisers and truecaser do to marks, numbers and quotes. The papers' presets turn it off.
         type: boolean
@@ -287,12 +278,10 @@ properties:
         type: [boolean, "null"]
   resamples:
     description: Bootstrap resamples for each interval and paired test.
-    type: integer
-    minimum: 1
+    $ref: "#/$defs/count"
   data_seed:
     description: Seeds the hold-out, generated text, the IL's shuffles and WRD instances.
-    type: integer
-    minimum: 0
+    $ref: "#/$defs/whole"
   seeds:
     description: Every model is trained once for each. Seeds initialisation, batches, dropout and tuning.
     type: array
@@ -306,33 +295,27 @@ properties:
     properties:
       threads:
         description: CPU threads for each job that runs a network.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       workers:
         description: Processes for each job that streams text, or decodes with a phrase-based system.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       gpus:
         description: >-
           GPUs to ask a cluster for, for each training; several share each update between them.
           A job that finds a GPU uses it even at 0, unless it is too brief to gain by it.
-        type: integer
-        minimum: 0
+        $ref: "#/$defs/whole"
       cuda_graphs:
         description: On a GPU, compile the layers and replay each step as CUDA graphs.
         type: boolean
       model_mb:
         description: Main memory for each process that runs a network, apart from its data.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       training_minutes:
         description: The time limit of a training's first try. A retry resumes, and gets longer.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       max_minutes:
         description: No job asks for more time than this, the partition's limit.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
   mirror:
     description: >-
       A folder that is searched, by file name and checksum, before any download. The environment
@@ -458,8 +441,7 @@ $defs:
         pattern: '^[^/\s]+$'
       generate:
         description: This many English-Kannada pairs from the demo's grammar.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       sha256:
         description: The download's SHA-256 checksum, as 64 hexadecimal digits in quotes.
         type: string
@@ -516,16 +498,14 @@ $defs:
         $ref: "#/$defs/encoder"
       layers:
         description: Layers of the encoder, and of the decoder if there is one.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       width:
         description: The size of a hidden state.
         type: integer
         minimum: 2
       feed_forward:
         description: The inner size of the feed-forward sublayer.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       heads:
         description: Attention heads; an even number that divides the width.
         type: integer
@@ -544,19 +524,16 @@ $defs:
         $ref: "#/$defs/share"
       steps:
         description: The most updates to train for.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       batch_size:
         description: The size of a batch, in `batch_unit`.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       batch_unit:
         description: Tokens are counted on the longer side, with padding.
         enum: [tokens, sentences]
       accumulate:
         description: Batches in each update.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       learning_rate:
         description: AdamW's rate at the end of the warm-up.
         type: number
@@ -578,24 +555,26 @@ $defs:
         minimum: 0
       validate_every:
         description: Steps between validations on dev.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       patience:
         description: Stop after this many validations without a gain; 0 for never.
-        type: integer
-        minimum: 0
+        $ref: "#/$defs/whole"
       average:
         description: Average the weights of this many last validations; 1 keeps the best instead. A frozen encoder's detectors each take those that end at their own best.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       beam:
         description: The beam of the search. Changing it retrains nothing.
-        type: integer
-        minimum: 1
+        $ref: "#/$defs/count"
       length_penalty:
         description: The exponent of a translation model's length penalty. Changing it retrains nothing.
         type: number
         minimum: 0
+  count:
+    type: integer
+    minimum: 1
+  whole:
+    type: integer
+    minimum: 0
   share:
     type: number
     minimum: 0

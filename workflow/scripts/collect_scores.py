@@ -1,7 +1,4 @@
-from job import Job, run_job
+from job import run
 from wordorder.metrics.collection import collect_scores
 
-
-@run_job
-def main(job: Job) -> None:
-    collect_scores(job.inputs("tables"), job.output("scores"))
+run(collect_scores)

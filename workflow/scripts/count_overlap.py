@@ -1,7 +1,4 @@
-from job import Job, run_job
+from job import run
 from wordorder.corpus.sets import count_overlap
 
-
-@run_job
-def main(job: Job) -> None:
-    count_overlap(job.input("rows"), job.input("train"), job.output("stats"))
+run(count_overlap)

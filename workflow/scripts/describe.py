@@ -1,18 +1,11 @@
-from job import Job, run_job
-from wordorder.metrics.labels import Label
+from job import run
 from wordorder.metrics.runs import write_signatures
-from wordorder.report.records import describe_corpora, describe_il, describe_inputs, describe_models
+from wordorder.report import records
 
-
-@run_job
-def main(job: Job) -> None:
-    describe_corpora(job.inputs("corpus"), job.setting("corpus", list[Label]), job.output("corpus"))
-    describe_il(job.inputs("il"), job.setting("il", list[Label]), job.output("il"))
-    describe_models(
-        job.inputs("models"),
-        job.setting("models", list[Label]),
-        job.output("models"),
-        job.output("training"),
-    )
-    describe_inputs(job.setting("files", list[str]), job.output("inputs"))
-    write_signatures(job.inputs("statistics"), job.output("signatures"))
+run(
+    records.describe_corpora,
+    records.describe_il,
+    records.describe_models,
+    records.describe_inputs,
+    write_signatures,
+)

@@ -1,9 +1,14 @@
-from job import Job, run_job
+from collections.abc import Mapping
+from pathlib import Path
+
+from job import run
 from wordorder.nn.device import own_device
 from wordorder.probe.detection import load_detector
 
 
-@run_job
-def main(job: Job) -> None:
+def main(model: Path, xs: Mapping[str, Path], predictions: Path) -> None:
     with own_device() as device:
-        load_detector(job.input("model"), device).predict(job.sets("xs"), job.output("predictions"))
+        load_detector(model, device).predict(xs, predictions)
+
+
+run(main)

@@ -1,8 +1,4 @@
-from job import Job, run_job
+from job import run
 from wordorder.sources.download import fetch
 
-
-@run_job
-def main(job: Job) -> None:
-    checksums = job.setting("checksums", dict[str, str])
-    fetch(job.setting("url", str), job.output("file"), checksums, job.mirror)
+run(fetch)

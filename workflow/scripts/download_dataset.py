@@ -1,10 +1,12 @@
-from job import Job, run_job
+from pathlib import Path
+
+from job import Job, run
 from wordorder.sources.mtdata import fetch_dataset
 from wordorder.util.files import write_json
 
 
-@run_job
-def main(job: Job) -> None:
-    listing, languages = job.output("listing"), job.setting("languages", list[str])
-    sources = fetch_dataset(job.setting("dataset", str), languages, listing.parent, job.mirror)
-    write_json(listing, sources)
+def main(job: Job, listing: Path) -> None:
+    write_json(listing, job.call(fetch_dataset, folder=listing.parent))
+
+
+run(main)

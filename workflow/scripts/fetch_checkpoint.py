@@ -1,9 +1,11 @@
-from job import Job, run_job
+from job import Job, run
 
 
-@run_job
 def main(job: Job) -> None:
     # Imported here, so that a missing extra is reported as any other fault of the user's is.
-    from wordorder.probe.pretrained import fetch_checkpoint
+    from wordorder.nn.pretrained import fetch
 
-    fetch_checkpoint(job.setting("name", str), job.output("checkpoint"))
+    job.call(fetch)
+
+
+run(main)

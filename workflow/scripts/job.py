@@ -1,11 +1,17 @@
-"""What every script shares: a typed view of its rule, its log and its threads."""
+"""What every script shares: it calls library functions with its rule's files and settings.
 
+A parameter gets the input, output or setting of its own name, as the type that it is annotated
+with. `workers` is the job's threads, and `job` the `Job`.
+"""
+
+import dataclasses
 import gc
+import inspect
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
 from wordorder.components import blaming_components
 from wordorder.config.typed import structure
@@ -14,67 +20,64 @@ from wordorder.util.gpus import claiming
 from wordorder.util.job_log import logging_to
 from wordorder.util.parallel import available_cores
 
-Value = TypeVar("Value")
+Result = TypeVar("Result")
 
 # Imports make objects that last, and collecting among them takes much of a short job's time.
 gc.disable()
 
 
 class Job:
-    """A rule's files and settings, each by its name and with its type."""
-
     def __init__(self, snakemake: Any) -> None:
-        self._snakemake = snakemake
-        self.threads: int = snakemake.threads
+        named = [*snakemake.input.items(), *snakemake.output.items()]
+        self.files = {n: list(map(Path, [f] if isinstance(f, str) else f)) for n, f in named}
+        self._settings = snakemake.params.get("settings", {})
+        # These are no settings, since changing them should rerun nothing.
+        self._context = {
+            "job": self,
+            "workers": snakemake.threads,
+            "gpus": snakemake.resources.get("gpu"),
+            "capture": bool(snakemake.resources.get("cuda_graphs")),
+            "mirror": snakemake.config.get("mirror") or os.environ.get("WORDORDER_MIRROR"),
+        }
 
-    def input(self, name: str) -> Path:
-        return Path(self._snakemake.input[name])
+    def _as(self, kind: Any, files: list[Path]) -> object:
+        """Give a list, or a mapping from the names in the setting `sets`, or else one file."""
+        if get_origin(kind) is Mapping:
+            return dict(zip(self._settings["sets"], files, strict=True))
+        if get_origin(kind) is Sequence:
+            return files
+        return files[0] if files else None
 
-    def optional_input(self, name: str) -> Path | None:
-        return next(iter(self.inputs(name)), None)
+    def call(self, function: Callable[..., Result], **given: object) -> Result:
+        """Call a function or a dataclass, with these arguments and the rest from the rule."""
+        for name, parameter in inspect.signature(function).parameters.items():
+            kind = parameter.annotation
+            if name in given:
+                continue
+            if name in self._settings:
+                given[name] = structure(kind, self._settings[name])
+            elif name in self.files:
+                given[name] = self._as(kind, self.files[name])
+            elif name in self._context:
+                given[name] = self._context[name]
+            elif isinstance(kind, type) and dataclasses.is_dataclass(kind):
+                given[name] = self.call(kind)
+        return function(**given)
 
-    def inputs(self, name: str) -> list[Path]:
-        return _paths(self._snakemake.input.get(name, []))
-
-    def sets(self, name: str) -> dict[str, Path]:
-        """Return a list of inputs under the names that the setting `sets` gives them."""
-        return dict(zip(self.setting("sets", list[str]), self.inputs(name), strict=True))
-
-    def output(self, name: str) -> Path:
-        return Path(self._snakemake.output[name])
-
-    def outputs(self, name: str) -> list[Path]:
-        return _paths(self._snakemake.output[name])
-
-    def setting(self, name: str, kind: type[Value]) -> Value:
-        return structure(kind, self._snakemake.params.settings[name])
-
-    # The rest are no settings, since changing them should rerun nothing.
-
-    @property
-    def gpus(self) -> int:
-        return self._snakemake.resources.gpu
-
-    @property
-    def cuda_graphs(self) -> bool:
-        return bool(self._snakemake.resources.cuda_graphs)
-
-    @property
-    def mirror(self) -> str | None:
-        return self._snakemake.config.get("mirror") or os.environ.get("WORDORDER_MIRROR")
-
-
-def _paths(files: Any) -> list[Path]:
-    return [Path(files)] if isinstance(files, str) else list(map(Path, files))
+    def each(self, function: Callable[..., object], *names: str, **given: object) -> None:
+        """Call a function once for each position in these lists of files, or just once."""
+        for files in zip(*map(self.files.__getitem__, names), strict=True) if names else [()]:
+            self.call(function, **dict(zip(names, files, strict=True)), **given)
 
 
-def run_job(main: Callable[[Job], None]) -> None:
-    """Run the decorated function as the rule's job, unless its script is merely being imported."""
+def run(*steps: Callable[..., object], each: Sequence[str] = ()) -> None:
+    """Call functions as the rule's job, unless its script is merely being imported."""
     gc.freeze()
     gc.enable()
-    if main.__module__ != "__main__":
+    script = sys._getframe(1).f_globals
+    if script["__name__"] != "__main__":
         return
-    snakemake = main.__globals__["snakemake"]
+    snakemake = script["snakemake"]
     if "torch" in sys.modules:
         # Threads beyond the real cores only wait for each other.
         sys.modules["torch"].set_num_threads(min(snakemake.threads, available_cores()))
@@ -82,5 +85,6 @@ def run_job(main: Callable[[Job], None]) -> None:
     with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components(), claim:
         for output in snakemake.output:
             remove_leftovers(output)
-        main(Job(snakemake))
+        for step in steps:
+            Job(snakemake).each(step, *each)
     gc.freeze()

@@ -1,7 +1,4 @@
-from job import Job, run_job
+from job import run
 from wordorder.probe.sampling import move_one_word
 
-
-@run_job
-def main(job: Job) -> None:
-    move_one_word(job.input("text"), job.output("text"), job.setting("seed", int))
+run(move_one_word)

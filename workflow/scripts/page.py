@@ -1,22 +1,18 @@
-from job import Job, run_job
+from collections.abc import Sequence
+from pathlib import Path
+
+from job import Job, run
 from wordorder.config.sections import Study
 from wordorder.report.figures import write_figures
 from wordorder.report.page import write_page
 from wordorder.report.results import Results
-from wordorder.report.samples import Samples
 from wordorder.report.tables import write_tables
-from wordorder.text.languages import resolved
 
 
-@run_job
-def main(job: Job) -> None:
-    study = job.setting("study", Study)
-    results = Results.load(study, job.inputs("tables"))
-    write_tables(results, job.outputs("tsv"), job.outputs("latex"))
-    write_figures(results, job.outputs("svg"), job.outputs("pdf"))
-    codes = (code for corpus in study.corpora.values() for code in corpus.languages)
-    tokenizers = {code: str(resolved(study.language(code)).tokenizer) for code in codes}
-    samples = job.setting("samples", Samples)
-    write_page(
-        results, job.outputs("svg"), job.input("template"), job.output("page"), samples, tokenizers
-    )
+def main(job: Job, study: Study, scores: Sequence[Path], counts: Sequence[Path]) -> None:
+    results = Results.load(study, [*scores, *counts])
+    for write in write_tables, write_figures, write_page:
+        job.call(write, results=results)
+
+
+run(main)

@@ -1,15 +1,4 @@
-from job import Job, run_job
-from wordorder.config.sections import Language
+from job import run
 from wordorder.text.subwords import save_subwords
 
-
-@run_job
-def main(job: Job) -> None:
-    save_subwords(
-        job.output("subwords"),
-        job.setting("language", Language),
-        job.input("truecaser"),
-        job.input("codes"),
-        job.inputs("texts"),
-        job.threads,
-    )
+run(save_subwords)

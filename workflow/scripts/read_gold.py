@@ -1,13 +1,20 @@
-from job import Job, run_job
+from collections.abc import Sequence
+from pathlib import Path
+
+from job import Job, run
 from wordorder.align.gold import import_gold
-from wordorder.config.sections import Gold, Language
+from wordorder.config.sections import Language
 from wordorder.text.truecase import truecase_column
 
 
-@run_job
-def main(job: Job) -> None:
-    import_gold(job.setting("gold", Gold), job.output("rows"), job.output("links"))
-    languages = job.setting("languages", list[Language])
-    sides = zip(job.inputs("truecasers"), job.outputs("texts"), languages, strict=True)
-    for column, (truecaser, text, language) in enumerate(sides):
-        truecase_column(job.output("rows"), column, truecaser, text, language, job.threads)
+def main(
+    job: Job, truecasers: Sequence[Path], texts: Sequence[Path], languages: list[Language]
+) -> None:
+    job.call(import_gold)
+    for column, (model, text, language) in enumerate(
+        zip(truecasers, texts, languages, strict=True)
+    ):
+        job.call(truecase_column, column=column, truecaser=model, text=text, language=language)
+
+
+run(main)

@@ -1,17 +1,12 @@
-from job import Job, run_job
+from job import Job, run
 from wordorder.align.quality import write_quality
-from wordorder.config.sections import Policy
+from wordorder.metrics.collection import write_key
 from wordorder.metrics.labels import Label
 
 
-@run_job
-def main(job: Job) -> None:
-    files = zip(*map(job.inputs, ["sources", "targets", "human", "links"]), strict=True)
-    write_quality(
-        zip(files, job.setting("runs", list[Label]), strict=True),
-        job.setting("policy", Policy),
-        job.setting("resamples", int),
-        scores=job.output("scores"),
-        tests=job.output("tests"),
-    )
-    job.output("key").write_text(job.setting("key", str))
+def main(job: Job, runs: list[Label]) -> None:
+    files = zip(*map(job.files.__getitem__, ["sources", "targets", "human", "links"]), strict=True)
+    job.call(write_quality, corpora=zip(files, runs, strict=True))
+
+
+run(main, write_key)

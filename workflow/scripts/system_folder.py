@@ -1,28 +1,14 @@
-from job import Job, run_job
-from wordorder.api.phrase_folder import Parts, save_system
-from wordorder.config.sections import Search
-from wordorder.nn.card import Card
+from pathlib import Path
+
+from job import Job, run
+from wordorder.nn.folder import PHRASE_BASED, writing_folder
+from wordorder.translation.system import PARTS
 
 
-@run_job
-def main(job: Job) -> None:
-    parts = Parts(
-        table=job.input("table"),
-        language_model=job.input("language_model"),
-        weights=job.input("weights"),
-        history=job.input("history"),
-        source=job.input("source"),
-        target=job.input("target"),
-        profile=job.input("profile"),
-        preorderer=job.optional_input("preorderer"),
-        guide=job.optional_input("guide"),
-        reorderer=job.optional_input("reorderer"),
-    )
-    save_system(
-        job.output("model"),
-        parts,
-        job.setting("card", Card),
-        job.setting("search", Search),
-        constrained=job.setting("constrained", bool),
-        order_cost=job.setting("order_cost", str),
-    )
+def main(job: Job, model: Path, description: dict[str, object]) -> None:
+    contents = {name: job.files[part][0] for part, name in PARTS.items() if part in job.files}
+    with writing_folder(model, {"kind": PHRASE_BASED, **description}, contents):
+        pass
+
+
+run(main)

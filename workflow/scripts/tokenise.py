@@ -1,9 +1,4 @@
-from job import Job, run_job
-from wordorder.config.sections import Language
+from job import run
 from wordorder.text.tokenise import tokenise_rows
 
-
-@run_job
-def main(job: Job) -> None:
-    languages = job.setting("languages", list[Language])
-    tokenise_rows(job.input("rows"), job.output("rows"), languages, job.threads)
+run(tokenise_rows)

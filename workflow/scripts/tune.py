@@ -1,7 +1,4 @@
-from job import Job, run_job
-from tuning_job import run_tuning
+from job import run
+from wordorder.translation.phrase.tuning import tune
 
-
-@run_job
-def main(job: Job) -> None:
-    run_tuning(job)
+run(tune)

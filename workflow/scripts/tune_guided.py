@@ -1,11 +1,14 @@
-from job import Job, run_job
-from tuning_job import run_tuning
+from pathlib import Path
+
+from job import Job, run
 from wordorder.reorder.reorderer import load_reorderer
-from wordorder.smt.guide import Guide
+from wordorder.translation.phrase.guide import Guide
+from wordorder.translation.phrase.tuning import tune
 
 
-@run_job
-def main(job: Job) -> None:
+def main(job: Job, guide: Path, order_cost: str) -> None:
     # One pass over the dev set is not worth a GPU, which would then idle through the tuning.
-    model = load_reorderer(job.input("guide"), "cpu")
-    run_tuning(job, Guide(model.precedence, job.setting("order_cost", str)))
+    job.call(tune, guide=Guide(load_reorderer(guide, "cpu").precedence, order_cost))
+
+
+run(main)

@@ -4,47 +4,38 @@ A component is a Python file, or a folder of them, that defines a few names. Fin
 hashing one runs none of it, so the Snakefile can do these without torch.
 """
 
-import functools
 import hashlib
 import importlib
 import importlib.machinery
 import importlib.util
+import inspect
 import logging
+import os
 import re
 import shutil
-import symtable
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from wordorder.errors import UserError, suggestion
-from wordorder.util.code_hash import LIBRARY, hash_files, modules_used
+from wordorder.util.code_hash import INIT, LIBRARY, hash_files, modules_used, top_level_names
 from wordorder.util.files import PathLike
 
 logger = logging.getLogger(__name__)
 
 _STORE = "components"
 _USER_PACKAGE = "wordorder_user_"
+_HIDDEN = re.compile(r"/(\.|__pycache__/)")
+_NOT_TRAINED = ("example", "search", "rewrite", "precedence")
 
 
 def is_path(reference: str) -> bool:
     return "/" in reference or reference.endswith(".py")
-
-
-@functools.lru_cache(maxsize=1000)
-def _top_level_names(source: bytes, file: Path) -> dict[str, bool]:
-    """Map the names that a module binds to whether it only imports them."""
-    try:
-        table = symtable.symtable(importlib.util.decode_source(source), str(file), "exec")
-    except (SyntaxError, ValueError) as error:
-        line = getattr(error, "lineno", None) or 1
-        raise UserError(f"{file}, line {line}: this is not Python ({error}). Mend it.") from None
-    bound = (symbol for symbol in table.get_symbols() if symbol.is_local())
-    return {symbol.get_name(): symbol.is_imported() for symbol in bound}
 
 
 @dataclass(frozen=True)
@@ -58,6 +49,10 @@ class Component:
         return self.path.parent == self.kind.folder
 
     @property
+    def title(self) -> str:
+        return f"{self.kind.noun} {self.name}"
+
+    @property
     def reference(self) -> str:
         """What finds this component again."""
         return self.name if self.is_built_in else f"{self.path.parent}/{self.path.name}"
@@ -65,53 +60,87 @@ class Component:
     def _home(self, name: str) -> Path | None:
         """Find the file that defines a name, or failing that, one that imports it."""
         files = sorted(self.path.glob("*.py")) if self.path.is_dir() else [self.path]
-        names = {file: _top_level_names(file.read_bytes(), file) for file in files}
-        homes = [file for file in files if name in names[file]]
-        return min(homes, key=lambda file: names[file][name], default=None)
+        homes = [file for file in files if name in top_level_names(file)]
+        return min(homes, key=lambda file: not top_level_names(file)[name], default=None)
 
     def defines(self, name: str) -> bool:
         return self._home(name) is not None
 
     def get(self, name: str, default: Any = None) -> Any:
-        """Import what the component defines under a name. Of a folder, only that file is run."""
+        """Import what the component defines under a name."""
         if (file := self._home(name)) is None:
             return default
         if self.is_built_in:
-            package = ".".join(file.parent.relative_to(LIBRARY.parent).parts)
-        else:
-            package = _package_for(file.parent)
+            module = ".".join(file.relative_to(LIBRARY.parent).with_suffix("").parts)
+            return getattr(importlib.import_module(module), name)
+        init = file.absolute().with_name(INIT)
         with blaming_components():
-            return getattr(importlib.import_module(f"{package}.{file.stem}"), name)
+            package = _import_package(init, run=init in self.users_files)
+            if name in vars(package) and not inspect.ismodule(vars(package)[name]):
+                return vars(package)[name]
+            return getattr(importlib.import_module(f"{package.__name__}.{file.stem}"), name)
+
+    def reached(self, *names: str) -> list[Path]:
+        """List the modules that these names are defined in or import, the library's included."""
+        homes = filter(None, map(self._home, names))
+        return [module for home in homes for module in modules_used(home)]
 
     def files(self, *names: str) -> list[Path]:
-        """List all the code that these names reach, the library's included."""
-        return [
-            module for home in filter(None, map(self._home, names)) for module in modules_used(home)
-        ]
+        """List all that may bear on what these names do."""
+        return [*self.reached(*names), *self.users_files]
 
-    def own_hash(self, *names: str) -> str:
-        """Hash the code behind these names, less the library's shared code."""
-        return hash_files(
-            file
-            for file in self.files(*names)
-            if file.is_relative_to(self.kind.folder) or not file.is_relative_to(LIBRARY)
-        )
+    def own(self, files: Iterable[Path]) -> set[Path]:
+        """Leave out the library's shared code."""
+        folder = self.kind.folder
+        return {f for f in files if f.is_relative_to(folder) or not f.is_relative_to(LIBRARY)}
+
+    @property
+    def training_hash(self) -> str:
+        """Hash what shapes the weights: all but the notes, and files that only search or encode."""
+        network = self.reached(self.kind.required[0], "POSITIONS")
+        apart = {home.absolute() for home in map(self._home, _NOT_TRAINED) if home}
+        rest = (f for f in self.users_files if f not in apart and f.suffix != ".md")
+        return hash_files(self.own([*network, *rest]))
 
     @property
     def users_files(self) -> list[Path]:
-        """All the code of a user's component: its folder's, or its file and what that imports."""
+        """All of a user's component: its folder, or its file and the neighbours that it imports."""
         if self.is_built_in:
             return []
-        if self.path.is_dir():
-            return sorted(self.path.rglob("*.py"))
-        return [file for file in modules_used(self.path) if not file.is_relative_to(LIBRARY)]
+        root = self.path.absolute().parent
+        used = [root / self.path.name]
+        if not self.path.is_dir():
+            used = [file for file in modules_used(self.path) if not file.is_relative_to(LIBRARY)]
+        tops = {root / f.relative_to(root).parts[0] for f in used if f.is_relative_to(root)}
+        files = (f for top in tops for f in [top, *top.rglob("*")] if f.is_file())
+        return sorted(f for f in files if not _HIDDEN.search(f"/{f.relative_to(root)}"))
 
     def store(self, folder: Path) -> None:
         """Copy a user's component into a model's folder, which must stand alone."""
+        store = folder / _STORE / self.kind.folder.name
         for file in self.users_files:
-            copy = folder / _STORE / self.kind.folder.name / file.relative_to(self.path.parent)
+            copy = store / file.relative_to(self.path.absolute().parent)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
+        if not self.is_built_in:
+            (store / f"{self.name}.origin").write_bytes(bytes(self.path))
+
+    def fault(self, name: str, complaint: str) -> UserError:
+        """Word an error about a name that the component defines, with its file and line."""
+        file = self._home(name) or self.path
+        return UserError(f"{file}, line {top_level_names(file)[name] or 1}: `{name}` {complaint}")
+
+    @contextmanager
+    def blamed(self, name: str) -> Iterator[None]:
+        """Report any exception in using a name of a user's component as that component's fault."""
+        try:
+            with blaming_components():
+                yield
+        except Exception as error:
+            if self.is_built_in or isinstance(error, UserError | OSError | MemoryError):
+                raise
+            cause = f"{type(error).__name__}: {error}"
+            raise self.fault(name, f"does not fit docs/components.md. {cause}") from error
 
 
 @dataclass(frozen=True)
@@ -120,6 +149,7 @@ class Kind:
     folder: Path
     """Where the built-in ones are."""
     required: tuple[str, ...]
+    """The names that each must define, its network first."""
     separator: str = "-"
     """What an underscore in a built-in's file name stands for."""
 
@@ -161,12 +191,20 @@ class Kind:
         return component
 
     def find_stored(self, folder: PathLike, name: str) -> Component:
-        """Return the component that a model was trained with: its folder's copy, if it has one."""
+        """Return the component that a model was trained with: its folder's copy, if it has one.
+
+        While the user's own file has the same code, that is taken, so that errors name it.
+        """
         store = Path(folder, _STORE, self.folder.name)
-        for path in (store / f"{name}.py", store / name):
-            if path.exists():
-                logger.info("Running the model's own code in %s", path)
-                return Component(self, name, path)
+        for path in filter(Path.exists, [store / f"{name}.py", store / name]):
+            copy = Component(self, name, path)
+            with suppress(OSError, UserError):
+                origin = Path(os.fsdecode((store / f"{name}.origin").read_bytes()))
+                original = Component(self, name, origin.with_name(path.name))
+                if hash_files(original.users_files) == hash_files(copy.users_files):
+                    return original
+            logger.info("Running the model's own code in %s", path)
+            return copy
         return self.find(name)
 
 
@@ -175,14 +213,18 @@ REORDERERS = Kind("reorderer", LIBRARY / "reorder" / "reorderers", ("Network", "
 ALIGNERS = Kind("aligner", LIBRARY / "align" / "aligners", ("align",), separator="_")
 
 
-def _package_for(folder: Path) -> str:
-    """Make a user's folder importable, under a name that can clash with no other module's."""
-    name = _USER_PACKAGE + hashlib.sha256(bytes(folder.resolve())).hexdigest()[:12]
+def _import_package(init: Path, run: bool) -> ModuleType:
+    """Import a user's folder, under a name that can clash with no other module's."""
+    name = f"{_USER_PACKAGE}{hashlib.sha256(bytes(init.resolve())).hexdigest()[:12]}_{run:d}"
     if name not in sys.modules:
-        spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
-        spec.submodule_search_locations = [str(folder.resolve())]
-        sys.modules[name] = importlib.util.module_from_spec(spec)
-    return name
+        loader = importlib.machinery.SourceFileLoader(name, str(init))
+        spec = importlib.machinery.ModuleSpec(name, loader, is_package=True)
+        spec.submodule_search_locations = [str(init.parent)]
+        package = sys.modules[name] = importlib.util.module_from_spec(spec)
+        if run:
+            package.__file__ = str(init)
+            loader.exec_module(package)
+    return sys.modules[name]
 
 
 @contextmanager

@@ -4,7 +4,8 @@ import itertools
 import logging
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ class Pairs:
     sources: Sequence[PathLike]
     targets: Sequence[PathLike]
     stem: int | None
+    languages: Sequence[str] | None = None
 
     def __iter__(self) -> Iterator[Pair]:
         pairs = itertools.chain.from_iterable(map(read_parallel, self.sources, self.targets))
@@ -56,28 +58,26 @@ def _learns(aligner: Component) -> bool:
     return bool(aligner.get("LEARNS", True))
 
 
-def with_checkpoint(settings: Alignment, folder: PathLike | None) -> Alignment:
-    """Name the study's own copy of the checkpoint, if the aligner has one."""
-    return replace(settings, checkpoint=str(folder)) if folder else settings
-
-
 def align_splits(
     sources: Sequence[PathLike],
     targets: Sequence[PathLike],
-    outputs: Sequence[PathLike],
+    links: Sequence[PathLike],
     settings: Alignment,
     *,
-    apart: bool,
     workers: int,
+    apart: bool = False,
+    languages: Sequence[str] | None = None,
 ) -> None:
-    """Align the training split, which comes first, with the hold-out.
+    """Align texts together, and write the `links` of the last ones.
 
-    If `apart`, its own links come from a second aligner, which never sees the hold-out.
+    If `apart`, those of the first come from a second aligner, which never sees the others.
     """
+    align = partial(align_files, settings=settings, workers=workers, languages=languages)
     if apart:
-        write_lines(Path(outputs[0]).parent / APART / "README", [_APART_NOTE])
-        align_files(sources[:1], targets[:1], outputs[:1], settings, workers)
-    align_files(sources, targets, [None if apart else outputs[0], *outputs[1:]], settings, workers)
+        write_lines(Path(links[0]).parent / APART / "README", [_APART_NOTE])
+        align(sources[:1], targets[:1], links[:1])
+        links = links[1:]
+    align(sources, targets, [*[None] * (len(sources) - len(links)), *links])
 
 
 def align_files(
@@ -87,6 +87,7 @@ def align_files(
     settings: Alignment,
     workers: int = 1,
     names: Sequence[str] | None = None,
+    languages: Sequence[str] | None = None,
 ) -> None:
     """Align all the parts of a tokenised corpus together, and write the links of those wanted.
 
@@ -99,21 +100,26 @@ def align_files(
         _Part(source, target, names or (source, target), bool(output))
         for source, target, output in zip(sources, targets, outputs, strict=True)
     ]
-    streams = [_aligned(aligner, function, parts, settings, workers) for aligner, function in ways]
+    streams = [_aligned(*way, parts, settings, workers, languages) for way in ways]
     for output, *found in zip(filter(None, outputs), *streams, strict=True):
         joined = (set[Link]().union(*links) for links in zip(*found, strict=True))
         write_lines(output, map(format_links, map(sorted, joined)))
 
 
 def _aligned(
-    aligner: Component, function: str, parts: Sequence[_Part], settings: Alignment, workers: int
+    aligner: Component,
+    function: str,
+    parts: Sequence[_Part],
+    settings: Alignment,
+    workers: int,
+    languages: Sequence[str] | None,
 ) -> Iterator[Iterator[set[Link]]]:
     """Yield the links of each part that is wanted. Read each to its end before the next."""
     stem = settings.stem
     if not _learns(aligner):
         parts, stem = [part for part in parts if part.wanted], None
-    pairs = Pairs([part.source for part in parts], [part.target for part in parts], stem)
-    found = iter(aligner.get(function)(pairs, settings, workers) if any(pairs) else ())
+    pairs = Pairs([p.source for p in parts], [p.target for p in parts], stem, languages)
+    found = _run(aligner, function, pairs, settings, workers)
     for part in parts:
         links = _links(aligner, found, read_parallel(part.source, part.target), *part.names)
         if part.wanted:
@@ -125,11 +131,17 @@ def _aligned(
         raise _miscounted(aligner, "more")
 
 
+def _run(
+    aligner: Component, function: str, pairs: Pairs, settings: Alignment, workers: int
+) -> Iterator[Iterable[Link]]:
+    if any(pairs):
+        with aligner.blamed(function):
+            yield from aligner.get(function)(pairs, settings, workers)
+
+
 def _miscounted(aligner: Component, amount: str) -> UserError:
-    return UserError(
-        f"`align` in {aligner.path} gave {amount} lists of links than there are pairs. "
-        "Give one for each pair, even if it is empty."
-    )
+    cure = "Give one for each pair, even if it is empty."
+    return aligner.fault("align", f"gave {amount} lists of links than there are pairs. {cure}")
 
 
 def _links(
@@ -150,9 +162,10 @@ def _links(
         try:
             yield _checked(links, *map(len, pair))
         except (TypeError, ValueError) as error:
-            raise UserError(
-                f"`align` in {aligner.path} gave bad links for {source}, line {number}: {error}. "
-                "Give pairs of (source, target) positions, counted from 0."
+            raise aligner.fault(
+                "align",
+                f"gave bad links for {source}, line {number}: {error}. "
+                "Give pairs of (source, target) positions, counted from 0.",
             ) from None
     if skipped:
         logger.warning(

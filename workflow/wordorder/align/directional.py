@@ -14,17 +14,19 @@ from wordorder.util.parallel import ordered_map
 Direction = Callable[[Numbered, Numbered, bool], Iterable[str]]
 """Takes the source, the target and whether to go in reverse. Gives `source-target` links."""
 
-Model = Callable[[Numbered, Numbered], Iterable[Sequence[int]]]
+OneWayModel = Callable[[Numbered, Numbered], Iterable[Sequence[int]]]
 """Takes the given and the generated side. Gives each generated word's origin: from 1, 0 is none."""
 
 _WORTH_FORKING = 20_000
 
 
-def as_direction(model: Model) -> Direction:
+def as_direction(model: OneWayModel) -> Direction:
     return partial(_direction, model)
 
 
-def _direction(model: Model, source: Numbered, target: Numbered, reverse: bool) -> Iterator[str]:
+def _direction(
+    model: OneWayModel, source: Numbered, target: Numbered, reverse: bool
+) -> Iterator[str]:
     for origins in model(target, source) if reverse else model(source, target):
         links = ((i - 1, j) for j, i in enumerate(origins) if i)
         yield format_links((j, i) if reverse else (i, j) for i, j in links)

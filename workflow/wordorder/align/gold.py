@@ -1,46 +1,14 @@
-"""Human links: `0-2` is a sure one, and `1p3` or `1?3` a possible one."""
+"""Check and import a set of sentences with human links."""
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from wordorder.align.given import read_as_given
-from wordorder.align.links import Link
+from wordorder.align.links import HumanLinks, parse_human_links
 from wordorder.config.sections import Gold
 from wordorder.errors import UserError
+from wordorder.sources.archives import read_as_given
 from wordorder.sources.together import in_step_to_last_text
 from wordorder.text.pretokenised import keep_tokens
 from wordorder.util.files import PathLike, write_lines
-
-_LINK = re.compile(r"([0-9]{1,9})([-pP?])([0-9]{1,9})")
-
-
-class HumanLinks(NamedTuple):
-    sure: set[Link]
-    possible: set[Link]
-
-    def __str__(self) -> str:
-        links = sorted(self.sure | self.possible)
-        return " ".join(f"{i}{'-' if (i, j) in self.sure else 'p'}{j}" for i, j in links)
-
-
-def parse_human_links(line: str, place: str, one_based: bool = False) -> HumanLinks:
-    """Return a line's links, counted from 0. `place` is what errors call the line."""
-    links = HumanLinks(set(), set())
-    for field in line.split():
-        if not (match := _LINK.fullmatch(field)):
-            raise UserError(
-                f"{place}: '{field}' is not a link. Write a sure link as 0-2, and a possible one "
-                "as 1p3 or 1?3."
-            )
-        link = int(match[1]) - one_based, int(match[3]) - one_based
-        if min(link) < 0:
-            raise UserError(
-                f"{place}: the link {field} has a position 0, so these links are not one-based. "
-                "Leave that setting out, or remove the links to the empty word."
-            )
-        (links.sure if match[2] == "-" else links.possible).add(link)
-    return links
 
 
 def need_sure_links(lines: Sequence[HumanLinks], name: PathLike) -> None:
@@ -53,7 +21,7 @@ def _checked_rows(gold: Gold) -> Iterator[tuple[str, HumanLinks]]:
     rows = in_step_to_last_text([read_as_given(name, gold.encoding) for name in names], names)
     for number, (*sides, line) in enumerate(rows, 1):
         place, kept = f"{gold.links}, line {number}", list(map(keep_tokens, sides))
-        links = parse_human_links(line, place, gold.one_based)
+        links = parse_human_links(line, gold.links, number, gold.one_based)
         left, right = (len(side.split()) for side in kept)
         for i, j in sorted(links.sure | links.possible):
             if i >= left or j >= right:

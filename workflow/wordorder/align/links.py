@@ -1,8 +1,12 @@
-"""Word links in the Pharaoh format: `0-2 1-3` joins source word 0 to target word 2, and 1 to 3."""
+"""Word links in the Pharaoh format: `0-2 1-3` joins source word 0 to target word 2, and 1 to 3.
+
+People also mark links as possible, with `1p3` or `1?3`.
+"""
 
 import functools
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from wordorder.errors import UserError
 from wordorder.util.files import PathLike, in_step, read_lines, read_tokens
@@ -11,30 +15,49 @@ Link = tuple[int, int]
 Pair = tuple[list[str], list[str]]
 Aligned = tuple[list[str], list[str], list[Link]]
 
-_LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_LINK = re.compile(r"([0-9]{1,9})([-pP?])([0-9]{1,9})")
+
+
+class HumanLinks(NamedTuple):
+    sure: set[Link]
+    possible: set[Link]
+
+    def __str__(self) -> str:
+        links = sorted(self.sure | self.possible)
+        return " ".join(f"{i}{'-' if (i, j) in self.sure else 'p'}{j}" for i, j in links)
 
 
 @functools.lru_cache(maxsize=50_000)
-def _parse_link(field: str) -> Link:
+def _parse_link(field: str, one_based: bool) -> tuple[Link, bool]:
+    """Return a link, counted from 0, and whether it is sure."""
     if not (match := _LINK.fullmatch(field)):
         raise UserError(
-            f"'{field}' is not a link. Write each link as two positions counted from 0, "
-            "as in '0-2 1-3'."
+            f"'{field}' is not a link. Write two positions counted from 0, as in 0-2, or in 1p3 "
+            "for a link that is only possible."
         )
-    return int(match[1]), int(match[2])
+    if min(link := (int(match[1]) - one_based, int(match[3]) - one_based)) < 0:
+        raise UserError(
+            f"the link {field} has a position 0, so these links are not one-based. "
+            "Leave that setting out, or remove the links to the empty word."
+        )
+    return link, match[2] == "-"
 
 
-def parse_links(line: str) -> list[Link]:
-    """Return a line's links in the order written."""
-    return list(map(_parse_link, line.split()))
-
-
-def parse_links_at(line: str, name: PathLike, number: int) -> list[Link]:
-    """Parse line `number` of the file `name`, and name both in any error."""
+def _parse(line: str, name: PathLike, number: int, one_based: bool) -> list[tuple[Link, bool]]:
     try:
-        return parse_links(line)
+        return [_parse_link(field, one_based) for field in line.split()]
     except UserError as error:
         raise UserError(f"{name}, line {number}: {error}") from None
+
+
+def parse_links(line: str, name: PathLike = "links", number: int = 1) -> list[Link]:
+    """Return the sure links of line `number` of the file `name`, in the order written."""
+    return [link for link, sure in _parse(line, name, number, False) if sure]
+
+
+def parse_human_links(line: str, name: PathLike, number: int, one_based: bool) -> HumanLinks:
+    links = _parse(line, name, number, one_based)
+    return HumanLinks(*({link for link, sure in links if sure == kind} for kind in (True, False)))
 
 
 def format_links(links: Iterable[Link]) -> str:
@@ -50,7 +73,7 @@ def check_aligned(
     `name` is what errors call the file of links.
     """
     for number, (source, target, line) in enumerate(rows, 1):
-        links = parse_links_at(line, name, number)
+        links = parse_links(line, name, number)
         left, right = (len(target), len(source)) if flip else (len(source), len(target))
         for i, j in links:
             if i >= left or j >= right:

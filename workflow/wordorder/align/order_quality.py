@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from wordorder.align.gold import parse_human_links
 from wordorder.align.il import source_ranks
+from wordorder.align.links import parse_links
 from wordorder.config.sections import Policy
 from wordorder.metrics.aggregates import Statistics
 from wordorder.metrics.labels import SCORES, TESTS, LinkedSet, OrderedSet, comparisons
@@ -19,7 +19,7 @@ Ranks = list[int | None]
 def _ranks(linked: LinkedSet, policy: Policy) -> Iterator[Ranks]:
     """Of human links, only the sure ones count."""
     for text, line in read_together(linked.text, linked.links):
-        links = parse_human_links(line, linked.links).sure
+        links = set(parse_links(line))
         oriented = [(j, i) for i, j in links] if linked.flip else links
         yield source_ranks(len(text.split()), oriented, policy)
 

@@ -6,9 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from wordorder.align.gold import HumanLinks, need_sure_links, parse_human_links
+from wordorder.align.gold import need_sure_links
 from wordorder.align.il import source_order
-from wordorder.align.links import Link, format_links, parse_links_at, read_aligned
+from wordorder.align.links import (
+    HumanLinks,
+    Link,
+    format_links,
+    parse_human_links,
+    parse_links,
+    read_aligned,
+)
 from wordorder.config.sections import HUMAN, Policy
 from wordorder.errors import UserError
 from wordorder.metrics.aer import LINK_METRICS, link_counts
@@ -55,8 +62,8 @@ def score_links(
     """Score lines of links against lines of human ones. `names` is what errors call the two."""
     human, found = [], []
     for number, (theirs, ours) in enumerate(in_step_to_last_text([gold, links], names), 1):
-        human.append(parse_human_links(theirs, f"{names[0]}, line {number}", one_based))
-        found.append(parse_links_at(ours, names[1], number))
+        human.append(parse_human_links(theirs, names[0], number, one_based))
+        found.append(parse_links(ours, names[1], number))
     need_sure_links(human, names[0])
     _warn_if_misread(found, human, names[0])
     return _totals(_counts(found, human))
@@ -115,7 +122,7 @@ def measure_aligner(
     """
     source, target, gold, links = files
     sources, targets, found = zip(*read_aligned(source, target, links), strict=True)
-    human = [parse_human_links(line, str(gold)) for line in read_lines(gold)]
+    human = [parse_human_links(line, gold, 1, False) for line in read_lines(gold)]
     _warn_if_misread(found, human, f"corpora.{label['corpus']}.gold")
     counts = dict.fromkeys(LINK_METRICS, _counts(found, human))
     scores, tests = [{**label, **row} for row in estimates(counts, counts, resamples)], []

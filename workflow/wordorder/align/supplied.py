@@ -16,7 +16,7 @@ def _up_to(count: int, lines: Iterator[str]) -> Iterator[str]:
         yield from rest
 
 
-def select_links(corpus: PathLike, links: PathLike, split: PathLike, output: PathLike) -> None:
+def select_links(corpus: PathLike, links: PathLike, split: PathLike, supplied: PathLike) -> None:
     """Write the links of the rows of `split`, which are some of those of `corpus`, in order."""
     # Either file may go on with blank lines after the last sentence.
     count = max((n for n, row in enumerate(read_lines(corpus), 1) if row.strip()), default=0)
@@ -35,4 +35,4 @@ def select_links(corpus: PathLike, links: PathLike, split: PathLike, output: Pat
                 yield format_links(pair_links)
                 pair = next(wanted, None)
 
-    write_lines(output, selected())
+    write_lines(supplied, selected())

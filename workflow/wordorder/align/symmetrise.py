@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from wordorder.align.links import Link, parse_links_at
+from wordorder.align.links import Link, parse_links
 from wordorder.util.files import PathLike, in_step, read_lines
 from wordorder.util.parallel import ordered_map
 
@@ -55,8 +55,8 @@ def symmetrise_files(
     def symmetrise(row: tuple[int, tuple[str, str]]) -> list[Link]:
         number, (forward_line, reverse_line) = row
         return join(
-            parse_links_at(forward_line, forward, number),
-            parse_links_at(reverse_line, reverse, number),
+            parse_links(forward_line, forward, number),
+            parse_links(reverse_line, reverse, number),
         )
 
     rows = in_step([read_lines(forward), read_lines(reverse)], [forward, reverse])

@@ -1,8 +1,11 @@
-"""What the commands share: how they are declared, and how they print scores."""
+"""What the commands share: how they are declared, and how they lay scores out.
+
+A command's action gives the lines to print.
+"""
 
 import argparse
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -17,7 +20,7 @@ def positive(text: str) -> int:
 def add_command(
     commands: Commands,
     name: str,
-    action: Callable[[argparse.Namespace], None],
+    action: Callable[[argparse.Namespace], Iterable[str] | None],
     summary: str,
 ) -> argparse.ArgumentParser:
     parser = commands.add_parser(name, help=summary, description=summary)
@@ -26,10 +29,12 @@ def add_command(
     return parser
 
 
-def print_scores(scores: Mapping[str, Any], as_json: bool, notes: Mapping[str, str]) -> None:
+def score_lines(
+    scores: Mapping[str, Any], as_json: bool, notes: Mapping[str, str]
+) -> Iterator[str]:
     if as_json:
-        print(json.dumps(scores))
+        yield json.dumps(scores)
         return
     for name, value in scores.items():
         decimals = 0 if isinstance(value, int) else 4 if name == "ribes" else 2
-        print(f"{name:<14}{value:>9.{decimals}f}  {notes.get(name, '')}".rstrip())
+        yield f"{name:<14}{value:>9.{decimals}f}  {notes.get(name, '')}".rstrip()

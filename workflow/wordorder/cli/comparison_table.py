@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from tabulate import tabulate
+
 from wordorder.metrics.aggregates import METRICS
 from wordorder.metrics.between_studies import run_name
 from wordorder.metrics.summary import Row
@@ -48,11 +50,6 @@ def _cells(row: Row) -> list[str]:
     return [*cells, f"{row['delta']:+{form}}", interval, *p_values, row["baseline"]]
 
 
-def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for cells in table:
-        padded = (
-            cell.rjust(width) if column in _NUMBERS else cell.ljust(width)
-            for column, (cell, width) in enumerate(zip(cells, widths, strict=True))
-        )
-        yield "  ".join(padded).rstrip()
+def _aligned(table: Sequence[Sequence[str]]) -> list[str]:
+    sides = ["right" if column in _NUMBERS else "left" for column in range(len(table[0]))]
+    return tabulate(table, tablefmt="plain", colalign=sides, disable_numparse=True).splitlines()

@@ -2,14 +2,14 @@
 
 import argparse
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from wordorder.cli.arguments import Commands, add_command, positive, print_scores
+from wordorder.cli.arguments import Commands, add_command, positive, score_lines
 from wordorder.config.sections import Alignment, Policy, Study
 
 
 def _rows(names: list[str], encoding: str | None) -> Iterator[tuple[str, ...]]:
-    from wordorder.align.given import read_as_given
+    from wordorder.sources.archives import read_as_given
     from wordorder.sources.together import in_step_to_last_text
 
     return in_step_to_last_text([read_as_given(name, encoding) for name in names], names)
@@ -20,9 +20,8 @@ def _tokens(line: str) -> list[str]:
     return [token for token in unicodedata.normalize("NFC", line).split(" ") if token]
 
 
-def _align(arguments: argparse.Namespace) -> None:
+def _align(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.align.standalone import align_rows
-    from wordorder.components import blaming_components
     from wordorder.util.parallel import available_cores
 
     names = [arguments.source, arguments.target]
@@ -34,21 +33,19 @@ def _align(arguments: argparse.Namespace) -> None:
         add_agreed=arguments.add_agreed,
     )
     rows = _rows(names, arguments.encoding)
-    with blaming_components():
-        for line in align_rows(rows, names, settings, available_cores()):
-            print(line)
+    return align_rows(rows, names, settings, available_cores())
 
 
-def _aer(arguments: argparse.Namespace) -> None:
-    from wordorder.align.given import read_as_given
+def _aer(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.align.quality import score_links
+    from wordorder.sources.archives import read_as_given
 
     names = [arguments.gold, arguments.links]
     gold, links = (read_as_given(name, arguments.encoding) for name in names)
-    print_scores(score_links(gold, links, names, arguments.one_based), arguments.json, {})
+    return score_lines(score_links(gold, links, names, arguments.one_based), arguments.json, {})
 
 
-def _il(arguments: argparse.Namespace) -> None:
+def _il(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.align.il import sentence_seed, source_order
     from wordorder.align.links import check_aligned
 
@@ -57,7 +54,7 @@ def _il(arguments: argparse.Namespace) -> None:
     policy = Policy(arguments.key, arguments.attach, arguments.ties)
     for _, words, links in check_aligned(rows, arguments.links):
         order = source_order(len(words), links, policy, sentence_seed(arguments.seed, words))
-        print(" ".join(words[i] for i in order))
+        yield " ".join(words[i] for i in order)
 
 
 def add_commands(commands: Commands) -> None:

@@ -1,12 +1,13 @@
 """The `wordorder` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
 import argparse
-import io
 import logging
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
+from typing import TextIO
 
 from wordorder import __version__
 from wordorder.cli import (
@@ -16,6 +17,7 @@ from wordorder.cli import (
     study_commands,
     wrd_commands,
 )
+from wordorder.components import blaming_components
 from wordorder.errors import UserError
 
 
@@ -30,23 +32,32 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _results_only() -> TextIO:
+    """Take standard output for the results. All else that is printed, as by a user's component,
+    then goes to standard error."""
+    results = open(os.dup(1), "w", encoding="utf-8")  # noqa: SIM115
+    os.dup2(2, 1)
+    return results
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = list(sys.argv[1:] if argv is None else argv)
+    as_program, argv = argv is None, list(sys.argv[1:] if argv is None else argv)
     logging.basicConfig(format="wordorder: %(message)s")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    results = sys.stdout
     try:
         # argparse cannot pass on options that it does not know in their order.
         if argv[:1] == ["run"]:
-            from wordorder.cli.run import run
+            from wordorder.runner.run import run
 
             return run(argv[1:])
         arguments = _parser().parse_args(argv)
-        arguments.action(arguments)
-        sys.stdout.flush()
+        results = _results_only() if as_program else results
+        with redirect_stdout(sys.stderr), blaming_components():
+            for text in arguments.action(arguments) or ():
+                print(text, file=results, flush=True)
     except BrokenPipeError:
         # The reader has seen enough, as `head` does. Python would complain again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())
         return 128 + signal.SIGPIPE
     except (UserError, OSError) as error:
         print(f"wordorder: {error}", file=sys.stderr)

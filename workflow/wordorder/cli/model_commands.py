@@ -4,38 +4,35 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable
 
+from wordorder.api.loading import open_model
 from wordorder.cli.arguments import Commands, add_command, positive
 from wordorder.errors import UserError
 from wordorder.util.parallel import available_cores, chunked
 
 
-def _filter(apply: Callable[[list[str]], Iterable[object]], encoding: str | None) -> None:
+def _filter(apply: Callable[[list[str]], Iterable[str]], encoding: str | None) -> Iterable[str]:
     from wordorder.nn.predictions import LINES_AT_ONCE
     from wordorder.sources.lines import decode_lines
 
     lines = decode_lines(sys.stdin.buffer, "standard input", encoding)
     for chunk in chunked(lines, 1 if sys.stdin.isatty() else LINES_AT_ONCE):
-        print(*apply(chunk), sep="\n", flush=True)
+        yield "\n".join(apply(chunk))
 
 
-def _translate(arguments: argparse.Namespace) -> None:
-    from wordorder.api.loading import open_translator
-
-    model = open_translator(arguments.model, workers=available_cores())
+def _translate(arguments: argparse.Namespace) -> Iterable[str]:
+    model = open_model(arguments.model, "translate", workers=available_cores())
 
     def translate(lines: list[str]) -> list[str]:
         detokenize = not arguments.keep_tokens
         return model.translate(lines, tokenized=arguments.tokenized, detokenize=detokenize)
 
-    _filter(translate, arguments.encoding)
+    return _filter(translate, arguments.encoding)
 
 
-def _reorder(arguments: argparse.Namespace) -> None:
-    from wordorder.api.loading import open_reorderer
-
+def _reorder(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.order and arguments.unconstrained:
         raise UserError("An unconstrained output is no permutation, so it has no --order.")
-    model, beam = open_reorderer(arguments.model), arguments.beam
+    model, beam = open_model(arguments.model, "reorder"), arguments.beam
 
     def reorder(lines: list[str]) -> list[str]:
         sentences = model.words(lines, raw=arguments.raw)
@@ -44,13 +41,11 @@ def _reorder(arguments: argparse.Namespace) -> None:
         reordered = model.reorder_words(sentences, beam, not arguments.unconstrained)
         return list(map(" ".join, reordered))
 
-    _filter(reorder, arguments.encoding)
+    return _filter(reorder, arguments.encoding)
 
 
-def _detect(arguments: argparse.Namespace) -> None:
-    from wordorder.api.loading import open_detector
-
-    model = open_detector(arguments.model)
+def _detect(arguments: argparse.Namespace) -> Iterable[str]:
+    model = open_model(arguments.model, "wrd detect")
 
     def detect(lines: list[str]) -> Iterable[str]:
         sentences = model.words(lines, tokenized=arguments.tokenized)
@@ -58,7 +53,7 @@ def _detect(arguments: argparse.Namespace) -> None:
             shown = "\t" + " ".join(words) if arguments.show_tokens else ""
             yield f"{move}{shown}" if move else ""
 
-    _filter(detect, arguments.encoding)
+    return _filter(detect, arguments.encoding)
 
 
 def add_commands(commands: Commands) -> None:

@@ -3,11 +3,12 @@
 import argparse
 import json
 import os
+from collections.abc import Iterable
 
-from wordorder.cli.arguments import Commands, add_command, positive, print_scores
+from wordorder.cli.arguments import Commands, add_command, positive, score_lines
 
 
-def _score(arguments: argparse.Namespace) -> None:
+def _score(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.metrics.scoring import measure, totals
     from wordorder.metrics.texts import read_texts
 
@@ -18,10 +19,10 @@ def _score(arguments: argparse.Namespace) -> None:
     scores = totals(statistics, signatures)
     if not arguments.json:
         scores.pop("sacrebleu_signature", None)
-    print_scores(scores, arguments.json, signatures)
+    return score_lines(scores, arguments.json, signatures)
 
 
-def _compare(arguments: argparse.Namespace) -> None:
+def _compare(arguments: argparse.Namespace) -> Iterable[str]:
     # Resampling multiplies small matrices, where more threads only spin.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     from wordorder.api.compare import compare
@@ -30,10 +31,7 @@ def _compare(arguments: argparse.Namespace) -> None:
     keys = "language", "more_references", "baseline", "resamples", "encoding"
     given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
     rows = compare(*arguments.inputs, **given)
-    if arguments.json:
-        print(json.dumps(rows))
-    else:
-        print(*comparison_lines(rows), sep="\n")
+    return [json.dumps(rows)] if arguments.json else comparison_lines(rows)
 
 
 def add_commands(commands: Commands) -> None:

@@ -1,15 +1,16 @@
 """The commands that set a study up and run it."""
 
 import argparse
+from collections.abc import Iterable
 
 from wordorder.cli.arguments import Commands, add_command
 
 
-def _init(arguments: argparse.Namespace) -> None:
+def _init(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.cli.init import write_study
 
     files = [arguments.source, arguments.target]
-    print(write_study(files, arguments.output, arguments.languages, arguments.encoding))
+    return [write_study(files, arguments.output, arguments.languages, arguments.encoding)]
 
 
 def add_commands(commands: Commands) -> None:

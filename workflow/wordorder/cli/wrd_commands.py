@@ -2,8 +2,9 @@
 
 import argparse
 import os
+from collections.abc import Iterable
 
-from wordorder.cli.arguments import Commands, add_command, positive, print_scores
+from wordorder.cli.arguments import Commands, add_command, positive, score_lines
 from wordorder.cli.model_commands import add_detect
 from wordorder.errors import UserError
 
@@ -21,7 +22,7 @@ def _wrd_sample(arguments: argparse.Namespace) -> None:
     sample(lambda: map(str.split, lines), *files, **settings)
 
 
-def _wrd_score(arguments: argparse.Namespace) -> None:
+def _wrd_score(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.probe.accuracy import accuracy
     from wordorder.probe.instances import read_instances
     from wordorder.sources.archives import read_text
@@ -39,7 +40,7 @@ def _wrd_score(arguments: argparse.Namespace) -> None:
     if not instances:
         raise UserError(f"{arguments.x} is empty, so there is nothing to score.")
     predicted = read_instances(arguments.x, arguments.predicted, read, gold=False)
-    print_scores(accuracy(instances, (move for _, move in predicted)), arguments.json, {})
+    return score_lines(accuracy(instances, (move for _, move in predicted)), arguments.json, {})
 
 
 def add_commands(commands: Commands) -> None:

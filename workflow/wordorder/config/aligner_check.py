@@ -6,8 +6,6 @@ from pathlib import Path
 from wordorder.components import ALIGNERS
 from wordorder.config.sections import Alignment
 
-PRETRAINED = "pretrained"
-
 
 def aligner_faults(settings: Alignment) -> Iterator[str]:
     for name in "stem", "layer":
@@ -18,16 +16,16 @@ def aligner_faults(settings: Alignment) -> Iterator[str]:
         yield "'binary' names a fast_align program, so it goes with no other 'model'."
     if settings.add_agreed and settings.model == "eflomal":
         yield "eflomal has the links on which its directions agree already. Drop 'add_agreed'."
-    if settings.model == PRETRAINED:
+    if settings.pretrained:
         path = settings.checkpoint
         if path.startswith(("/", ".")) and not Path(path).is_dir():
             yield f"the checkpoint {path} is no folder. Relative paths start at {Path.cwd()}."
     elif ALIGNERS.find(settings.model).is_built_in and (
         settings.checkpoint != Alignment.checkpoint or settings.layer
     ):
-        yield f"'checkpoint' and 'layer' go with the model '{PRETRAINED}'. Choose it, or drop them."
+        yield "'checkpoint' and 'layer' go with the model 'pretrained'. Choose it, or drop them."
 
 
 def aligner_doubts(settings: Alignment) -> Iterator[str]:
-    if settings.model == PRETRAINED and settings.stem and not settings.add_agreed:
-        yield f"The aligner '{PRETRAINED}' reads whole words, so 'stem' has no effect."
+    if settings.pretrained and settings.stem and not settings.add_agreed:
+        yield "The aligner 'pretrained' reads whole words, so 'stem' has no effect."

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wordorder.components import ALIGNERS, ENCODERS
 from wordorder.config.aligner_check import aligner_doubts, aligner_faults
-from wordorder.config.models import SHAPE_KEYS
+from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import HUMAN, Corpus, Output, Probing, Smt, Source, Study
 from wordorder.config.systems import (
     all_reorderers,
@@ -19,7 +19,7 @@ from wordorder.config.systems import (
 )
 from wordorder.config.typed import Config
 from wordorder.errors import UserError, suggestion
-from wordorder.text.codes import base
+from wordorder.util.language_codes import base
 
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
@@ -42,7 +42,7 @@ _UNREAD = {
 
 
 def misplaced_settings(models: Mapping[str, Config]) -> Iterator[str]:
-    for key in sorted(models.get("probe", {}).keys() & SHAPE_KEYS):
+    for key in sorted(models.get("probe", {}).keys() & SIZE_KEYS):
         yield f"models.probe.{key}: a frozen encoder's shape is that of 'models.translation'."
     for name, model in models.items():
         if "length_penalty" in model and name not in ("translation", "wrd", "probe"):

@@ -9,7 +9,7 @@ import yaml
 
 from wordorder.config.check import component_faults, doubts, faults, misplaced_settings
 from wordorder.config.resolve import resolve, with_every_model
-from wordorder.config.schema import as_meant, schema_faults
+from wordorder.config.schema import as_meant, schema_faults, written_out
 from wordorder.config.sections import STUDIES, Study
 from wordorder.config.typed import Config
 from wordorder.errors import UserError
@@ -25,7 +25,8 @@ def load_study(
         yaml.load((schemas / name).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         for name in ("config.schema.yaml", "sizes.yaml")
     )
-    given = as_meant(config, schema, schema)
+    schema = written_out(schema, schema["$defs"])
+    given = as_meant(config, schema)
     _refuse(schema_faults(given, schema))
     _refuse(misplaced_settings(given.get("models", {})))
     study = resolve(_obtainable(given, warn), sizes)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-SHAPE_KEYS = ("layers", "width", "feed_forward", "heads")
+SIZE_KEYS = ("layers", "width", "feed_forward", "heads")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
+    """A network's config. Components get one."""
+
     layers: int
     width: int
     feed_forward: int
@@ -44,5 +46,5 @@ class Decoding:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Model(Decoding, Optimisation, Architecture):
+class ModelSettings(Decoding, Optimisation, Architecture):
     """A section under `models`."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from wordorder.config.models import SHAPE_KEYS
+from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import STUDIES, Study
 from wordorder.config.systems import all_reorderers
 from wordorder.config.typed import Config, structure
@@ -36,7 +36,7 @@ def resolve(config: Config, sizes: Mapping[str, Config]) -> Study:
     models = {
         name: m if name in size["models"] else models["pointer"] | m for name, m in models.items()
     }
-    models["probe"] = {key: models["translation"][key] for key in SHAPE_KEYS} | models["probe"]
+    models["probe"] = {key: models["translation"][key] for key in SIZE_KEYS} | models["probe"]
     return structure(Study, study | {"models": models})
 
 

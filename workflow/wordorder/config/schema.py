@@ -15,27 +15,24 @@ from wordorder.errors import suggestion
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+")
 
 
-def follow(node: Mapping[str, Any], schema: Mapping[str, Any]) -> Config:
-    """Return a node of the schema with its `$ref` written out."""
-    if "$ref" not in node:
-        return dict(node)
-    rest = {key: value for key, value in node.items() if key != "$ref"}
-    return follow(schema["$defs"][node["$ref"].removeprefix("#/$defs/")], schema) | rest
+def written_out(node: Any, definitions: Mapping[str, Any]) -> Any:
+    """Put each `$ref`'s definition in its place, so that a key's node says all about it."""
+    if not isinstance(node, dict):
+        return node
+    own = {key: written_out(item, definitions) for key, item in node.items()}
+    name = own.pop("$ref", "").removeprefix("#/$defs/")
+    return written_out(definitions.get(name), definitions) | own if name else own
 
 
-def _child(node: Mapping[str, Any], key: str, schema: Mapping[str, Any]) -> Config:
-    other = node.get("additionalProperties")
-    return follow(node.get("properties", {}).get(key, other or {}), schema)
-
-
-def as_meant(value: Any, node: Mapping[str, Any], schema: Mapping[str, Any]) -> Any:
+def as_meant(value: Any, node: Mapping[str, Any]) -> Any:
     """Undo YAML's surprises: `3e-3` is a number, `no` is Norwegian, and a bare key is a section."""
     types = node.get("type", [])
     if isinstance(value, Mapping):
         items = (("no" if key is False else str(key), item) for key, item in value.items())
-        return {key: as_meant(item, _child(node, key, schema), schema) for key, item in items}
+        known, other = node.get("properties", {}), node.get("additionalProperties") or {}
+        return {key: as_meant(item, known.get(key, other)) for key, item in items}
     if isinstance(value, list):
-        return [as_meant(item, follow(node.get("items", {}), schema), schema) for item in value]
+        return [as_meant(item, node.get("items", {})) for item in value]
     if value is None and types == "object":
         return {}
     if types == "string" and isinstance(value, int):

@@ -8,9 +8,9 @@ import re
 from dataclasses import dataclass, field, fields
 from typing import Literal, TypedDict, get_args
 
-from wordorder.config.models import Model
+from wordorder.config.models import ModelSettings
 from wordorder.errors import UserError, suggestion
-from wordorder.text.codes import base
+from wordorder.util.language_codes import base
 
 STUDIES = ("reordering", "smt", "probing")
 """The studies that a section asks for. The `alignment` study runs where a corpus has `gold`."""
@@ -69,6 +69,10 @@ class Corpus:
     links: str | None = None
     gold: Gold | None = None
     holdout: Holdout = Holdout()
+
+    @property
+    def generated(self) -> bool:
+        return any("generate" in source for source in self.train)
 
     def other(self, language: str) -> str:
         first, second = self.languages
@@ -245,6 +249,10 @@ class Alignment:
     """None for the one at two thirds of the checkpoint's depth."""
     add_agreed: bool = False
 
+    @property
+    def pretrained(self) -> bool:
+        return self.model == "pretrained"
+
 
 @dataclass(frozen=True)
 class Policy:
@@ -308,7 +316,7 @@ class Study:
     probing: Probing | None = None
     outputs: list[Output] = field(default_factory=list)
     size: str = "small"
-    models: dict[str, Model]
+    models: dict[str, ModelSettings]
     text: Text
     alignment: Alignment = Alignment()
     il: Policy = Policy()

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -23,9 +23,9 @@ def _structure(kind: Any, data: Any) -> Any:
         return None
     if origin is UnionType and NoneType in inner:
         return _structure(inner[0], data)
-    if origin is list:
+    if origin in (list, Sequence, Collection, Iterable):
         return [_structure(inner[0], item) for item in data]
-    if origin is dict:
+    if origin in (dict, Mapping):
         return {key: _structure(inner[1], item) for key, item in data.items()}
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         given = data if isinstance(data, Mapping) else vars(data)

@@ -7,7 +7,7 @@ from wordorder.util.files import PathLike, read_lines, read_together, write_json
 
 
 def write_raw_rows(
-    raw: PathLike, tokenised: PathLike, splits: Sequence[PathLike], outputs: Sequence[PathLike]
+    raw: PathLike, tokenised: PathLike, splits: Sequence[PathLike], raw_splits: Sequence[PathLike]
 ) -> None:
     """Write each split's rows as they were before they were tokenised."""
     wanted = [list(read_lines(split)) for split in splits]
@@ -15,12 +15,12 @@ def write_raw_rows(
     for original, row in read_together(raw, tokenised):
         if originals.get(row) == "":
             originals[row] = original
-    for rows, output in zip(wanted, outputs, strict=True):
+    for rows, output in zip(wanted, raw_splits, strict=True):
         write_lines(output, map(originals.__getitem__, rows))
 
 
-def write_column(rows: PathLike, column: int, output: PathLike) -> None:
-    write_lines(output, (row.split("\t")[column] for row in read_lines(rows)))
+def write_column(raw: PathLike, column: int, raw_text: PathLike) -> None:
+    write_lines(raw_text, (row.split("\t")[column] for row in read_lines(raw)))
 
 
 def _keys(row: str) -> Iterator[bytes]:

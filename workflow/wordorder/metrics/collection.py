@@ -1,4 +1,4 @@
-"""Join the studies' scores in scores.tsv. The Snakefile imports this: standard library only."""
+"""Join the studies' scores in scores.tsv."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,13 +7,17 @@ from wordorder.metrics.labels import SCORES
 from wordorder.util.files import PathLike, read_table, write_table
 
 
-def collect_scores(tables: Sequence[PathLike], output: PathLike) -> None:
-    write_table(output, SCORES, (row for table in tables for row in read_table(table)))
+def collect_scores(tables: Sequence[PathLike], scores: PathLike) -> None:
+    write_table(scores, SCORES, (row for table in tables for row in read_table(table)))
 
 
 def key_file(table: PathLike) -> Path:
     """Name the file that says from which config and data a table was made."""
     return Path(table).with_name(f".{Path(table).stem}.key")
+
+
+def write_key(key: str, key_file: Path) -> None:
+    key_file.write_text(key)
 
 
 def refresh_scores(keys: Mapping[str, str], output: Path) -> None:

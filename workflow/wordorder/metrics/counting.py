@@ -18,7 +18,7 @@ from wordorder.metrics import ribes, ter
 from wordorder.metrics.aggregates import EDITS, Statistics
 from wordorder.metrics.bootstrap import Array
 from wordorder.metrics.ngrams import CHRF_BETA
-from wordorder.text.codes import base
+from wordorder.util.language_codes import base
 from wordorder.util.parallel import ordered_map
 
 logger = logging.getLogger(__name__)

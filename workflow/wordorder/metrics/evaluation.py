@@ -1,11 +1,9 @@
 """Score all that a study wrote in one language, and the outside systems beside it."""
 
 import dataclasses
-import functools
 import logging
 from collections.abc import Iterator, Sequence
 
-from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.metrics.aggregates import Statistics
 from wordorder.metrics.counting import Forms, Lines, sentence_statistics, signatures
@@ -14,10 +12,8 @@ from wordorder.metrics.statistics_folder import Run, digest, save_runs
 from wordorder.metrics.texts import Named, mismatch
 from wordorder.sources.archives import read_text
 from wordorder.sources.suspicions import suspicions
-from wordorder.text.detokenise import Detokeniser, make_detokeniser
-from wordorder.text.repairs import Tokeniser
+from wordorder.text.pipeline import Pipeline
 from wordorder.text.tokenise import make_tokeniser
-from wordorder.text.truecase import Truecaser
 from wordorder.util.files import PathLike, read_lines
 
 logger = logging.getLogger(__name__)
@@ -25,54 +21,30 @@ logger = logging.getLogger(__name__)
 _SAMPLE_LINES = 1000
 
 
-class _Converter:
-    """Derives one form of a text from the other. Its tools are slow to load, and often unused."""
+def _from_raw(lines: Lines, pipeline: Pipeline) -> Forms:
+    return Forms([" ".join(pipeline.words(line)) for line in lines], lines)
 
-    def __init__(self, language: Language, truecaser: PathLike) -> None:
-        self.language, self._path = language, truecaser
 
-    @functools.cached_property
-    def _truecase(self) -> Truecaser:
-        return Truecaser.load(self._path, self.language)
-
-    @functools.cached_property
-    def _tokenise(self) -> Tokeniser:
-        return make_tokeniser(self.language)
-
-    @functools.cached_property
-    def _detokenise(self) -> Detokeniser:
-        return make_detokeniser(self.language)
-
-    def from_raw(self, lines: Lines) -> Forms:
-        return Forms([" ".join(self._truecase(self._tokenise(line))) for line in lines], lines)
-
-    def from_own_tokens(self, lines: Lines) -> Forms:
-        return Forms(lines, [self._detokenise(line.split()) for line in lines])
-
-    def from_outside_tokens(self, lines: Lines) -> Forms:
-        split = make_tokeniser(dataclasses.replace(self.language, tokenizer="none"))
-        sentences = [split(line) for line in lines]
-        truecased = [" ".join(self._truecase(tokens)) for tokens in sentences]
-        return Forms(truecased, [self._detokenise(tokens) for tokens in sentences])
+def _from_tokens(lines: Lines, pipeline: Pipeline) -> Forms:
+    split = make_tokeniser(dataclasses.replace(pipeline.language, tokenizer="none"))
+    sentences = [split(line) for line in lines]
+    truecased = [" ".join(pipeline.truecaser(tokens)) for tokens in sentences]
+    return Forms(truecased, list(map(pipeline.sentence, sentences)))
 
 
 def score_outputs(
-    evaluations: Sequence[Evaluation],
-    language: Language,
-    truecaser: PathLike,
-    folder: PathLike,
-    workers: int,
+    evaluations: Sequence[Evaluation], pipeline: PathLike, folder: PathLike, workers: int
 ) -> None:
     """Write the folder of every output's sentence statistics, in the order given."""
-    converter = _Converter(language, truecaser)
-    scored = (_score(each, converter, workers) for each in evaluations if each.outputs)
+    loaded = Pipeline.load(pipeline)
+    scored = (_score(each, loaded, workers) for each in evaluations if each.outputs)
     save_runs(folder, (run for runs in scored for run in runs))
 
 
 def _score(
-    evaluation: Evaluation, converter: _Converter, workers: int
+    evaluation: Evaluation, pipeline: Pipeline, workers: int
 ) -> Iterator[tuple[Run, Statistics]]:
-    code = converter.language.code
+    code = pipeline.language.code
     first = Forms(*(list(read_lines(p)) for p in (evaluation.reference, evaluation.raw_reference)))
     raw = Named(f"the raw reference of {evaluation.testset}", first.raw)
     tokenised = Named(f"the tokenised reference of {evaluation.testset}", first.tokenised)
@@ -83,21 +55,21 @@ def _score(
     def read(output: Hypotheses) -> Forms:
         if output.outside and output.raw:
             cure = "If the file is tokenised, set `tokenized: true`."
-            return converter.from_raw(_read_outside(output.raw, output.encoding, raw, code, cure))
+            return _from_raw(_read_outside(output.raw, output.encoding, raw, code, cure), pipeline)
         assert output.tokenised
         if output.outside:
             cure = "If the file is raw, take `tokenized: true` out."
             lines = _read_outside(output.tokenised, output.encoding, tokenised, code, cure)
-            return converter.from_outside_tokens(lines)
+            return _from_tokens(lines, pipeline)
         lines = _read_own(output.tokenised, tokenised)
         if output.raw:
             return Forms(lines, _read_own(output.raw, raw))
-        return converter.from_own_tokens(lines)
+        return Forms(lines, [pipeline.sentence(line.split()) for line in lines])
 
     references = [first]
     for path in evaluation.more_references:
         lines = _read_outside(path, None, raw, code, "Give every reference as raw text.")
-        references.append(converter.from_raw(lines))
+        references.append(_from_raw(lines, pipeline))
     outputs = [read(output) for output in evaluation.outputs]
     results = sentence_statistics(outputs, references, code, workers)
 

@@ -1,7 +1,4 @@
-"""What is scored, and the columns of scores.tsv, which outside scripts rely on.
-
-The Snakefile imports this: standard library only.
-"""
+"""What is scored, and the columns of scores.tsv, which outside scripts rely on."""
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +12,20 @@ LABEL = ["study", "corpus", "source", "target", "system", "condition", "testset"
 ESTIMATE = ["metric", "value", "low", "high", "n"]
 SCORES = [*LABEL, *ESTIMATE]
 TESTS = [*LABEL, "baseline", "metric", "delta", "low", "high", "p", "n"]
+
+
+def run_label(
+    study: str,
+    corpus: str,
+    source: str,
+    target: str,
+    system: str,
+    seed: int | None,
+    split: str | None = None,
+    condition: str | None = None,
+) -> dict[str, Any]:
+    cells = study, corpus, source, target, system, condition, split and f"{corpus}/{split}", seed
+    return dict(zip(LABEL, cells, strict=True))
 
 
 @dataclass(frozen=True)

@@ -81,12 +81,12 @@ def _pairs(
                 yield i, j, run.label | {"seed": label["seed"]}
 
 
-def write_signatures(folders: Sequence[PathLike], output: PathLike) -> None:
+def write_signatures(statistics: Sequence[PathLike], signatures: PathLike) -> None:
     """Write each metric's settings, once for each test set and language."""
     columns = ["testset", "language", "metric", "signature"]
     rows = dict.fromkeys(
         (run.label["testset"], run.label["target"], *entry)
-        for run, _ in list_runs(folders)
+        for run, _ in list_runs(statistics)
         for entry in run.signatures.items()
     )
-    write_table(output, columns, (dict(zip(columns, row, strict=True)) for row in rows))
+    write_table(signatures, columns, (dict(zip(columns, row, strict=True)) for row in rows))

@@ -9,7 +9,7 @@ from typing import Any
 from wordorder.config.models import Decoding
 from wordorder.config.typed import structure
 from wordorder.errors import UserError
-from wordorder.nn.folder import read_description, writing_folder
+from wordorder.nn.folder import RAW_TEXT, open_folder, writing_folder
 from wordorder.text.profile import Profile
 from wordorder.util.files import PathLike
 
@@ -29,7 +29,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Model:
+class TrainedModel:
     """What every model that `wordorder.load` returns has."""
 
     folder: Path
@@ -66,12 +66,13 @@ def stored_card(description: Mapping[str, Any], usual: Card) -> Card:
 
 def publish(
     network: PathLike,
+    profile: PathLike,
+    pipeline: PathLike | None,
     folder: PathLike,
     card: Card,
-    contents: Mapping[str, PathLike],
     facts: Mapping[str, str],
 ) -> None:
-    """Make a model folder of a network. As a step of its own, it lets a beam change for free."""
-    description = asdict(card) | read_description(network) | dict(facts)
-    with writing_folder(folder, description, {".": network, **contents}):
+    """Make a model folder of a trained network."""
+    contents = {".": network, PROFILE: profile} | ({RAW_TEXT: pipeline} if pipeline else {})
+    with writing_folder(folder, asdict(card) | open_folder(network) | dict(facts), contents):
         pass

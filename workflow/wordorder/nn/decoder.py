@@ -13,46 +13,46 @@ from wordorder.nn.layers import Attention, FeedForward, with_positions
 class DecoderLayer(nn.Module):
     compilable = True
 
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__()
-        self.own_norm = nn.LayerNorm(shape.width)
-        self.own = Attention(shape)
-        self.source_norm = nn.LayerNorm(shape.width)
-        self.source = Attention(shape)
-        self.dropout = nn.Dropout(shape.dropout)
-        self.feed_forward = FeedForward(shape)
+        # Stored weights call self-attention `own`, and cross-attention `source`.
+        self.own_norm, self.own = nn.LayerNorm(config.width), Attention(config)
+        self.source_norm, self.source = nn.LayerNorm(config.width), Attention(config)
+        self.dropout = nn.Dropout(config.dropout)
+        self.feed_forward = FeedForward(config)
 
     def forward(self, states: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
         """Run over whole targets [B, T, D]."""
-        normal = self.own_norm(states)
-        states = states + self.dropout(self.own(normal, self.own.keys_values(normal), causal=True))
-        return self._read_source(states, memory, mask)
+        normed, self_attention = self.own_norm(states), self.own
+        attended = self_attention(normed, self_attention.keys_values(normed), causal=True)
+        return self._cross_attend(states + self.dropout(attended), memory, mask)
 
     def step(
         self, states: Tensor, past: Tensor | None, memory: Tensor, mask: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Run over the newest position [B, K, D], and add it to the keys and values of the past."""
-        normal = self.own_norm(states).flatten(0, 1)[:, None]
-        cache = self.own.keys_values(normal)
+        """Run over the newest position [B, K, D], and append it to the key-value cache."""
+        normed, self_attention = self.own_norm(states).flatten(0, 1)[:, None], self.own
+        cache = self_attention.keys_values(normed)
         if past is not None:
             cache = torch.cat([past.flatten(0, 1), cache], dim=-2)
-        states = states + self.own(normal, cache).view(states.shape)
-        # The hypotheses stand where positions would, so they share one copy of the source.
-        return self._read_source(states, memory, mask), cache.unflatten(0, states.shape[:2])
+        states = states + self_attention(normed, cache).view(states.shape)
+        # Cross-attention takes the K hypotheses as K queries, so the source is not copied K times.
+        return self._cross_attend(states, memory, mask), cache.unflatten(0, states.shape[:2])
 
-    def _read_source(self, states: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
-        read = self.source(self.source_norm(states), memory, mask[:, None, None, :])
-        states = states + self.dropout(read)
+    def _cross_attend(self, states: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
+        """Apply the cross-attention sublayer, and then the feed-forward one."""
+        attended = self.source(self.source_norm(states), memory, mask[:, None, None, :])
+        states = states + self.dropout(attended)
         return states + self.feed_forward(states)
 
 
 class Decoder(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(shape.dropout)
-        self._layers = [DecoderLayer(shape) for _ in range(shape.layers)]
+        self.dropout = nn.Dropout(config.dropout)
+        self._layers = [DecoderLayer(config) for _ in range(config.layers)]
         self.layers = nn.ModuleList(self._layers)
-        self.norm = nn.LayerNorm(shape.width)
+        self.norm = nn.LayerNorm(config.width)
 
     def keys_values(self, encoded: Tensor) -> list[Tensor]:
         """Return each layer's keys and values for the encoded source [B, S, D]."""

@@ -39,9 +39,12 @@ def first_free(locks: list[Path]) -> Iterator[int]:
                 if attempt == len(locks) - 1:
                     logger.info("Waiting for another job to release %s", lock)
                 time.sleep(0.1)
-            else:
-                yield index
-                return
+                continue
+            except OSError as error:
+                # As on Lustre. The run's own lock still keeps other runs away.
+                logger.info("Going on without a lock on %s: %s", lock, error)
+            yield index
+            return
 
 
 def _unusable(cause: str) -> UserError:
@@ -49,10 +52,10 @@ def _unusable(cause: str) -> UserError:
     return UserError(
         f"This job has a GPU, but torch {torch.__version__}, built {build}, cannot use it: "
         f"{cause.strip().splitlines()[0]}\n"
-        "Install a torch that suits the card and the CUDA version that nvidia-smi shows "
+        "Install a torch that suits the GPU and the CUDA version that nvidia-smi shows "
         "(https://pytorch.org/get-started/locally/), or update NVIDIA's driver. With --use-conda, "
         "torch is the one in envs/. To run on the CPU instead, set `resources: {gpus: 0}`, and "
-        'hide the card with CUDA_VISIBLE_DEVICES="".'
+        'hide the GPU with CUDA_VISIBLE_DEVICES="".'
     )
 
 
@@ -78,7 +81,7 @@ def use(device: torch.device) -> None:
         return
     try:
         torch.cuda.set_device(device)
-        # A card that is too old or too new for this build fails only at its first kernel.
+        # A GPU that is too old or too new for this build fails only at its first kernel.
         torch.ones(1, device=device).item()
     except RuntimeError as error:
         if is_out_of_memory(error):
@@ -106,15 +109,15 @@ def if_memory_runs_out(advice: str) -> Iterator[None]:
 
 
 @contextmanager
-def _free_cards(gpus: int) -> Iterator[list[torch.device]]:
+def _free_gpus(gpus: int) -> Iterator[list[torch.device]]:
     """Snakemake counts GPUs but does not hand them out, so jobs agree among themselves."""
-    cards = [torch.cuda.get_device_properties(i).uuid for i in range(torch.cuda.device_count())]
+    uuids = [torch.cuda.get_device_properties(i).uuid for i in range(torch.cuda.device_count())]
     folder = Path(tempfile.gettempdir())
-    locks = [folder / f"wordorder-{os.getuid()}-{card}.lock" for card in cards]
+    locks = [folder / f"wordorder-{os.getuid()}-{uuid}.lock" for uuid in uuids]
     with ExitStack() as held:
         # One job chooses at a time, or two could each hold half of what both wait for.
         with first_free([locks[0].with_suffix(".choosing")]):
-            wanted = range(min(max(gpus, 1), len(cards)))
+            wanted = range(min(max(gpus, 1), len(uuids)))
             devices = [torch.device("cuda", held.enter_context(first_free(locks))) for _ in wanted]
         yield devices
 
@@ -122,8 +125,8 @@ def _free_cards(gpus: int) -> Iterator[list[torch.device]]:
 @contextmanager
 def own_devices(gpus: int) -> Iterator[list[torch.device]]:
     """Yield up to this many GPUs that no other job of this user has, or else the CPU."""
-    advice = "See with nvidia-smi whether another program holds some, or use a larger card."
-    choice = _free_cards(gpus) if has_gpu() else nullcontext([torch.device("cpu")])
+    advice = "See with nvidia-smi whether another program holds some, or use a larger GPU."
+    choice = _free_gpus(gpus) if has_gpu() else nullcontext([torch.device("cpu")])
     with choice as devices, if_memory_runs_out(advice):
         use(devices[0])
         logger.info("Device: %s", describe(devices))

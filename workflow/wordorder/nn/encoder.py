@@ -15,22 +15,23 @@ from wordorder.nn.layers import FeedForward, LearnedPositions, with_positions
 
 
 class EncoderLayer(nn.Module):
-    def __init__(self, shape: Architecture, sequence: nn.Module) -> None:
+    def __init__(self, config: Architecture, sequence: nn.Module) -> None:
         super().__init__()
-        self.name = shape.encoder
-        self.norm = nn.LayerNorm(shape.width)
+        self.name = config.encoder
+        self.norm = nn.LayerNorm(config.width)
         self.sequence = sequence
-        self.dropout = nn.Dropout(shape.dropout)
-        self.feed_forward = FeedForward(shape)
+        self.dropout = nn.Dropout(config.dropout)
+        self.feed_forward = FeedForward(config)
         self.compilable = getattr(sequence, "compilable", False)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         mixed = self.sequence(self.norm(states), mask)
         if not isinstance(mixed, Tensor) or mixed.shape != states.shape:
             found = list(mixed.shape) if isinstance(mixed, Tensor) else type(mixed).__name__
-            raise UserError(
-                f"The Sublayer of {self.name} was given states of shape {list(states.shape)}, and "
-                f"returned {found}. Return one tensor of the same shape."
+            raise ENCODERS.find(self.name).fault(
+                "Sublayer",
+                f"was given states of shape {list(states.shape)}, and returned {found}. "
+                "Return one tensor of the same shape.",
             )
         states = states + self.dropout(mixed)
         return states + self.feed_forward(states)
@@ -54,16 +55,16 @@ def _positions(encoder: Component, width: int) -> Callable[[Tensor], Tensor]:
 class Encoder(nn.Module):
     """Reads embedded tokens [B, S, D], given their mask [B, S]."""
 
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__()
-        encoder = ENCODERS.find(shape.encoder)
+        encoder = ENCODERS.find(config.encoder)
         sublayer = encoder.get("Sublayer")
-        self.positions = _positions(encoder, shape.width)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.positions = _positions(encoder, config.width)
+        self.dropout = nn.Dropout(config.dropout)
         self.layers = nn.ModuleList(
-            EncoderLayer(shape, sublayer(shape)) for _ in range(shape.layers)
+            EncoderLayer(config, sublayer(config)) for _ in range(config.layers)
         )
-        self.norm = nn.LayerNorm(shape.width)
+        self.norm = nn.LayerNorm(config.width)
 
     def _residuals(self, embedded: Tensor, mask: Tensor) -> list[Tensor]:
         states = [self.dropout(self.positions(embedded))]

@@ -8,10 +8,16 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from wordorder.errors import UserError
 from wordorder.util.files import PathLike, checksum, read_json, replacing, write_json
+
+if TYPE_CHECKING:
+    import torch
+
+Description: TypeAlias = Mapping[str, Any]
+Device: TypeAlias = "str | torch.device | None"
 
 FORMAT = 2
 DESCRIPTION, WEIGHTS, HISTORY = "model.json", "weights.safetensors", "training.tsv"
@@ -57,8 +63,8 @@ def writing_folder(
         write_json(temporary / DESCRIPTION, {**description, "format": FORMAT, "files": files})
 
 
-def read_description(folder: PathLike, verify: bool = True) -> dict[str, Any]:
-    """Read what a folder says of itself, and `verify` its files against that."""
+def read_description(folder: PathLike) -> dict[str, Any]:
+    """Read what a folder says of itself."""
     path = Path(folder, DESCRIPTION)
     if not path.is_file():
         if Path(folder, "weights.txt").is_file():
@@ -80,13 +86,13 @@ def read_description(folder: PathLike, verify: bool = True) -> dict[str, Any]:
         raise UserError(
             f"{path} has format {version}, but this wordorder reads up to {FORMAT}. Upgrade it."
         )
-    if verify:
-        _verify(folder, description.get("files", {}))
     return description
 
 
-def _verify(folder: PathLike, files: Mapping[str, Mapping[str, int | str]]) -> None:
-    for name, expected in files.items():
+def open_folder(folder: PathLike) -> dict[str, Any]:
+    """Read a folder's description, and check its files against that."""
+    description = read_description(folder)
+    for name, expected in description.get("files", {}).items():
         file = Path(folder, name)
         if not file.is_file():
             raise UserError(f"{file} is missing. {_CURE}")
@@ -95,3 +101,4 @@ def _verify(folder: PathLike, files: Mapping[str, Mapping[str, int | str]]) -> N
                 f"{file} is cut short or changed: it is not the file of {expected['bytes']:,} "
                 f"bytes that {DESCRIPTION} records. {_CURE}"
             )
+    return description

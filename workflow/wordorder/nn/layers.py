@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from wordorder.config.models import Architecture
+from wordorder.text.vocabulary import UNKNOWN
 
 _LOG_PERIOD = math.log(10_000)
 
@@ -42,7 +43,7 @@ class LearnedPositions(nn.Module):
 
     def __init__(self, width: int, length: int = 1024) -> None:
         super().__init__()
-        # As large as a sinusoid, so that the two schemes start alike.
+        # The variance of a sinusoid, so that both position schemes start at one scale.
         self.table = nn.Parameter(torch.randn(length, width) * 0.5**0.5)
 
     def forward(self, states: Tensor) -> Tensor:
@@ -51,13 +52,22 @@ class LearnedPositions(nn.Module):
 
 
 class Embedding(nn.Embedding):
-    """Vectors of about unit variance, from a matrix that can also serve as the output layer."""
+    """Scaled by the root of the width, so that the matrix can be tied to the output layer."""
 
     def reset_parameters(self) -> None:
         nn.init.normal_(self.weight, std=self.embedding_dim**-0.5)
 
     def forward(self, ids: Tensor) -> Tensor:
         return super().forward(ids) * self.embedding_dim**0.5
+
+
+class WordDropout(nn.Dropout):
+    """Replaces token ids at random with the unknown token's."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not (self.training and self.p):
+            return input
+        return input.masked_fill(torch.rand_like(input, dtype=torch.float) < self.p, UNKNOWN)
 
 
 class Gru(nn.Module):
@@ -73,12 +83,12 @@ class Gru(nn.Module):
 
 
 class Attention(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__()
-        self.heads, self.dropout = shape.heads, shape.attention_dropout
-        self.query = linear(shape.width, shape.width)
-        self.key_value = linear(shape.width, 2 * shape.width)
-        self.output = linear(shape.width, shape.width)
+        self.heads, self.dropout = config.heads, config.attention_dropout
+        self.query = linear(config.width, config.width)
+        self.key_value = linear(config.width, 2 * config.width)
+        self.output = linear(config.width, config.width)
 
     def queries(self, states: Tensor) -> Tensor:
         """Project states [B, T, D] to their queries [B, H, T, D/H]."""
@@ -89,24 +99,18 @@ class Attention(nn.Module):
         return self.key_value(states).unflatten(-1, (2, self.heads, -1)).permute(0, 2, 3, 1, 4)
 
     def forward(
-        self, states: Tensor, memory: Tensor, visible: Tensor | None = None, causal: bool = False
+        self, states: Tensor, memory: Tensor, mask: Tensor | None = None, causal: bool = False
     ) -> Tensor:
-        """Attend from states [B, T, D] to what `keys_values` gave, where `visible` [B, H, T, S]."""
-        queries = self.queries(states)
+        """Attend from states [B, T, D] to the output of `keys_values`."""
         keys, values = memory.unbind(1)
-        return self.attend(queries, keys, values, visible, causal)
+        return self.attend(self.queries(states), keys, values, mask, causal)
 
     def attend(
-        self,
-        queries: Tensor,
-        keys: Tensor,
-        values: Tensor,
-        visible: Tensor | None,
-        causal: bool = False,
+        self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, causal: bool = False
     ) -> Tensor:
-        """`visible` is a mask, or a bias to add to the scores."""
+        """`mask` [B, H, T, S] is a boolean attention mask, or an additive attention bias."""
         mixed = functional.scaled_dot_product_attention(
-            queries, keys, values, visible, self.dropout if self.training else 0.0, causal
+            query, key, value, mask, self.dropout if self.training else 0.0, causal
         )
         return self.output(mixed.transpose(1, 2).flatten(2))
 
@@ -116,13 +120,13 @@ class FeedForward(nn.Sequential):
 
     compilable = True
 
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__(
-            nn.LayerNorm(shape.width),
-            linear(shape.width, shape.feed_forward),
+            nn.LayerNorm(config.width),
+            linear(config.width, config.feed_forward),
             nn.ReLU(),
-            linear(shape.feed_forward, shape.width),
-            nn.Dropout(shape.dropout),
+            linear(config.feed_forward, config.width),
+            nn.Dropout(config.dropout),
         )
 
     def forward(self, input: Tensor) -> Tensor:

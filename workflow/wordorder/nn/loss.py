@@ -12,8 +12,8 @@ from torch.nn import functional
 from wordorder.text.vocabulary import PAD
 
 
-class _InOneBuffer(torch.autograd.Function):
-    """Turns the logits [N, V] into their gradient in place. PyTorch fills four such arrays."""
+class _FusedCrossEntropy(torch.autograd.Function):
+    """Overwrites the logits [N, V] with their gradient. torch's own allocates four such arrays."""
 
     @staticmethod
     def forward(
@@ -25,7 +25,7 @@ class _InOneBuffer(torch.autograd.Function):
         if smoothing:
             wanted += smoothing * buffer.mean(1, keepdim=True)
         totals = buffer.exp_().sum(1, keepdim=True)
-        # Each row becomes its gradient times its total, which is cheaper to divide out elsewhere.
+        # Rows stay unnormalised: `backward` divides the smaller [N, D] arrays by the totals.
         buffer.scatter_add_(1, target, (smoothing - 1) * totals)
         if smoothing:
             buffer -= smoothing / buffer.size(1) * totals
@@ -56,5 +56,5 @@ class Loss(nn.Module):
                 logits, symbols, reduction="none", label_smoothing=smoothing
             )
         else:
-            losses = _InOneBuffer.apply(states, embedding, symbols, smoothing)
+            losses = _FusedCrossEntropy.apply(states, embedding, symbols, smoothing)
         return (losses.view_as(target) * (target != PAD)).sum(1)

@@ -17,13 +17,13 @@ from wordorder.text.vocabulary import PAD, START
 class Seq2Seq(nn.Module):
     """Given one vocabulary size, both sides share an embedding; the output layer is always tied."""
 
-    def __init__(self, shape: Architecture, vocabularies: Sequence[int]) -> None:
+    def __init__(self, config: Architecture, vocabularies: Sequence[int]) -> None:
         super().__init__()
-        self.loss = Loss(shape.label_smoothing)
-        self._embeddings = [Embedding(size, shape.width) for size in vocabularies]
+        self.loss = Loss(config.label_smoothing)
+        self._embeddings = [Embedding(size, config.width) for size in vocabularies]
         self.embeddings = nn.ModuleList(self._embeddings)
-        self.encoder = Encoder(shape)
-        self.decoder = Decoder(shape)
+        self.encoder = Encoder(config)
+        self.decoder = Decoder(config)
 
     @property
     def source_embedding(self) -> Embedding:
@@ -33,8 +33,8 @@ class Seq2Seq(nn.Module):
     def target_embedding(self) -> Embedding:
         return self._embeddings[-1]
 
-    def read(self, source: Tensor) -> tuple[list[Tensor], Tensor]:
-        """Return the decoder's memories of a source [B, S], and the mask of its real tokens."""
+    def encode(self, source: Tensor) -> tuple[list[Tensor], Tensor]:
+        """Return the cross-attention keys and values of a source [B, S], and its padding mask."""
         mask = source != PAD
         return self.decoder.keys_values(self.encoder(self.source_embedding(source), mask)), mask
 
@@ -44,7 +44,7 @@ class Seq2Seq(nn.Module):
     def states(self, source: Tensor, target: Tensor) -> Tensor:
         """Return the state [B, T, D] that predicts each position of a target from those before."""
         previous = functional.pad(target[:, :-1], (1, 0), value=START)
-        return self.decoder(self.target_embedding(previous), *self.read(source))
+        return self.decoder(self.target_embedding(previous), *self.encode(source))
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         states = self.states(batch["source"], batch["target"])

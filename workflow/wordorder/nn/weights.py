@@ -1,4 +1,4 @@
-"""A network's weights and shape in a model folder."""
+"""A network's weights and config in a model folder."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,14 +13,15 @@ from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
 from wordorder.config.typed import structure
 from wordorder.errors import UserError
-from wordorder.nn.folder import WEIGHTS
+from wordorder.nn.device import default_device
+from wordorder.nn.folder import WEIGHTS, Device
 from wordorder.util.files import PathLike
 
 
-def stored_shape(folder: PathLike, description: Mapping[str, Any]) -> Architecture:
-    """Return a saved network's shape, with the folder's own copy of a user's encoder."""
-    shape = structure(Architecture, description["architecture"])
-    return replace(shape, encoder=ENCODERS.find_stored(folder, shape.encoder).reference)
+def stored_config(folder: PathLike, description: Mapping[str, Any]) -> Architecture:
+    """Return a saved network's config, with the folder's own copy of a user's encoder."""
+    config = structure(Architecture, description["architecture"])
+    return replace(config, encoder=ENCODERS.find_stored(folder, config.encoder).reference)
 
 
 def save_weights(model: nn.Module, folder: Path) -> None:
@@ -29,9 +30,11 @@ def save_weights(model: nn.Module, folder: Path) -> None:
     (folder / WEIGHTS).write_bytes(save(weights))
 
 
-def load_weights(model: nn.Module, folder: PathLike) -> None:
+def load_weights(model: nn.Module, folder: PathLike, device: Device = "cpu") -> None:
+    """Make a network ready to use. With no device, it goes to a GPU if there is one."""
     path = Path(folder, WEIGHTS)
     try:
         model.load_state_dict(load_file(path))
     except (OSError, SafetensorError) as error:
         raise UserError(f"Cannot read {path} ({error}). Copy the model folder again.") from error
+    model.to(device or default_device()).eval()

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import torch
 
+from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
 from wordorder.probe.detector import OwnReader, Reader
 
@@ -32,10 +33,10 @@ def is_causal(reader: Reader) -> bool:
     return bool(changed.triu(1).any() and not changed.tril(-1).any())
 
 
-def is_causal_shape(shape: Architecture) -> bool:
+def is_causal_config(config: Architecture) -> bool:
     """Try one of our encoders, or a user's."""
-    with trial():
-        reader = OwnReader(shape, _FIRST_ID + _LENGTH + 1)
+    with trial(), ENCODERS.find(config.encoder).blamed("Sublayer"):
+        reader = OwnReader(config, _FIRST_ID + _LENGTH + 1)
         # A path whose weights begin at zero would be missed, although training opens it.
         for weights in reader.parameters():
             weights.add_(torch.randn_like(weights) * 0.02)

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from wordorder.config.sections import Language
 from wordorder.nn.batches import in_batches, pad
-from wordorder.nn.card import Card, Model, as_lines, stored_card
+from wordorder.nn.card import Card, TrainedModel, as_lines, stored_card
 from wordorder.nn.dataset import Example, Indices
-from wordorder.nn.device import default_device, device_of, inference, search_budget
-from wordorder.nn.folder import RAW_TEXT, TEXT, read_description
-from wordorder.nn.weights import load_weights, stored_shape
+from wordorder.nn.device import device_of, inference, search_budget
+from wordorder.nn.folder import RAW_TEXT, TEXT, Description, Device, open_folder
+from wordorder.nn.weights import load_weights, stored_config
 from wordorder.probe.detector import OwnReader, Probe, Reader
 from wordorder.probe.examples import Tokenizer, encode, own_tokenizer, warn_of_unknown_pieces
 from wordorder.probe.moves import Move
@@ -34,7 +33,7 @@ _SPACES_ONLY = Pipeline(_UNKNOWN, Truecaser([], _UNKNOWN), Bpe([]))
 
 
 @dataclass(frozen=True)
-class Detector(Model):
+class Detector(TrainedModel):
     probe: Probe
     tokenizer: Tokenizer
     pipeline: Pipeline
@@ -73,7 +72,7 @@ class Detector(Model):
     def _units(self, token: str) -> Sequence[str]:
         """Cut a token into what this detector points at, unless it is such a piece already."""
         whole = self.unit == "word" or continues(token)
-        if whole or self.tokenizer.encode_words([token]) != [[self.tokenizer.unknown]]:
+        if whole or self.tokenizer.frame([token]).words != [[self.tokenizer.unknown]]:
             return [token]
         return self.pipeline.bpe.split_word(token)
 
@@ -126,24 +125,25 @@ class Detector(Model):
             write_json(temporary / "choice.json", choice)
 
 
-def load_detector(folder: PathLike, device: str | torch.device | None = None) -> Detector:
-    description, text = read_description(folder), Path(folder, TEXT)
+def load_detector(
+    folder: PathLike, device: Device = None, known: Description | None = None
+) -> Detector:
+    description, text = known or open_folder(folder), Path(folder, TEXT)
     unit = description.get("unit", "word")
     reader: Reader
     if "architecture" in description:
-        reader = OwnReader(stored_shape(folder, description), description["vocabulary"])
+        reader = OwnReader(stored_config(folder, description), description["vocabulary"])
         pipeline, tokenizer = Pipeline.load(text), own_tokenizer(text, unit)
     else:
         from wordorder.probe.pretrained import PretrainedReader, pretrained_tokenizer
 
-        reader, tokenizer = PretrainedReader(text), pretrained_tokenizer(text)
+        reader, tokenizer = PretrainedReader(text, weights=False), pretrained_tokenizer(text)
         raw = Path(folder, RAW_TEXT)
         pipeline = Pipeline.load(raw) if raw.exists() else _SPACES_ONLY
     # A detector whose folder does not say so was trained on each token's own state alone.
     causal = description.get("causal", False)
     probe = Probe(reader, description["condition"] != "wrd", description["dropout"], causal)
-    load_weights(probe, folder)
-    probe.to(device or default_device()).eval()
+    load_weights(probe, folder, device)
 
     code = pipeline.language.code
     card = stored_card(description, Card(f"A detector of moved words in {code}.", code, None))

@@ -31,11 +31,11 @@ class Reader(nn.Module):
 
 
 class OwnReader(Reader):
-    def __init__(self, shape: Architecture, vocabulary: int) -> None:
+    def __init__(self, config: Architecture, vocabulary: int) -> None:
         super().__init__()
-        self.depth, self.width = shape.layers, shape.width
-        self.embedding = Embedding(vocabulary, shape.width)
-        self.encoder = Encoder(shape)
+        self.depth, self.width = config.layers, config.width
+        self.embedding = Embedding(vocabulary, config.width)
+        self.encoder = Encoder(config)
 
     def forward(self, source: Tensor) -> list[Tensor]:
         return self.encoder.every_layer(self.embedding(source), source != PAD)

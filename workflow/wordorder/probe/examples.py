@@ -1,4 +1,4 @@
-"""Encode WRD instances in any encoder's subwords, and the translators' sentence pairs."""
+"""Encode WRD instances in any encoder's subwords."""
 
 import itertools
 import logging
@@ -9,7 +9,7 @@ from wordorder.errors import UserError
 from wordorder.nn.dataset import Example, Examples, write_examples
 from wordorder.probe.instances import parse_instance
 from wordorder.probe.moves import Instance
-from wordorder.text.subwords import Subwords, flatten
+from wordorder.text.subwords import Framed, Subwords, flatten
 from wordorder.text.vocabulary import END, UNKNOWN
 from wordorder.util.files import PathLike, read_together
 
@@ -17,12 +17,8 @@ logger = logging.getLogger(__name__)
 
 
 class Tokenizer(NamedTuple):
-    """How an encoder wants a sentence: each token's pieces, between two runs of markers."""
-
-    encode_words: Callable[[Sequence[str]], list[list[int]]]
+    frame: Callable[[Sequence[str]], Framed]
     unknown: int
-    before: Sequence[int] = ()
-    after: Sequence[int] = ()
     most_pieces: int = 10_000
 
 
@@ -33,15 +29,14 @@ def own_tokenizer(folder: PathLike, unit: str) -> Tokenizer:
     def encode_pieces(pieces: Sequence[str]) -> list[list[int]]:
         return [[number] for number in subwords.vocabulary.encode(pieces)]
 
-    return Tokenizer(
-        subwords.encode_words if unit == "word" else encode_pieces, UNKNOWN, after=[END]
-    )
+    encode_tokens = subwords.encode_words if unit == "word" else encode_pieces
+    return Tokenizer(lambda tokens: Framed([], encode_tokens(tokens), [END]), UNKNOWN)
 
 
 def encode(tokens: Sequence[str], tokenizer: Tokenizer) -> Example:
     """The detector sees the state at each of `starts`: a token's first piece."""
-    encoded = tokenizer.encode_words(tokens)
-    room = tokenizer.most_pieces - len(tokenizer.before) - len(tokenizer.after)
+    before, encoded, after = tokenizer.frame(tokens)
+    room = tokenizer.most_pieces - len(before) - len(after)
     if len(encoded) > room:
         raise UserError(
             f"The sentence that starts with '{' '.join(tokens[:5])}' has "
@@ -53,8 +48,8 @@ def encode(tokens: Sequence[str], tokenizer: Tokenizer) -> Example:
         longest = max(map(len, encoded))
         encoded = [ids[: longest - 1] for ids in encoded]
     return {
-        "source": [*tokenizer.before, *flatten(encoded), *tokenizer.after],
-        "starts": [*itertools.accumulate(map(len, encoded[:-1]), initial=len(tokenizer.before))],
+        "source": [*before, *flatten(encoded), *after],
+        "starts": [*itertools.accumulate(map(len, encoded[:-1]), initial=len(before))],
     }
 
 
@@ -79,16 +74,3 @@ def write_wrd_examples(
 
     write_examples(folder, encode_row, enumerate(read_together(x, y), 1), workers)
     warn_of_unknown_pieces(Examples(folder).share("source", tokenizer.unknown), x)
-
-
-def write_translation_examples(
-    texts: Sequence[PathLike], subwords: Sequence[PathLike], folder: PathLike, workers: int = 1
-) -> None:
-    """Encode a parallel text, given the file and the subword folder of its source and target."""
-    sides = dict(zip(("source", "target"), map(Subwords.load, subwords), strict=True))
-
-    def encode_pair(lines: Sequence[str]) -> Example:
-        pairs = zip(sides, lines, strict=True)
-        return {side: [*sides[side].encode(line.split()), END] for side, line in pairs}
-
-    write_examples(folder, encode_pair, read_together(*texts), workers)

@@ -77,7 +77,7 @@ def sample_split(
     write_json(stats, sample(sentences, text, x, y, count=count, max_tokens=max_tokens, seed=seed))
 
 
-def move_one_word(text: PathLike, output: PathLike, seed: int) -> None:
+def move_one_word(text: PathLike, moved: PathLike, seed: int) -> None:
     """Write a text line for line, with a word moved in each sentence that allows it."""
     rng = random.Random(seed)
-    write_tokens(output, (draw(s, rng).tokens if movable(s) else s for s in read_tokens(text)))
+    write_tokens(moved, (draw(s, rng).tokens if movable(s) else s for s in read_tokens(text)))

@@ -77,8 +77,8 @@ def import_instances(x: PathLike, y: PathLike, new_x: PathLike, new_y: PathLike)
     write_instances(new_x, new_y, (Instance([*map(_plain, t)], move) for t, move in instances))
 
 
-def import_codes(codes: PathLike, output: PathLike) -> None:
+def import_codes(codes: PathLike, imported: PathLike) -> None:
     """Check and copy a user's BPE codes, so that they suit text without entities."""
-    with replacing(output) as temporary:
+    with replacing(imported) as temporary:
         write_lines(temporary, (" ".join(map(_plain, line.split())) for line in read_text(codes)))
         bpe.Bpe.parse(read_lines(temporary), codes)

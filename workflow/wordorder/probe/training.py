@@ -15,13 +15,13 @@ from wordorder.config.models import Architecture
 from wordorder.nn.batches import group, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference, search_budget
-from wordorder.nn.folder import DETECTOR, TEXT, WEIGHTS, read_description
+from wordorder.nn.folder import DETECTOR, TEXT, WEIGHTS, open_folder, read_description
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.nn.train.identity import describe_shape
+from wordorder.nn.train.identity import describe_config
 from wordorder.nn.train.selection import Best
-from wordorder.nn.weights import load_weights, stored_shape
-from wordorder.probe.causality import is_causal, is_causal_shape, trial
+from wordorder.nn.weights import load_weights, stored_config
+from wordorder.probe.causality import is_causal, is_causal_config, trial
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike, checksum, read_json
@@ -30,27 +30,25 @@ logger = logging.getLogger(__name__)
 
 
 def _own_probe(
-    shape: Architecture,
+    config: Architecture,
     vocabulary: int,
     frozen: bool,
     dropout: float,
     causal: bool,
     translator: PathLike | None,
 ) -> Probe:
-    reader = OwnReader(shape, vocabulary)
+    reader = OwnReader(config, vocabulary)
     if translator:
-        model = Seq2Seq(shape, read_description(translator)["vocabularies"])
+        model = Seq2Seq(config, read_description(translator)["vocabularies"])
         load_weights(model, translator)
         reader.embedding, reader.encoder = model.source_embedding, model.encoder
     return Probe(reader, frozen, dropout, causal)
 
 
-def _pretrained_probe(
-    text: PathLike, weights: PathLike | None, dropout: float, causal: bool
-) -> Probe:
+def _pretrained_probe(checkpoint: PathLike, weights: bool, dropout: float, causal: bool) -> Probe:
     from wordorder.probe.pretrained import PretrainedReader
 
-    return Probe(PretrainedReader(text, weights), True, dropout, causal)
+    return Probe(PretrainedReader(checkpoint, weights), True, dropout, causal)
 
 
 def _layer_accuracies(probe: Probe, dev: Examples) -> list[float]:
@@ -62,14 +60,14 @@ def _layer_accuracies(probe: Probe, dev: Examples) -> list[float]:
     return (right / len(dev)).tolist()
 
 
-def _examine(job: Fit, probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
+def _examine(fitting: Fit, probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
     """The best layer has the most right answers on dev; of equals, it is the last."""
     if len(bests) < len(probe.layers):
         logger.warning(
-            "These detectors are from the first release, so their layers share one best step. To "
-            f"let each keep its own, delete {job.checkpoints} and {job.folder}, and run again."
+            "These detectors are from the first release, so their layers share one best step. For "
+            f"one each, delete {fitting.checkpoints} and {fitting.folder}, and run again."
         )
-        accuracies = _layer_accuracies(probe, Examples(job.dev))
+        accuracies = _layer_accuracies(probe, Examples(fitting.dev))
         bests = [bests[0]._replace(accuracy=accuracy) for accuracy in accuracies]
     steps = [each.step for each in bests]
     best = max(range(len(bests)), key=lambda index: (bests[index].accuracy, index))
@@ -85,47 +83,47 @@ def _examine(job: Fit, probe: Probe, bests: list[Best], **facts: object) -> dict
 
 def _train_own(
     condition: str,
-    shape: Architecture,
+    config: Architecture,
     text: PathLike,
     dropout: float,
-    job: Fit,
+    fitting: Fit,
     translator: PathLike | None = None,
 ) -> None:
     size = len(Vocabulary.load(text))
     description = {"kind": DETECTOR, "condition": condition, "dropout": dropout}
-    description |= {"architecture": describe_shape(shape), "vocabulary": size}
+    description |= {"architecture": describe_config(config), "vocabulary": size}
     if translator:
         description["weights"] = checksum(Path(translator, WEIGHTS))
-    if causal := is_causal_shape(shape):
+    if causal := is_causal_config(config):
         description["causal"] = True
-    build = partial(_own_probe, shape, size, condition != "wrd", dropout, causal, translator)
-    encoder = ENCODERS.find(shape.encoder)
-    fit(build, job, description, [encoder], {TEXT: text}, partial(_examine, job))
+    build = partial(_own_probe, config, size, condition != "wrd", dropout, causal, translator)
+    encoder = ENCODERS.find(config.encoder)
+    fit(build, fitting, description, [encoder], {TEXT: text}, partial(_examine, fitting))
 
 
 def probe_new_encoder(
-    condition: str, shape: Architecture, subwords: PathLike, dropout: float, job: Fit
+    condition: str, config: Architecture, subwords: PathLike, dropout: float, fitting: Fit
 ) -> None:
     """The encoder learns with its detector (`wrd`), or stays as it began (`untrained`)."""
-    _train_own(condition, shape, subwords, dropout, job)
+    _train_own(condition, config, subwords, dropout, fitting)
 
 
-def probe_translator(translator: PathLike, dropout: float, job: Fit) -> None:
-    shape = stored_shape(translator, read_description(translator))
-    _train_own("nmt", shape, Path(translator, TEXT), dropout, job, translator)
+def probe_translator(translator: PathLike, dropout: float, fitting: Fit) -> None:
+    config = stored_config(translator, open_folder(translator))
+    _train_own("nmt", config, Path(translator, TEXT), dropout, fitting, translator)
 
 
-def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, job: Fit) -> None:
+def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, fitting: Fit) -> None:
     """Probe a Hugging Face model (`pretrained`), or its twin with random weights (`untrained`)."""
-    from wordorder.probe.pretrained import ORIGIN, PretrainedReader
+    from wordorder.nn.pretrained import ORIGIN
+    from wordorder.probe.pretrained import PretrainedReader
 
     text, files = Path(checkpoint, TEXT), sorted(Path(checkpoint).glob("[!.]*.*"))
     weights = list(map(checksum, files))
     description = {"kind": DETECTOR, "condition": condition, "dropout": dropout, "weights": weights}
     with trial():
-        if causal := is_causal(PretrainedReader(text, checkpoint)):
+        if causal := is_causal(PretrainedReader(checkpoint)):
             description["causal"] = True
-    start = checkpoint if condition == "pretrained" else None
-    build = partial(_pretrained_probe, text, start, dropout, causal)
-    examine = partial(_examine, job, **read_json(text / ORIGIN))
-    fit(build, job, description, [], {TEXT: text}, examine)
+    build = partial(_pretrained_probe, checkpoint, condition == "pretrained", dropout, causal)
+    examine = partial(_examine, fitting, **read_json(text / ORIGIN))
+    fit(build, fitting, description, [], {TEXT: text}, examine)

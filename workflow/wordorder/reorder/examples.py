@@ -1,13 +1,13 @@
 """Encode a reorderer's training text."""
 
+from array import array
 from collections.abc import Sequence
 
 from wordorder.align.il import source_ranks
 from wordorder.align.links import Aligned, read_aligned
 from wordorder.components import Component
 from wordorder.config.sections import Policy
-from wordorder.errors import UserError
-from wordorder.nn.dataset import Example, write_examples
+from wordorder.nn.dataset import Example, Examples, write_examples
 from wordorder.reorder.reorderers.pairwise.example import ranked_example
 from wordorder.text.subwords import Subwords
 from wordorder.util.files import PathLike, read_together
@@ -36,12 +36,15 @@ def write_reordering_examples(
                 [words[i] for i in order],
                 sorted(range(len(order)), key=order.__getitem__),
             )
-        fields = make_example(encode(words), order)
-        if "target" not in fields:
-            raise UserError(f"`example` in {reorderer.path} must return a dict with a 'target'.")
-        return fields
+        with reorderer.blamed("example"):
+            fields = make_example(encode(words), order)
+            if "target" not in fields:
+                raise reorderer.fault("example", "must return a dict with a 'target'.")
+            return {name: array("i", values) for name, values in fields.items()}
 
     write_examples(folder, example, read_together(text, orders), workers)
+    with reorderer.blamed("example"):
+        Examples(folder)  # This fails unless every example has every field.
 
 
 def write_ranked_examples(

@@ -11,17 +11,17 @@ from wordorder.util.parallel import chunked
 
 
 def reorder_sets(
-    model: PathLike, texts: Mapping[str, PathLike], folder: PathLike, *, constrained: bool
+    model: PathLike, texts: Mapping[str, PathLike], predictions: PathLike, *, constrained: bool
 ) -> None:
     with own_device() as device:
         reorderer = load_reorderer(model, device)
         apply = partial(reorderer.reorder_words, constrained=constrained)
-        write_predictions(apply, reorderer.subwords.pipeline, texts, folder)
+        write_predictions(apply, reorderer.subwords.pipeline, texts, predictions)
 
 
-def order_sets(model: PathLike, texts: Mapping[str, PathLike], folder: PathLike) -> None:
+def order_sets(model: PathLike, texts: Mapping[str, PathLike], predictions: PathLike) -> None:
     """Write NAME.order for each of the `texts`: its words' positions, in their new order."""
-    with own_device() as device, replacing(folder) as temporary:
+    with own_device() as device, replacing(predictions) as temporary:
         reorderer = load_reorderer(model, device)
         for name, text in texts.items():
             orders = reorderer.orders(list(read_tokens(text)))

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from wordorder.components import REORDERERS, Component
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches
-from wordorder.nn.card import Card, Model, as_lines, stored_card
-from wordorder.nn.device import default_device, device_of, inference, search_budget
-from wordorder.nn.folder import TEXT, read_description
+from wordorder.nn.card import Card, TrainedModel, as_lines, stored_card
+from wordorder.nn.device import device_of, inference, search_budget
+from wordorder.nn.folder import TEXT, Description, Device, open_folder
 from wordorder.nn.search.parts import MOST_WORDS, in_parts
-from wordorder.nn.weights import load_weights, stored_shape
+from wordorder.nn.weights import load_weights, stored_config
 from wordorder.text.normalise import normalise
 from wordorder.text.subwords import Encoded, Subwords, flatten
 from wordorder.text.vocabulary import UNKNOWN
@@ -28,7 +28,7 @@ MOST_PIECES = 40
 
 
 @dataclass(frozen=True)
-class Reorderer(Model):
+class Reorderer(TrainedModel):
     component: Component
     model: torch.nn.Module
     subwords: Subwords
@@ -106,12 +106,14 @@ class Reorderer(Model):
         return beam or self.card.decoding.beam or self.component.get("BEAM", 1)
 
     def _search(self, beam: int, batch: Sequence[Encoded]) -> list[list[int]]:
-        found = self.component.get("search")(self.model, batch, beam)
-        orders = [list(map(int, order)) for order in found]
+        with self.component.blamed("search"):
+            found = self.component.get("search")(self.model, batch, beam)
+            orders = [list(map(int, order)) for order in found]
         if list(map(sorted, orders)) != [list(range(len(words))) for words in batch]:
-            raise UserError(
-                f"`search` in {self.component.path} must return, for each sentence, each of its "
-                "words' positions once. Has it kept the padding?"
+            raise self.component.fault(
+                "search",
+                "must return, for each sentence, each of its words' positions once. "
+                "Has it kept the padding?",
             )
         return orders
 
@@ -119,8 +121,9 @@ class Reorderer(Model):
         """Decode freely. Words that the model cannot write are set aside, and keep their places."""
         sentences = [self.subwords.encode_words(words) for words in parts]
         sources = [flatten(filter(_writable, encoded)) for encoded in sentences]
-        rewritten = self.component.get("rewrite")(self.model, sources, beam)
-        outputs = list(map(self.subwords.decode, rewritten))
+        with self.component.blamed("rewrite"):
+            rewritten = self.component.get("rewrite")(self.model, sources, beam)
+            outputs = [self.subwords.decode(ids) for ids, _ in zip(rewritten, parts, strict=True)]
         for words, encoded, output in zip(parts, sentences, outputs, strict=True):
             for position, ids in enumerate(encoded):
                 if not _writable(ids):
@@ -140,12 +143,13 @@ def _count_pieces(encoded: Encoded) -> int:
     return sum(map(len, encoded))
 
 
-def load_reorderer(folder: PathLike, device: str | torch.device | None = None) -> Reorderer:
-    description = read_description(folder)
+def load_reorderer(
+    folder: PathLike, device: Device = None, known: Description | None = None
+) -> Reorderer:
+    description = known or open_folder(folder)
     component = REORDERERS.find_stored(folder, description["kind"])
-    model = component.get("Network")(stored_shape(folder, description), description["vocabulary"])
-    load_weights(model, folder)
-    model.to(device or default_device()).eval()
+    model = component.get("Network")(stored_config(folder, description), description["vocabulary"])
+    load_weights(model, folder, device)
     subwords = Subwords.load(Path(folder, TEXT))
     code = subwords.pipeline.language.code
     card = stored_card(description, Card(f"A {component.name} that reorders {code}.", code, code))

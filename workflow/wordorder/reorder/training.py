@@ -8,23 +8,25 @@ from wordorder.components import ENCODERS, Component
 from wordorder.config.models import Architecture
 from wordorder.nn.folder import TEXT
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.nn.train.identity import describe_shape
+from wordorder.nn.train.identity import describe_config
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike
 
 
-def _build(reorderer: Component, shape: Architecture, vocabulary: int) -> nn.Module:
-    return reorderer.get("Network")(shape, vocabulary)
+def _build(reorderer: Component, config: Architecture, vocabulary: int) -> nn.Module:
+    return reorderer.get("Network")(config, vocabulary)
 
 
 def train_reorderer(
-    reorderer: Component, shape: Architecture, subwords: PathLike, job: Fit
+    reorderer: Component, config: Architecture, subwords: PathLike, fitting: Fit
 ) -> None:
     size = len(Vocabulary.load(subwords))
     description = {
         "kind": reorderer.name,
-        "architecture": describe_shape(shape),
+        "architecture": describe_config(config),
         "vocabulary": size,
     }
-    components = [reorderer, ENCODERS.find(shape.encoder)]
-    fit(partial(_build, reorderer, shape, size), job, description, components, {TEXT: subwords})
+    components = [reorderer, ENCODERS.find(config.encoder)]
+    fit(
+        partial(_build, reorderer, config, size), fitting, description, components, {TEXT: subwords}
+    )

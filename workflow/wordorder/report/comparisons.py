@@ -41,6 +41,12 @@ class Comparison:
     def size(self) -> int:
         return self.systems[self.baseline].size
 
+    @property
+    def ranked(self) -> list[str]:
+        """The study's own systems, the best in BLEU first."""
+        own = (system for system in self.systems if system not in self.outside)
+        return sorted(own, key=lambda system: -self.value(system))
+
     def value(self, system: str, metric: str = "bleu") -> float:
         return self.systems[system].mean(metric)
 

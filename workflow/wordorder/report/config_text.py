@@ -5,13 +5,13 @@ from typing import Any
 
 import yaml
 
-from wordorder.config.models import SHAPE_KEYS
+from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import Corpus, Study
 
 # A corpus's folder has been joined to its paths already.
 _SPENT: dict[type, set[str]] = {Corpus: {"folder", "needs_folder"}}
 # `probing.encoders` names these models' encoders, and a frozen one has the translator's shape.
-_SET_ELSEWHERE = {"wrd": ["encoder"], "translation": ["encoder"], "probe": ["encoder", *SHAPE_KEYS]}
+_SET_ELSEWHERE = {"wrd": ["encoder"], "translation": ["encoder"], "probe": ["encoder", *SIZE_KEYS]}
 
 
 def _data(value: Any) -> Any:

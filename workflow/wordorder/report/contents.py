@@ -1,8 +1,11 @@
-"""Which tables and figures a study has. The Snakefile imports this: standard library only."""
+"""Which tables and figures a study has."""
+
+from pathlib import Path
 
 from wordorder.config.sections import Study
 from wordorder.config.systems import all_reorderers, source_models
 
+TEMPLATES = Path(__file__).with_name("templates")
 # A causal encoder's detector gets other input, so those are compared only with each other.
 _SCHEMES = (
     ("san", "san-learned", "san-rope", "san-alibi", "san-relative"),

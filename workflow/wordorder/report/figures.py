@@ -7,9 +7,9 @@ from pathlib import Path
 
 from wordorder.report.bars import Bar, Bars
 from wordorder.report.plot import Line, Panel, Plot, save_plot
-from wordorder.report.prose.terms import millions, setting
 from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score
 from wordorder.report.schemes import entries
+from wordorder.report.terms import millions, setting
 from wordorder.util.files import PathLike
 
 _FOUND = "moves found (Both), %"
@@ -62,7 +62,7 @@ def wrd_positions(results: Results) -> Bars:
     groups: dict[str, dict[str, Bar]] = {}
     for entry in sorted(entries(results), key=lambda entry: entry.causal):
         title = "Causal, with the next token's state too" if entry.causal else "Seeing both ways"
-        facts = {"parameters": millions(entry.parameters), "tokens": millions(entry.tokens)}
+        facts = f"{millions(entry.parameters)} parameters, {millions(entry.tokens)} tokens"
         groups.setdefault(title, {})[entry.name] = Bar(entry.both, facts, entry.rising)
     chance = results.on("wrd-scores").where(system="chance").mean("both")
     return Bars(groups, _FOUND, "its dev curve has not flattened", chance)

@@ -1,7 +1,7 @@
 """The papers' own figures, and where they belong beside a study's."""
 
-from wordorder.config.sections import Corpus, Study
-from wordorder.text.codes import base
+from wordorder.config.sections import Study
+from wordorder.util.language_codes import base
 
 Scores = dict[str, float]
 Published = dict[tuple[str, str, str], Scores]
@@ -52,14 +52,10 @@ WRD = {
 }
 
 
-def is_generated(corpus: Corpus) -> bool:
-    return any("generate" in source for source in corpus.train)
-
-
 def wanted(study: Study, corpus: str) -> bool:
     """Tell whether a paper's figures for a corpus's languages may stand beside that corpus's."""
     if study.report.papers is None:
-        return not is_generated(study.corpora[corpus])
+        return not study.corpora[corpus].generated
     return study.report.papers
 
 

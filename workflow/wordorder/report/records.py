@@ -20,24 +20,30 @@ def _counts(stats: Mapping[str, Any]) -> dict[str, Any]:
     return {key: stats.get(key) for key in ("read", "kept", *_NOTED)} | stats["dropped"] | sizes
 
 
-def describe_corpora(files: Sequence[PathLike], labels: Sequence[Label], output: PathLike) -> None:
+def describe_corpora(
+    corpus_counts: Sequence[PathLike], corpus_labels: Sequence[Label], corpus: PathLike
+) -> None:
     """Write a row for each file of counts. A label has the keys `corpus` and `text`."""
-    records = list(map(read_json, files))
+    records = list(map(read_json, corpus_counts))
     reasons = dict.fromkeys([*_REASONS, *(key for stats in records for key in stats["dropped"])])
-    rows = ({**label, **_counts(stats)} for stats, label in zip(records, labels, strict=True))
-    write_sheet(output, ["corpus", "text", "read", *reasons, "kept", *_SPLITS, *_NOTED], rows)
+    rows = (
+        {**label, **_counts(stats)} for stats, label in zip(records, corpus_labels, strict=True)
+    )
+    write_sheet(corpus, ["corpus", "text", "read", *reasons, "kept", *_SPLITS, *_NOTED], rows)
 
 
-def describe_il(files: Sequence[PathLike], labels: Sequence[Label], output: PathLike) -> None:
+def describe_il(il_counts: Sequence[PathLike], il_labels: Sequence[Label], il: PathLike) -> None:
     """Write a row for each file of counts. A label has `corpus`, `language` and `split`."""
-    rows = ({**label, **read_json(f)} for f, label in zip(files, labels, strict=True))
+    rows = ({**label, **read_json(f)} for f, label in zip(il_counts, il_labels, strict=True))
     columns = ["corpus", "language", "split", "sentences", "words", "unlinked", "tied", "monotone"]
-    write_sheet(output, columns, rows)
+    write_sheet(il, columns, rows)
 
 
-def describe_inputs(files: Sequence[str], output: PathLike) -> None:
-    rows = ({"file": str(f), "bytes": os.path.getsize(f), "sha256": checksum(f)} for f in files)
-    write_sheet(output, ["file", "bytes", "sha256"], rows)
+def describe_inputs(input_files: Sequence[str], inputs: PathLike) -> None:
+    rows = (
+        {"file": str(f), "bytes": os.path.getsize(f), "sha256": checksum(f)} for f in input_files
+    )
+    write_sheet(inputs, ["file", "bytes", "sha256"], rows)
 
 
 def describe_models(

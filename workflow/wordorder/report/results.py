@@ -126,3 +126,34 @@ class Results:
         """Tell whether a detector's interval for `both` lies above chance in every seed."""
         chance = self["wrd-scores"].where(system="chance", testset=rows.first["testset"])
         return min(rows.where(metric="both").numbers("low")) > chance.mean("both")
+
+    def ranked(self, detectors: Rows) -> dict[str, float]:
+        """Give Both for each encoder that is above chance, the best first."""
+        systems = detectors.each("system").items()
+        both = {name: rows.mean("both") for name, rows in systems if self.above_chance(rows)}
+        return dict(sorted(both.items(), key=lambda item: -item[1]))
+
+    def differ(self, detectors: Rows, *pair: str) -> bool | None:
+        """Tell whether two of these encoders differ significantly; None if they were not tested."""
+        labels = {key: detectors.first[key] for key in ("testset", "corpus", "condition")}
+        tests = self["wrd-tests"].where(**labels)
+        between = Rows(row for row in tests if {row["system"], row["baseline"]} == set(pair))
+        return bool(between.sign("both")) if between else None
+
+    def systems(self, *names: str) -> dict[tuple[str, ...], Rows]:
+        """Group these tables' scores by study and system."""
+        return Rows(row for name in names for row in self[f"{name}-scores"]).by("study", "system")
+
+    def origins(self, testset: str) -> list[str]:
+        """Name the user's sources of a test set. A hold-out has none."""
+        name, _, part = testset.partition("/")
+        if self.study.probing and part.startswith("extra-"):
+            return [self.study.probing.extra_tests[part.removeprefix("extra-")].x]
+        corpus = self.study.corpora[name]
+        sources = {"external-test": corpus.test, **corpus.tests}.get(part) or []
+        return [
+            place
+            for s in sources
+            for place in s.get("files")
+            or [s.get("file") or s.get("url") or s.get("mtdata") or "generated text"]
+        ]

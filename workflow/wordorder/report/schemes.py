@@ -3,6 +3,7 @@
 import statistics
 from typing import NamedTuple
 
+from wordorder.report.contents import position_schemes
 from wordorder.report.results import Results, Rows, Score
 
 RISE = 1.0
@@ -49,3 +50,16 @@ def entries(results: Results) -> list[Entry]:
         training, causal = results["training"].where(**labels), name in results.causal()
         found.append(Entry(name, both, causal, parameters, tokens_seen(training), _rise(training)))
     return sorted(found, key=lambda entry: -entry.both.value)
+
+
+def best_and_rivals(results: Results) -> tuple[Entry, list[Entry]]:
+    """Find the best scheme of those that see both ways, or else of the causal ones.
+
+    Its rivals are the second best, and the two encoders that the paper compares.
+    """
+    everyone = {entry.name: entry for entry in entries(results)}
+    schemes = [entry for name, entry in everyone.items() if name in position_schemes(results.study)]
+    peers = [entry for entry in schemes if not entry.causal]
+    best, second, *_ = peers if len(peers) > 1 else [entry for entry in schemes if entry.causal]
+    usual = [everyone[name] for name in ("san", "rnn") if name in everyone and not best.causal]
+    return best, [entry for entry in dict.fromkeys([second, *usual]) if entry != best]

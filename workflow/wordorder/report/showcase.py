@@ -9,7 +9,7 @@ from typing import Any
 
 from wordorder.align.links import Link, read_aligned
 from wordorder.report.results import Results
-from wordorder.report.samples import ReorderingSample, TranslationSample, WrdSample
+from wordorder.report.samples import TextSample, WrdSample
 from wordorder.util.files import PathLike, read_json, read_lines, read_tokens
 
 
@@ -31,12 +31,12 @@ def matches(upper: Sequence[str], lower: Sequence[str]) -> list[Link]:
     return [(i, places[word].popleft()) for i, word in enumerate(upper) if places[word]]
 
 
-def reordering_example(sample: ReorderingSample) -> dict[str, Any]:
+def reordering_example(sample: TextSample) -> dict[str, Any]:
     """Take the first test sentence nearest to 8 words whose IL differs from it.
 
     Returns pairs of rows of words, each pair with the lines to draw between them.
     """
-    pairs = list(read_aligned(sample.source, sample.target, sample.links, sample.flip))
+    pairs = list(read_aligned(sample.source, sample.reference, sample.links, sample.flip))
     ils = list(read_tokens(sample.il))
     index = min(range(len(ils)), key=lambda i: (ils[i] == pairs[i][1], abs(len(ils[i]) - 8)))
     source, target, links = pairs[index]
@@ -49,7 +49,7 @@ def reordering_example(sample: ReorderingSample) -> dict[str, Any]:
     return {"sample": sample, "line": index + 1, "drawings": drawings}
 
 
-def translation_example(sample: TranslationSample) -> dict[str, Any]:
+def translation_example(sample: TextSample) -> dict[str, Any]:
     """Take the sentences at the first and third quartile of the references' lengths."""
     references = list(read_lines(sample.reference))
     ranked = sorted(range(len(references)), key=lambda index: len(references[index]))

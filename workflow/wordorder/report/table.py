@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from wordorder.report.prose.terms import number
+from wordorder.report.render import note
 from wordorder.report.results import Score
 from wordorder.report.spreadsheet import write_sheet
+from wordorder.report.terms import is_published, number
 from wordorder.util.files import PathLike
 
 
@@ -16,25 +17,13 @@ class Cell:
     spread: str = ""
     best: bool = False
     remark: str = ""
-    """One of `MARKS`."""
-
-
-OUTSIDE, AT_CHANCE = "outside system", "at chance"
-MARKS = {
-    OUTSIDE: ("†", "An outside system: it was run elsewhere, and only scored here."),
-    AT_CHANCE: ("*", "Its interval for Both reaches down to chance, so it is not ranked."),
-}
-"""The sign and the footnote of each remark on a cell."""
+    """One of `terms.MARKS`."""
 
 
 def cell(score: Score, metric: str, best: bool = False, signed: bool = False) -> Cell:
     value, low, high = (number(part, metric, signed) for part in score[:3])
     spread = "" if score.spread is None else number(score.spread, metric)
     return Cell(value, low, high, spread, best)
-
-
-def is_published(column: str) -> bool:
-    return column.startswith("paper ")
 
 
 @dataclass
@@ -64,17 +53,10 @@ class Table:
         return sorted(names, key=is_published)
 
     @property
-    def footnotes(self) -> list[str]:
+    def footnote(self) -> str:
         """The notes, and the meaning of each mark that the cells have."""
         cells = [entry for row in self.rows for entry in row.values()]
-        conventions = {
-            "Under each score is its 95% bootstrap interval.": any(c.low for c in cells),
-            "Scores and intervals are means over the seeds, and ± is the seeds' standard "
-            "deviation.": any(c.spread for c in cells),
-            "Bold is the best of its group, significantly or not.": any(c.best for c in cells),
-        }
-        marks = (MARKS[remark] for remark in dict.fromkeys(c.remark for c in cells) if remark)
-        return [*self.notes, *filter(conventions.get, conventions), *map(" ".join, marks)]
+        return " ".join(filter(None, [*self.notes, note("conventions", cells)]))
 
 
 def write_tsv(path: PathLike, table: Table) -> None:

@@ -1,26 +1,27 @@
 """What each table for readers holds."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from wordorder.config.systems import UNCHANGED
 from wordorder.report import published
-from wordorder.report.comparisons import WIDE, Comparison, comparisons
+from wordorder.report.comparisons import Comparison, comparisons
 from wordorder.report.latex import write_latex
-from wordorder.report.prose import link_quality
-from wordorder.report.prose.terms import (
+from wordorder.report.render import note
+from wordorder.report.results import Results, Rows
+from wordorder.report.schemes import tokens_seen
+from wordorder.report.table import Cell, Table, cell, write_tsv
+from wordorder.report.terms import (
+    AT_CHANCE,
+    OUTSIDE,
     PROBING_PAPER,
     REORDERING_PAPER,
-    causal_note,
     encoders,
     heading,
-    listing,
+    is_published,
     number,
     setting,
 )
-from wordorder.report.results import Results, Rows
-from wordorder.report.schemes import tokens_seen
-from wordorder.report.table import AT_CHANCE, OUTSIDE, Cell, Table, cell, is_published, write_tsv
 from wordorder.util.files import PathLike
 
 _RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", "both", "tau", "frs"], max)
@@ -28,10 +29,6 @@ _RANKED["ter"] = min
 _TEXT = ["bleu", "sacrebleu", "ribes", "ter"]
 _GAINS = ["bleu", "sacrebleu", "ribes", "tau", "frs"]
 _DETECTION = ["insert", "original", "both"]
-_DETECTION_NOTE = (
-    "Insert, Original and Both are the percentages of moves for which the detector finds the new "
-    "place, the old place, and both."
-)
 
 
 def _ours(rows: Rows, metrics: Sequence[str], rivals: Sequence[Rows]) -> dict[str, Cell]:
@@ -57,29 +54,11 @@ def _gains(tests: Rows, metrics: Sequence[str], suffix: str = "") -> dict[str, C
     }
 
 
-def _credit(table: Table, authors: str) -> None:
-    if any(map(is_published, table.columns)):
-        table.notes.append(f"The paper's columns are from {authors}, with their data and models.")
-
-
 def _title(name: str, group: Comparison) -> str:
     task = f"{group.source}→{group.target}"
     if name == "reordering":
         task = f"{group.target} from {group.source} order"
     return f"{task}, on {group.testset} ({group.size:,} sentences)"
-
-
-def _text_notes(columns: Sequence[str], baselines: Iterable[str]) -> list[str]:
-    notes = []
-    if "BLEU" in columns:
-        raw = ", but for sacreBLEU" if "sacreBLEU" in columns else ""
-        notes.append(f"Scores are on tokenised text{raw}. Higher is better, except in TER.")
-    if "Δ BLEU" in columns:
-        notes.append(
-            f"Δ is the gain over {listing(dict.fromkeys(baselines))} in a paired test, and is "
-            "significant where its interval excludes 0."
-        )
-    return notes
 
 
 def _systems(
@@ -105,19 +84,16 @@ def _systems(
         for (source, target, system), theirs in paper.items():
             row = {"system": Cell(system)} | _theirs(theirs, [*metrics, "both"])
             table.add(f"The paper alone: {source}→{target}", row)
-    table.notes += _text_notes(table.columns, (group.baseline for group in groups))
-    _credit(table, PROBING_PAPER if name == "translation" else REORDERING_PAPER)
+    table.notes.append(note("scores", table.columns, [group.baseline for group in groups]))
+    authors = PROBING_PAPER if name == "translation" else REORDERING_PAPER
+    table.notes.append(note("credit", table.columns, authors))
     return table
 
 
 def reordering(results: Results) -> Table:
     metrics = [*_TEXT, "chrf", "exact", "permutation"]
     table = _systems(results, "reordering", metrics, published.REORDERING)
-    table.notes += [
-        "il is the input, left as it is. Exact outputs equal the reference, and permutations have "
-        "its words.",
-        link_quality.leak_note(results),
-    ]
+    table.notes.append(note("reordering", results.study.il, results["il"].where(split="test")))
     return table
 
 
@@ -125,13 +101,7 @@ def smt(results: Results) -> Table:
     def over_wide(group: Comparison, system: str) -> dict[str, Cell]:
         return _gains(group.wide_tests.where(system=system), ["bleu", "ribes"], ", wide")
 
-    table = _systems(results, "smt", _TEXT, published.SMT, over_wide)
-    if "Δ BLEU, wide" in table.columns:
-        table.notes.append(
-            f"With “wide”, it is the gain over {WIDE}: the fair baseline for a system that moves "
-            "words far."
-        )
-    return table
+    return _systems(results, "smt", _TEXT, published.SMT, over_wide)
 
 
 def order(results: Results) -> Table:
@@ -145,23 +115,14 @@ def order(results: Results) -> Table:
         for system, rows in systems.items():
             row = {"system": Cell(system)} | _ours(rows, metrics, list(systems.values()))
             table.add(title, row | _gains(tests.where(system=system), metrics))
-    table.notes += [
-        "tau is the percentage of pairs of words that stand in the links' order. FRS, the fuzzy "
-        "reordering score, is the percentage of neighbours that do so with no word missing between "
-        "them. Unlinked words are left out, and any order within a tie is accepted.",
-        f"Δ is the gain over {UNCHANGED} in a paired test.",
-    ]
+    table.notes.append(note("order"))
     return table
 
 
 def smt_edits(results: Results) -> Table:
     edits = ["insertions", "deletions", "substitutions", "shifts"]
     table = _systems(results, "smt", edits, published.SMT)
-    table.notes.insert(
-        0,
-        "These are the edits that TER counts. An insertion is a surplus word in the output, a "
-        "deletion a missing one, and a shift a run of words in the wrong place.",
-    )
+    table.notes.insert(0, note("edits"))
     return table
 
 
@@ -205,17 +166,8 @@ def wrd(results: Results) -> Table:
                 theirs = published.for_detector(results.study, corpus, rows.first["source"], system)
                 row |= _theirs(theirs, _DETECTION)
             table.add(f"{title}, on {testset} ({group.size:,} moves)", row)
-    table.notes += [
-        _DETECTION_NOTE,
-        "Lenient accepts any answer whose undoing restores the sentence.",
-        "The layer is the one that the detector reads, and 0 is the encoder's input. Parameters "
-        "are the encoder's, with its embedding.",
-    ]
-    if "Both, word broken" in table.columns:
-        table.notes.append("A word is broken where the move parts its pieces.")
-    if results.causal():
-        table.notes.append(causal_note(results.causal()))
-    _credit(table, PROBING_PAPER)
+    table.notes.append(note("wrd", table.columns, results.causal()))
+    table.notes.append(note("credit", table.columns, PROBING_PAPER))
     return table
 
 
@@ -234,20 +186,31 @@ def translation(results: Results) -> Table:
         return _ours(detectors[system], _DETECTION, _ranked(results, detectors))
 
     table = _systems(results, "translation", _TEXT, published.TRANSLATION, detection)
-    probed = listing(results.on("wrd-scores").each("testset"))
-    table.notes.append(
-        f"{_DETECTION_NOTE} It reads the translation model's encoder. Beside a main test set, its "
-        f"sentences are those of {probed}."
-    )
-    if causal := [
-        name for name in results.causal() if results["translation-scores"].where(system=name)
-    ]:
-        table.notes.append(causal_note(causal))
+    causal = [name for name in results.causal() if results["translation-scores"].where(system=name)]
+    table.notes.append(note("translation", results.on("wrd-scores").each("testset"), causal))
+    return table
+
+
+def alignment(results: Results) -> Table:
+    table = Table()
+    for testset, group in results["alignment-scores"].each("testset").items():
+        for system, rows in group.each("system").items():
+            row = {"links": Cell(system)}
+            for metric in "aer", "precision", "recall":
+                if rows.where(metric=metric):
+                    row[heading(metric)] = cell(rows.score(metric), metric)
+            # Corpora differ in their languages, but share the table's columns.
+            sides = rows.where(metric="ribes").each("target").values()
+            for role, side in zip(["target", "source"], sides, strict=True):
+                row[f"RIBES of the {role}'s IL"] = cell(side.score("ribes"), "ribes")
+            pair = f"{group.first['source']}→{group.first['target']}"
+            table.add(f"{pair}, on {testset} ({group.size:,} sentences)", row)
+    table.notes.append(note("alignment"))
     return table
 
 
 TABLES: dict[str, Callable[[Results], Table]] = {
-    "alignment": link_quality.table,
+    "alignment": alignment,
     "reordering": reordering,
     "smt": smt,
     "smt-edits": smt_edits,

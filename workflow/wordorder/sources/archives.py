@@ -57,10 +57,14 @@ class Document:
     open: Callable[[], AbstractContextManager[io.BufferedReader]]
 
 
-def read_text(path: PathLike, encoding: str | None = None) -> Iterator[str]:
-    """Stream the normalised lines of a user's plain or compressed file."""
+def read_as_given(path: PathLike, encoding: str | None = None) -> Iterator[str]:
+    """Stream the lines of a user's plain or compressed file, with their white space as it is."""
     with open_documents(path) as (document,), document.open() as stream:
-        yield from map(normalise, decode_lines(stream, document.name, encoding))
+        yield from decode_lines(stream, document.name, encoding)
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> Iterator[str]:
+    return map(normalise, read_as_given(path, encoding))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Where a config's sources lie on disk. The Snakefile imports this: standard library only."""
+"""Where a config's sources lie on disk."""
 
 import hashlib
 import re

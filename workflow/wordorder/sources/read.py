@@ -65,7 +65,7 @@ _BEGINNINGS = {
 def read_sources(
     sources: Sequence[Source],
     languages: Sequence[str],
-    output: PathLike,
+    raw: PathLike,
     *,
     pretokenised: bool = False,
 ) -> None:
@@ -75,7 +75,7 @@ def read_sources(
     """
     parts = (part for source in sources for part in _listed(source))
     rows = (row for source in parts for row in read_source(source, languages, pretokenised))
-    write_lines(output, map("\t".join, rows))
+    write_lines(raw, map("\t".join, rows))
 
 
 def _listed(source: Source) -> list[Source]:

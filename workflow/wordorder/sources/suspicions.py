@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from wordorder.sources.prose import not_running_text
-from wordorder.text.codes import base
 from wordorder.text.languages import script_name, usual_scripts
+from wordorder.util.language_codes import base
 
 # The scripts that a side is tested for. One in any other is not judged.
 _SCRIPTS = (

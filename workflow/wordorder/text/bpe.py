@@ -165,10 +165,10 @@ def _count_words(texts: Sequence[PathLike], workers: int) -> Counter[str]:
     return counts
 
 
-def learn_codes(texts: Sequence[PathLike], merges: int, output: PathLike, workers: int = 1) -> None:
+def learn_codes(texts: Sequence[PathLike], merges: int, codes: PathLike, workers: int = 1) -> None:
     """Write up to `merges` merges, learnt from all the texts together."""
     learnt = itertools.islice(learn_merges(_count_words(texts, workers)), merges)
-    write_lines(output, [_HEADER, *map(" ".join, learnt)])
+    write_lines(codes, [_HEADER, *map(" ".join, learnt)])
 
 
 def count_pieces(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 import regex
 
 from wordorder.config.sections import Language
-from wordorder.text.codes import base
+from wordorder.util.language_codes import base
 
 _MOSES_ENDS = frozenset(".:?!")
 _MOSES_OPENERS = frozenset("([\"'")

@@ -13,9 +13,9 @@ import regex
 
 from wordorder.config.sections import Language
 from wordorder.text.casing import capitalised, ends_sentence
-from wordorder.text.codes import base
 from wordorder.text.languages import resolved
 from wordorder.text.normalise import INNER_SPACE
+from wordorder.util.language_codes import base
 
 Detokeniser = Callable[[Sequence[str]], str]
 

@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 
 from wordorder.config.sections import Language
-from wordorder.text.codes import base
+from wordorder.util.language_codes import base
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from wordorder.config.sections import Language
 from wordorder.text import bpe
@@ -13,6 +13,14 @@ from wordorder.util.files import PathLike, replacing
 
 Encoded = Sequence[Sequence[int]]
 """A sentence as the ids of each word's pieces."""
+
+
+class Framed(NamedTuple):
+    """A sentence as an encoder wants it: each word's pieces, between two runs of markers."""
+
+    before: Sequence[int]
+    words: Encoded
+    after: Sequence[int]
 
 
 @dataclass(frozen=True)

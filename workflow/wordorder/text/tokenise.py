@@ -16,11 +16,11 @@ import regex
 
 from wordorder.config.sections import Language
 from wordorder.errors import UserError, suggestion
-from wordorder.text.codes import base
 from wordorder.text.languages import resolved, subtags, warn_if_unknown
 from wordorder.text.normalise import normalise
 from wordorder.text.repairs import Tokeniser, repaired
 from wordorder.util.files import PathLike, read_lines, write_lines
+from wordorder.util.language_codes import base
 from wordorder.util.parallel import ordered_map
 
 _NON_JOINER, _JOINER = "\u200c", "\u200d"
@@ -187,7 +187,7 @@ def make_tokeniser(language: Language) -> Tokeniser:
 
 
 def tokenise_rows(
-    rows: PathLike, output: PathLike, languages: Sequence[Language], workers: int
+    rows: PathLike, tokenised: PathLike, languages: Sequence[Language], workers: int
 ) -> None:
     """Tokenise a rows file, which has a side for each language."""
     for language in languages:
@@ -199,4 +199,4 @@ def tokenise_rows(
         sides = zip(tokenisers, row.split("\t"), strict=True)
         return "\t".join(" ".join(tokenise(side)) for tokenise, side in sides)
 
-    write_lines(output, ordered_map(tokenise_row, read_lines(rows), workers))
+    write_lines(tokenised, ordered_map(tokenise_row, read_lines(rows), workers))

@@ -75,19 +75,24 @@ def _side(row: str, column: int) -> list[str]:
     return row.split("\t")[column].split()
 
 
-def learn_truecaser(rows: PathLike, column: int, output: PathLike, language: Language) -> None:
+def learn_truecaser(rows: PathLike, column: int, truecaser: PathLike, language: Language) -> None:
     """Learn from one side of a rows file. A language that is not truecased gets an empty model."""
     lines = read_lines(rows) if resolved(language).truecase else ()
-    Truecaser.learn((_side(row, column) for row in lines), language).save(output)
+    Truecaser.learn((_side(row, column) for row in lines), language).save(truecaser)
 
 
 def truecase_column(
-    rows: PathLike, column: int, model: PathLike, output: PathLike, language: Language, workers: int
+    rows: PathLike,
+    column: int,
+    truecaser: PathLike,
+    text: PathLike,
+    language: Language,
+    workers: int,
 ) -> None:
     """Write one side of a rows file, truecased, a sentence a line."""
-    truecaser = Truecaser.load(model, language)
+    truecase = Truecaser.load(truecaser, language)
 
     def truecase_row(row: str) -> str:
-        return " ".join(truecaser(_side(row, column)))
+        return " ".join(truecase(_side(row, column)))
 
-    write_lines(output, ordered_map(truecase_row, read_lines(rows), workers))
+    write_lines(text, ordered_map(truecase_row, read_lines(rows), workers))

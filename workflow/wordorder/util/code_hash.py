@@ -7,33 +7,39 @@ under every version of Python.
 import ast
 import functools
 import hashlib
+import importlib.util
+import os
+import symtable
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from wordorder.util.files import cache_folder, read_json, write_json
+from wordorder.errors import UserError
+from wordorder.util.files import cache_folder, checksum, read_json, write_json
 
 LIBRARY = Path(__file__).parent.parent
+INIT = "__init__.py"
 _OWN_SOURCE = Path(__file__).read_bytes()
 
 # These shape no result. A job's settings count by their values, and not by their classes.
 _IGNORED = {"errors", "config", "components"}
-_LOGGERS = {"log", "logger"}
+_LOGGERS, _LEVELS = {"log", "logger"}, {"debug", "info", "warning", "error", "exception"}
 
 
 class _Module(NamedTuple):
     code: str
     imports: list[tuple[int, str]]
     """Dotted names that may be modules, each with the number of dots before it."""
+    names: dict[str, int]
 
 
 def _is_silent(node: object) -> bool:
     match node:
-        case ast.Expr(ast.Constant(str())) | ast.Constant(""):
+        case ast.Expr(ast.Constant(str())):
             return True
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
-            return name in _LOGGERS
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))):
+            return name in _LOGGERS and method in _LEVELS
     return False
 
 
@@ -45,13 +51,23 @@ def _describe(node: object) -> str:
         return ascii(node)
     if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
         return f"Raise({_describe(node.exc.func)})"
+    if isinstance(node, ast.JoinedStr):  # Some versions add empty strings to an f-string's parts.
+        node.values = [part for part in node.values if getattr(part, "value", None) != ""]
     # A later Python adds fields, which are empty in code that an earlier one can read.
     fields = (f"{k}={_describe(v)}" for k, v in ast.iter_fields(node) if v is not None and v != [])
     return f"{type(node).__name__}({','.join(fields)})"
 
 
+def _analyse(path: Path) -> _Module:
+    try:
+        return _cached(path.read_bytes())
+    except (SyntaxError, ValueError) as error:
+        line = getattr(error, "lineno", None) or 1
+        raise UserError(f"{path}, line {line}: this is not Python ({error}). Mend it.") from None
+
+
 @functools.lru_cache(maxsize=1000)
-def _analyse(source: bytes) -> _Module:
+def _cached(source: bytes) -> _Module:
     """Parsing the library takes a second, which every run and every job on a cluster would pay."""
     cached = cache_folder() / "code" / hashlib.sha256(_OWN_SOURCE + source).hexdigest()
     with suppress(OSError, ValueError):
@@ -68,24 +84,39 @@ def _parse(source: bytes) -> _Module:
         if isinstance(node, ast.Import):
             imports += [(0, alias.name) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            module = node.module or ""
-            names = [module, *(f"{module}.{alias.name}".lstrip(".") for alias in node.names)]
-            imports += [(node.level, name) for name in names if name]
-    return _Module(_describe(tree), imports)
+            names = (f"{node.module or ''}.{alias.name}".lstrip(".") for alias in node.names)
+            imports += [(node.level, name) for name in names]
+    table = symtable.symtable(importlib.util.decode_source(source), "<module>", "exec")
+    lines = {child.get_name(): child.get_lineno() for child in table.get_children()}
+    bound = {s.get_name(): s.is_imported() for s in table.get_symbols() if s.is_local()}
+    names_bound = {name: 0 if imported else lines.get(name, 1) for name, imported in bound.items()}
+    return _Module(_describe(tree), imports, names_bound)
+
+
+def top_level_names(file: Path) -> dict[str, int]:
+    """Map each name that a module binds to the line that defines it, or to 0 if it is imported."""
+    return _analyse(file).names
 
 
 def _imported(path: Path, library: Path) -> Iterator[Path]:
-    for dots, name in _analyse(path.read_bytes()).imports:
+    """Yield the files that a module's imports may run. Some of them will not exist."""
+    for dots, name in _analyse(path).imports:
         package, *parts = name.split(".")
         if dots:
-            yield path.parents[dots - 1].joinpath(package, *parts).with_suffix(".py")
+            place = path.parents[dots - 1]
+            if not parts and not (place / package).with_suffix(".py").exists():
+                yield place / INIT
+            for part in package, *parts:
+                place /= part
+                yield from (place / INIT, place.with_suffix(".py"))
         elif package == library.name and parts and parts[0] not in _IGNORED:
-            yield library.joinpath(*parts).with_suffix(".py")
+            for module in parts, parts[:-1]:
+                yield library.joinpath(*module).with_suffix(".py")
 
 
 def modules_used(file: Path, library: Path = LIBRARY) -> list[Path]:
     """List a file, and the library's modules and its own neighbours that it imports in the end."""
-    found = [file]
+    found = [file.absolute()]
     for path in found:
         imported = dict.fromkeys(_imported(path, library))
         found += [module for module in imported if module not in found and module.is_file()]
@@ -93,8 +124,10 @@ def modules_used(file: Path, library: Path = LIBRARY) -> list[Path]:
 
 
 def hash_files(files: Iterable[Path]) -> str:
-    codes = sorted({_analyse(path.read_bytes()).code for path in files})
-    return hashlib.sha256("\0".join(codes).encode()).hexdigest()[:16]
+    """Hash modules by their code, and other files by their bytes. An empty module adds nothing."""
+    codes = {_analyse(f).code if f.suffix == ".py" else f.name + checksum(f) for f in files}
+    text = "\0".join(sorted(codes - {"Module()", "Module(body=[])"}))
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
 @functools.cache

@@ -42,21 +42,21 @@ def claiming(gpu: int, local_gpus: int) -> Iterator[None]:
 
 
 def visible_gpus() -> list[str]:
-    """Name the cards that NVIDIA's driver lists, less those that the environment hides."""
+    """Name the GPUs that NVIDIA's driver lists, less those that the environment hides."""
     command = ["nvidia-smi", "--query-gpu=index,uuid,name", "--format=csv,noheader"]
     try:
         listing = subprocess.run(command, capture_output=True, text=True, timeout=10, check=True)
     except (OSError, subprocess.SubprocessError):
         return []
-    cards = [line.split(", ", 2) for line in listing.stdout.splitlines() if line.count(", ") > 1]
+    gpus = [line.split(", ", 2) for line in listing.stdout.splitlines() if line.count(", ") > 1]
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
-        return [name for _, _, name in cards]
+        return [name for _, _, name in gpus]
     names = []
     for chosen in map(str.strip, visible.split(",")):
         if chosen.startswith("MIG-"):
             names.append("part of a GPU")
         by_uuid = chosen.startswith("GPU-")
-        names += [n for i, uuid, n in cards if chosen == i or (by_uuid and uuid.startswith(chosen))]
+        names += [n for i, uuid, n in gpus if chosen == i or (by_uuid and uuid.startswith(chosen))]
     return names
 
 

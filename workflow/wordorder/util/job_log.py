@@ -1,12 +1,13 @@
 """Where a job's messages go: to its log file, and to the console. And how to read them back."""
 
+import io
 import logging
 import os
 import platform
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +42,18 @@ class _Formatter(logging.Formatter):
         return printable(super().format(record)).replace("\n", "\n  ")
 
 
+class _Printed(io.StringIO):
+    """Logs what a user's component prints."""
+
+    def write(self, text: str) -> int:
+        *lines, rest = (self.getvalue() + text).split("\n")
+        for line in lines:
+            logging.getLogger("wordorder").info("%s", line)
+        super().__init__()
+        super().write(rest)
+        return len(text)
+
+
 @contextmanager
 def logging_to(log: Path, rule: str) -> Iterator[None]:
     """Log a job's work. If it fails, say why, and exit."""
@@ -55,25 +68,16 @@ def logging_to(log: Path, rule: str) -> Iterator[None]:
     if FOLLOWED not in os.environ:
         logger.addHandler(to_console)
     try:
-        yield
-    except Exception as error:
-        log_failure(error)
+        with redirect_stdout(_Printed()):
+            yield
+    except (UserError, OSError) as error:
+        logger.error("%s", error)
+        sys.exit(1)
+    except Exception:
+        logger.exception(FAULT)
         sys.exit(1)
     logger.removeHandler(to_console)
     logger.info("Ran with: %s", ", ".join(_versions()))
-
-
-def is_mendable(error: BaseException) -> bool:
-    """Tell whether an exception's own message is all that the user needs."""
-    return isinstance(error, UserError | OSError)
-
-
-def log_failure(error: Exception) -> None:
-    logger = logging.getLogger("wordorder")
-    if is_mendable(error):
-        logger.error("%s", error)
-    else:
-        logger.error(FAULT, exc_info=error)
 
 
 def _versions() -> Iterator[str]:

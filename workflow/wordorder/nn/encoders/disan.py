@@ -4,16 +4,16 @@ import torch
 from torch import Tensor
 
 from wordorder.nn.encoders import san
+from wordorder.nn.layers import offsets
 
 POSITIONS = "sinusoid"
 
 
 class Sublayer(san.Sublayer):
-    def visible(self, mask: Tensor) -> Tensor:
+    def attention_mask(self, mask: Tensor) -> Tensor:
         heads = self.attention.heads
-        positions = torch.arange(mask.size(1), device=mask.device)
-        offsets = positions - positions[:, None]
+        offset = offsets(mask)
         leftwards = torch.arange(heads, device=mask.device)[:, None, None] < heads // 2
-        own_side = torch.where(leftwards, offsets < 0, offsets > 0) & super().visible(mask)
-        # Every token sees itself. So does padding: a row with nothing to see would give NaN.
-        return own_side | (offsets == 0)
+        own_side = torch.where(leftwards, offset < 0, offset > 0) & super().attention_mask(mask)
+        # Every position attends to itself, padding too: a fully masked row would give NaN.
+        return own_side | (offset == 0)

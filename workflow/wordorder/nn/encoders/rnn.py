@@ -8,11 +8,11 @@ from wordorder.nn.layers import Gru, linear
 
 
 class Sublayer(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__()
-        self.rightwards = Gru(shape.width)
-        self.leftwards = Gru(shape.width)
-        self.output = linear(2 * shape.width, shape.width)
+        self.rightwards = Gru(config.width)
+        self.leftwards = Gru(config.width)
+        self.output = linear(2 * config.width, config.width)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         # Each row is reversed within its own length, so padding comes last in both directions.

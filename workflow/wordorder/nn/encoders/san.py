@@ -11,13 +11,17 @@ POSITIONS = "sinusoid"
 class Sublayer(nn.Module):
     compilable = True
 
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__()
-        self.attention = Attention(shape)
+        self.attention = Attention(config)
+
+    def attention_mask(self, mask: Tensor) -> Tensor:
+        """Turn the padding mask [B, S] into an attention mask or bias [B, H, S, S]."""
+        return mask[:, None, None, :]
 
     def visible(self, mask: Tensor) -> Tensor:
-        """Say what each head at each position may attend to [B, H, S, S]."""
-        return mask[:, None, None, :]
+        """An alias of `attention_mask`. Users' encoders may override either."""
+        return self.attention_mask(mask)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         return self.attention(states, self.attention.keys_values(states), self.visible(mask))

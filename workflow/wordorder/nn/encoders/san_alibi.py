@@ -11,8 +11,8 @@ from wordorder.nn.layers import offsets
 
 
 class Sublayer(san.Sublayer):
-    def visible(self, mask: Tensor) -> Tensor:
+    def attention_mask(self, mask: Tensor) -> Tensor:
         heads = self.attention.heads
         slopes = torch.exp2(torch.arange(1, heads + 1, device=mask.device) * -8 / heads)
         bias = -slopes[:, None, None] * offsets(mask).abs()
-        return torch.where(super().visible(mask), bias, -torch.inf)
+        return torch.where(super().attention_mask(mask), bias, -torch.inf)

@@ -9,5 +9,5 @@ POSITIONS = "sinusoid"
 
 
 class Sublayer(san.Sublayer):
-    def visible(self, mask: Tensor) -> Tensor:
-        return super().visible(mask) & (offsets(mask) <= 0)
+    def attention_mask(self, mask: Tensor) -> Tensor:
+        return super().attention_mask(mask) & (offsets(mask) <= 0)

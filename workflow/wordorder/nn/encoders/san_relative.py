@@ -7,16 +7,17 @@ from wordorder.config.models import Architecture
 from wordorder.nn.encoders import san
 from wordorder.nn.layers import offsets
 
-_REACH = 8
-# Adam moves a bias by about the learning rate a step, so one that began near 0 would long be mute.
-_DEVIATION = 4.0
+_MAX_DISTANCE = 8
+# Start large: Adam changes a bias by about the learning rate per step, so a zero start learns
+# too slowly.
+_INITIAL_STD = 4.0
 
 
 class Sublayer(san.Sublayer):
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__(shape)
-        self.bias = nn.Parameter(torch.randn(shape.heads, 2 * _REACH + 1) * _DEVIATION)
+    def __init__(self, config: Architecture) -> None:
+        super().__init__(config)
+        self.bias = nn.Parameter(torch.randn(config.heads, 2 * _MAX_DISTANCE + 1) * _INITIAL_STD)
 
-    def visible(self, mask: Tensor) -> Tensor:
-        bias = self.bias[:, offsets(mask).clamp(-_REACH, _REACH) + _REACH]
-        return torch.where(super().visible(mask), bias, -torch.inf)
+    def attention_mask(self, mask: Tensor) -> Tensor:
+        bias = self.bias[:, offsets(mask).clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE]
+        return torch.where(super().attention_mask(mask), bias, -torch.inf)

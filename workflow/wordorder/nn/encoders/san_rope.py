@@ -22,9 +22,9 @@ def rotate(x: Tensor) -> Tensor:
 class Sublayer(nn.Module):
     compilable = True
 
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, config: Architecture) -> None:
         super().__init__()
-        self.attention = Attention(shape)
+        self.attention = Attention(config)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         queries = self.attention.queries(states)

@@ -60,23 +60,29 @@ def beam_search(
 
     while len(sentences):
         newest = paths[..., -1]
-        gains = step(newest, state).float().log_softmax(-1)
+        log_probs = step(newest, state).float().log_softmax(-1)
         if constraint is not None:
-            # Not renormalised, or words left over could all be put at the end at no cost.
-            gains = gains + constraint(newest, state)
+            # No renormalising: it would give forced tokens, such as the last words, probability 1.
+            log_probs = log_probs + constraint(newest, state)
         # No hypothesis can contribute more than K candidates, so the rest are never ranked.
-        gains, symbols = gains.topk(min(beam, gains.size(-1)))
+        log_probs, symbols = log_probs.topk(min(beam, log_probs.size(-1)))
 
         finished = newest == END
         closed = (finished | (limits[sentences, None] < paths.size(-1)))[..., None]
-        only_once = torch.full_like(gains[0, 0], -torch.inf)
+        only_once = torch.full_like(log_probs[0, 0], -torch.inf)
         only_once[0] = 0.0
-        gains, symbols = torch.where(closed, only_once, gains), symbols.masked_fill(closed, END)
+        log_probs, symbols = (
+            torch.where(closed, only_once, log_probs),
+            symbols.masked_fill(closed, END),
+        )
 
-        totals, lengths = scores[..., None] + gains, lengths + ~finished
-        ranks = (totals / ((5 + lengths[..., None]) / 6) ** length_penalty).flatten(1)
-        chosen = ranks.topk(min(beam, ranks.size(1))).indices
-        parents, rows = chosen // gains.size(-1), torch.arange(len(chosen), device=chosen.device)
+        totals, lengths = scores[..., None] + log_probs, lengths + ~finished
+        normalised = (totals / ((5 + lengths[..., None]) / 6) ** length_penalty).flatten(1)
+        chosen = normalised.topk(min(beam, normalised.size(1))).indices
+        parents, rows = (
+            chosen // log_probs.size(-1),
+            torch.arange(len(chosen), device=chosen.device),
+        )
         scores, lengths = totals.flatten(1).gather(1, chosen), lengths.gather(1, parents)
         added = symbols.flatten(1).gather(1, chosen)
         paths = torch.cat([paths[rows[:, None], parents], added[..., None]], dim=-1)

@@ -14,7 +14,7 @@ from wordorder.text.vocabulary import END, PAD, START, UNKNOWN
 
 def begin(model: Seq2Seq, sources: Sequence[Sequence[int]]) -> State:
     """Encode sources, which come without their END."""
-    memories, mask = model.read(pad([[*ids, END] for ids in sources], device_of(model)))
+    memories, mask = model.encode(pad([[*ids, END] for ids in sources], device_of(model)))
     return State({"mask": mask} | {f"memory{i}": x.contiguous() for i, x in enumerate(memories)})
 
 

@@ -3,14 +3,14 @@
 A step replays one graph for each batch (forward and backward) and one for the optimiser, so the
 host launches two things instead of thousands, and never waits. All are made before the first step.
 
-Compiled layers draw other dropout masks than plain ones, so the check has two links. Compiled
+Compiled layers draw other dropout masks than plain ones, so there are two checks. Compiled
 layers must agree with plain ones without dropout, and each graph with the step that it recorded
 under the same seed. Whatever fails, or fails its check, is left out with a warning.
 """
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 WARM_UPS = 3
 WORTH_COMPILING = 5e15
-"""Weights times tokens seen. For so much, compiling saves a fast card about the time it takes."""
+"""Weights times tokens seen. For so much, compiling saves a fast GPU about the time it takes."""
 
 Shape = tuple[int, int]
 
@@ -114,16 +114,8 @@ class CapturedUpdater(Updater):
         self._block.zero_()
 
     def _compiled_backward(self, batch: Batch) -> None:
-        with self._compiling() if self._backend else nullcontext():
+        with torch.compiler.set_stance(self._stance) if self._backend else nullcontext():
             self._backward(batch)
-
-    @contextmanager
-    def _compiling(self) -> Iterator[None]:
-        with (
-            torch._dynamo.config.patch(recompile_limit=256),
-            torch.compiler.set_stance(self._stance),
-        ):
-            yield
 
     def _set_up(self) -> None:
         """Compile, capture and check, and leave the model and the optimiser as they were."""
@@ -179,6 +171,7 @@ class CapturedUpdater(Updater):
         alone, padded = self._sample(part, (len(part), shape[1])), self._sample(part, shape)
         with without_dropout(self.model):
             plain = self._try(alone)
+        torch.compiler.config.recompile_limit = 256  # Each layer is compiled for each shape.
         for module in self.model.modules():
             if getattr(module, "compilable", False):
                 module.compile(dynamic=False, backend=self._backend)

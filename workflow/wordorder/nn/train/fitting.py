@@ -6,15 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from torch import nn
 
 from wordorder.components import Component
+from wordorder.nn.batches import load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import if_memory_runs_out, own_devices
 from wordorder.nn.folder import HISTORY, writing_folder
 from wordorder.nn.train import distributed
-from wordorder.nn.train.checkpoints import resume_file
+from wordorder.nn.train.checkpoints import Weights, resume_file
 from wordorder.nn.train.identity import training_code, training_key
 from wordorder.nn.train.migration import adopt_checkpoint
 from wordorder.nn.train.ranks import run_distributed
@@ -44,7 +46,7 @@ def smaller_batches(plan: Training, processes: int) -> str:
     # Processes that split each batch now would take whole ones then.
     factor = 2 * processes if plan.accumulate % processes else 2
     if plan.batch_size < factor:
-        return "Its `batch_size` cannot be lowered, so choose a smaller model or a larger card."
+        return "Its `batch_size` cannot be lowered, so choose a smaller model or a larger GPU."
     return (
         f"In this model's section under `models`, lower `batch_size` from {plan.batch_size} to "
         f"{plan.batch_size // factor} and raise `accumulate` from {plan.accumulate} to "
@@ -53,21 +55,31 @@ def smaller_batches(plan: Training, processes: int) -> str:
     )
 
 
-def _train_or_advise(
-    build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
-) -> tuple[Network, History]:
-    with if_memory_runs_out(smaller_batches(job.plan, distributed.size())):
-        return train_on(build, job, checkpoint, device)
-
-
 def train_on(
-    build: Callable[[], Network], job: Fit, checkpoint: Path, device: torch.device
-) -> tuple[Network, History]:
-    """Do one process's part of a training, and return the model and its validations."""
-    torch.manual_seed(job.plan.seed)
-    model = build().to(device)
-    train, dev = Examples(job.train), Examples(job.dev)
-    return model, usual_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
+    build: Callable[[], nn.Module], job: Fit, checkpoint: Path, device: torch.device
+) -> tuple[Weights, History]:
+    """Do one process's part of a training, and return the model's state and its validations."""
+    with if_memory_runs_out(smaller_batches(job.plan, distributed.size())):
+        torch.manual_seed(job.plan.seed)
+        model = build().to(device)
+        train, dev = Examples(job.train), Examples(job.dev)
+        history = usual_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
+        return model.cpu().state_dict(), history
+
+
+def _check(component: Component, build: Callable[[], nn.Module], examples: Examples) -> None:
+    """Try a user's network on three examples, so that any misfit is reported as theirs."""
+    name, rows = component.kind.required[0], np.linspace(0, len(examples) - 1, 3, dtype=np.int64)
+    with component.blamed(name):
+        outputs = build()(load_batch(examples, rows, torch.device("cpu")))
+        loss = outputs.get("loss") if isinstance(outputs, dict) else None
+        if not isinstance(loss, torch.Tensor) or loss.shape != rows.shape:
+            raise component.fault(
+                name,
+                "must return {'loss': losses}, with one loss for each row of the batch. Sum over "
+                "a row's positions, and not over the rows.",
+            )
+        loss.sum().backward()
 
 
 def fit(
@@ -88,11 +100,17 @@ def fit(
     """
     description = {**description, "training": asdict(job.plan), "code": training_code(components)}
     data = [Examples(job.train).digest(), Examples(job.dev).digest()]
-    home = Path(job.checkpoints, training_key(description, data))
-    adopt_checkpoint(description, data, home)
+    key = training_key(description, data)
+    home = Path(job.checkpoints, key)
+    adopt_checkpoint(description, data, components, home)
+    if users := [component for component in components if not component.is_built_in]:
+        _check(users[0], build, Examples(job.train))
     with resume_file(home) as checkpoint, own_devices(job.gpus) as devices:
-        model, history = run_distributed(partial(_train_or_advise, build, job, checkpoint), devices)
+        weights, history = run_distributed(partial(train_on, build, job, checkpoint), devices)
+        model = build().to(devices[0])
+        model.load_state_dict(weights)
         outcome = {
+            "key": key,
             "parameters": sum(p.numel() for p in model.parameters()),
             "best_step": history[best_validation(history)]["step"],
             "last_step": history[-1]["step"],

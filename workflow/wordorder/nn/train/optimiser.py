@@ -1,4 +1,8 @@
-"""Fused AdamW, through torch's function. Its class would import the compiler, for about 2 s."""
+"""Fused AdamW, through torch's function.
+
+`torch.optim.AdamW` imports the compiler, which costs each job time (docs/architecture.md). It also
+makes its state only at the first step, and the captured step needs that state before.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

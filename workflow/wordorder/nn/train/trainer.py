@@ -65,7 +65,7 @@ class Trainer:
             logger.info("Trained before, on the same data and settings: reusing the weights")
         else:
             self._loop()
-            final = final_weights(self.progress)
+            final = final_weights(self.progress) | self._buffers()
             self.progress = replace(
                 self.progress, weights=final, optimiser={}, kept=[], chosen={}, finished=True
             )
@@ -155,11 +155,14 @@ class Trainer:
     def _weights(self) -> Weights:
         return {name: p.detach() for name, p in self.updater.parameters.items()}
 
+    def _buffers(self) -> Weights:
+        """Such as the running statistics of a batch norm in a user's component."""
+        return {name: x.to("cpu", copy=True) for name, x in self.model.named_buffers()}
+
     def _save(self) -> None:
         self._check()
-        self.progress.weights = {
-            name: x.to("cpu", copy=True) for name, x in self._weights().items()
-        }
+        weights = {name: x.to("cpu", copy=True) for name, x in self._weights().items()}
+        self.progress.weights = weights | self._buffers()
         self.progress.optimiser = self.updater.optimiser.state_dict()
         self.progress.loss = float(self.loss)
         self._write()

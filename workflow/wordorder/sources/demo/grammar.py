@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from wordorder.errors import UserError
 from wordorder.sources.demo import lexicon
 from wordorder.sources.demo.lexicon import Noun, Verb
-from wordorder.text.codes import base
+from wordorder.util.language_codes import base
 
 Word = tuple[str, object]  # the spelling, and a meaning that only its translations share
 AlignedPair = tuple[list[str], list[str], list[tuple[int, int]]]

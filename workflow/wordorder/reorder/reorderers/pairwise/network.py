@@ -10,8 +10,8 @@ from torch.nn import functional
 from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
 from wordorder.nn.encoder import Encoder
-from wordorder.nn.layers import Embedding, linear, offsets
-from wordorder.text.vocabulary import PAD, UNKNOWN
+from wordorder.nn.layers import Embedding, WordDropout, linear, offsets
+from wordorder.text.vocabulary import PAD
 
 REACH = 24
 """Words that are farther apart than this share one vector for their distance."""
@@ -20,25 +20,20 @@ HIDDEN = 48
 
 
 class Network(nn.Module):
-    def __init__(self, shape: Architecture, vocabulary: int) -> None:
+    def __init__(self, config: Architecture, vocabulary: int) -> None:
         super().__init__()
-        self.word_dropout = shape.word_dropout
-        self.first = Embedding(vocabulary, shape.width)
-        self.last = Embedding(vocabulary, shape.width)
-        self.encoder = Encoder(shape)
-        self.sides = linear(shape.width, 4 * HIDDEN)
+        self.word_dropout = WordDropout(config.word_dropout)
+        self.first = Embedding(vocabulary, config.width)
+        self.last = Embedding(vocabulary, config.width)
+        self.encoder = Encoder(config)
+        self.sides = linear(config.width, 4 * HIDDEN)
         self.distance = nn.Parameter(torch.zeros(REACH + 1, HIDDEN))
         self.weigh = nn.Linear(HIDDEN, 1)
-
-    def _some_unknown(self, ids: Tensor) -> Tensor:
-        if not (self.training and self.word_dropout):
-            return ids
-        return ids.masked_fill(torch.rand_like(ids, dtype=torch.float) < self.word_dropout, UNKNOWN)
 
     def log_odds(self, first: Tensor, last: Tensor) -> Tensor:
         """Given words' first and last pieces [B, W], say if w goes before u: [B, W (w), W (u)]."""
         mask = first != PAD
-        embedded = self.first(self._some_unknown(first)) + self.last(self._some_unknown(last))
+        embedded = self.first(self.word_dropout(first)) + self.last(self.word_dropout(last))
         words = self.encoder(embedded * 0.5**0.5, mask)
         left, right, queries, keys = self.sides(words).chunk(4, -1)
         distances = functional.embedding(offsets(mask).clamp(0, REACH), self.distance)

@@ -1,7 +1,7 @@
 """A reorderer that predicts the permutation itself, so it cannot drop or invent a word.
 
-Shapes: B sentences, W words, D the width, and T moments of choice: the steps of one sentence
-in training, or its hypotheses in the search.
+Shapes: B sentences, W words, D the width, and T the decoding steps of one sentence in
+training, or its hypotheses in the search.
 """
 
 import torch
@@ -11,8 +11,8 @@ from torch.nn import functional
 from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
 from wordorder.nn.encoder import Encoder
-from wordorder.nn.layers import Embedding, Gru, linear
-from wordorder.text.vocabulary import PAD, UNKNOWN
+from wordorder.nn.layers import Embedding, Gru, WordDropout, linear
+from wordorder.text.vocabulary import PAD
 
 REACH = 12
 """Longer jumps and higher ranks than this share one bias."""
@@ -20,8 +20,8 @@ SPAN = 2 * REACH + 1
 BIASES = 2 * SPAN + REACH + 1 + 4
 
 
-def situations(previous: Tensor, free: Tensor) -> list[Tensor]:
-    """Describe where each word [B, T, W] stands, in four ways, as indices into one row of biases.
+def position_features(previous: Tensor, free: Tensor) -> list[Tensor]:
+    """Give four relative-position features of each word [B, T, W], as indices of biases.
 
     They are: the jump from the word placed last; that jump counted in free words; the word's
     rank among the free; and which of its two neighbours are free.
@@ -39,31 +39,25 @@ def situations(previous: Tensor, free: Tensor) -> list[Tensor]:
 
 
 class Network(nn.Module):
-    def __init__(self, shape: Architecture, vocabulary: int) -> None:
+    def __init__(self, config: Architecture, vocabulary: int) -> None:
         super().__init__()
-        self.word_dropout = shape.word_dropout
-        self.first = Embedding(vocabulary, shape.width)
-        self.last = Embedding(vocabulary, shape.width)
-        self.encoder = Encoder(shape)
-        self.start = nn.Parameter(torch.zeros(shape.width))
-        self.history = Gru(shape.width)
-        self.dropout = nn.Dropout(shape.dropout)
-        self.context = linear(2 * shape.width, 2 * shape.width)
-        self.query = linear(2 * shape.width, shape.width)
-        self.key = linear(shape.width, shape.width)
-        self.state_biases = nn.Linear(2 * shape.width, BIASES)
-        self.word_biases = nn.Linear(shape.width, BIASES)
+        self.word_dropout = WordDropout(config.word_dropout)
+        self.first = Embedding(vocabulary, config.width)
+        self.last = Embedding(vocabulary, config.width)
+        self.encoder = Encoder(config)
+        self.start = nn.Parameter(torch.zeros(config.width))
+        self.history = Gru(config.width)
+        self.dropout = nn.Dropout(config.dropout)
+        self.context = linear(2 * config.width, 2 * config.width)
+        self.query = linear(2 * config.width, config.width)
+        self.key = linear(config.width, config.width)
+        self.state_biases = nn.Linear(2 * config.width, BIASES)
+        self.word_biases = nn.Linear(config.width, BIASES)
 
     def read(self, first: Tensor, last: Tensor) -> Tensor:
         """Encode words, given the ids of their first and last pieces [B, W]."""
         mask = first != PAD
-        if self.training and self.word_dropout:
-            first, last = (
-                ids.masked_fill(
-                    torch.rand_like(ids, dtype=torch.float) < self.word_dropout, UNKNOWN
-                )
-                for ids in (first, last)
-            )
+        first, last = self.word_dropout(first), self.word_dropout(last)
         return self.encoder((self.first(first) + self.last(last)) * 0.5**0.5, mask)
 
     def placed(self, words: Tensor, previous: Tensor) -> Tensor:
@@ -72,7 +66,7 @@ class Network(nn.Module):
         return torch.where(previous[..., None] < 0, self.start, words.gather(1, index))
 
     def word_keys(self, words: Tensor) -> Tensor:
-        """Return what of the words [B, D + BIASES, W] is the same at every moment of choice."""
+        """Return each word's key and biases [B, D + BIASES, W], which no decoding step changes."""
         return torch.cat([self.key(words) * words.size(-1) ** -0.5, self.word_biases(words)], -1).mT
 
     def scores(
@@ -80,11 +74,11 @@ class Network(nn.Module):
     ) -> Tensor:
         """Score the words [B, T, W] that are still `free`, to come after `previous` [B, T]."""
         context = self.dropout(functional.relu(self.context(torch.cat([states, placed], dim=-1))))
-        # Both the moment and the word have their say on each situation.
+        # Each feature has two biases: one from the decoder's state, and one from the candidate.
         by_state, by_word = self.state_biases(context), word_keys[:, -BIASES:]
         scores = self.query(context) @ word_keys[:, :-BIASES]
-        for situation in situations(previous, free):
-            scores = scores + by_state.gather(2, situation) + by_word.gather(1, situation)
+        for feature in position_features(previous, free):
+            scores = scores + by_state.gather(2, feature) + by_word.gather(1, feature)
         return scores.float().masked_fill(~free, -1e9)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:

@@ -5,5 +5,5 @@ from wordorder.nn.seq2seq import Seq2Seq
 
 
 class Network(Seq2Seq):
-    def __init__(self, shape: Architecture, vocabulary: int) -> None:
-        super().__init__(shape, [vocabulary])
+    def __init__(self, config: Architecture, vocabulary: int) -> None:
+        super().__init__(config, [vocabulary])

@@ -20,14 +20,14 @@ from wordorder.text.vocabulary import END, PAD, START
 
 BEAM = 5
 
-_TOLL = 0.25
-"""Every permutation pays the same in all, so this changes no ranking of whole sentences. It stops
-the beam from filling with hypotheses that put a hard word off, and must then place it last."""
+_POSITION_PENALTY = 0.25
+"""For each piece, times its position in the input. The total is the same for every permutation, so
+no final ranking changes. Without it, the beam fills with hypotheses that postpone a hard word."""
 _FAR = 1_000_000
 
 
 def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
-    """Follow each hypothesis through the input's words, and price what may come next [B, K, V].
+    """Follow each hypothesis through the input's words, and mask what may not come next [B, K, V].
 
     A hypothesis has its `unused` words, those of them that `match` the pieces of the word it is
     in the middle of, and its `depth` in that word.
@@ -51,10 +51,10 @@ def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
     # the first that matches.
     places = state.sentences["places"][:, None].masked_fill(~beams["match"], _FAR)
     depth = beams["depth"][..., None]
-    prices = _TOLL * ((depth + 1) * places - depth * places.amin(-1, keepdim=True))
-    gains = prices.new_full((*symbols.shape, vocabulary), -torch.inf)
+    penalties = _POSITION_PENALTY * ((depth + 1) * places - depth * places.amin(-1, keepdim=True))
+    gains = penalties.new_full((*symbols.shape, vocabulary), -torch.inf)
     offered = pieces_at(beams["depth"]).masked_fill(~beams["match"], PAD)
-    gains.scatter_reduce_(2, offered, -prices, "amax")
+    gains.scatter_reduce_(2, offered, -penalties, "amax")
     gains[..., PAD] = -torch.inf
     gains[..., END] = torch.where(beams["unused"].any(-1), -torch.inf, 0.0)
     return gains

@@ -1,0 +1,1 @@
+from phrase_systems import packed, reference, reference_lm, toy, train  # noqa: F401

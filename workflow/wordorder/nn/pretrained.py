@@ -1,0 +1,166 @@
+"""Open a Hugging Face checkpoint, and map its pieces to words."""
+
+import bisect
+import functools
+import itertools
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from wordorder.errors import UserError, suggestion
+from wordorder.nn.folder import TEXT
+from wordorder.text.languages import script, subtags
+from wordorder.text.subwords import Framed
+from wordorder.util.files import PathLike, read_json, replacing, write_json
+
+try:
+    import transformers
+except ImportError:
+    raise UserError(
+        "A Hugging Face checkpoint needs the package transformers. "
+        "Install wordorder with its extra, `[hf]`, or run with --use-conda."
+    ) from None
+
+logger = logging.getLogger(__name__)
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+ORIGIN = "origin.json"
+"""In a copy's `text/`, and so in no training's key: the checkpoint's name and its commit."""
+
+
+@contextmanager
+def _opening(name: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the arguments of `from_pretrained` for a folder, or for NAME[@REVISION] on the hub."""
+    place, _, revision = (str(name), "", "") if Path(name).is_dir() else str(name).partition("@")
+    try:
+        yield place, {"trust_remote_code": False, "revision": revision or "main"}
+    except ImportError as error:
+        cause = " ".join(str(error).split())
+        raise UserError(f"The checkpoint '{name}' needs another package: {cause}") from error
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"Cannot load the checkpoint '{name}': {str(error).splitlines()[0]} Give a model's "
+            "name on the Hugging Face hub, with or without @revision, or a folder with both a "
+            "model and its tokenizer."
+        ) from error
+
+
+def _open_tokenizer(name: PathLike, language: str | None, **more: bool) -> Any:
+    copy = Path(name, TEXT)
+    with _opening(copy if (copy / ORIGIN).exists() else name) as (place, options):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(place, **options, **more)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise UserError(f"'{name}' has no tokenizer. Save one into it with `save_pretrained`.")
+    if language and hasattr(tokenizer, "set_src_lang_special_tokens"):
+        tokenizer.src_lang = _language_code(tokenizer, language, name)
+    return tokenizer
+
+
+def _language_code(tokenizer: Any, language: str, name: PathLike) -> str:
+    """Find a language among a multilingual model's codes, such as eng_Latn, en_XX or en."""
+    codes = getattr(tokenizer, "lang_code_to_id", None) or tokenizer.all_special_tokens
+    fitting = [code for code in codes if subtags(code)[0] == subtags(language)[0]]
+    if not fitting:
+        raise UserError(f"'{name}' has no code for '{language}'. {suggestion(language, codes)}")
+    return max(fitting, key=lambda code: code.endswith(script(language)))
+
+
+def fetch(name: str, folder: PathLike, language: str | None = None) -> None:
+    """Copy a checkpoint for jobs that have no network. `text/` gets all but its weights."""
+    with _opening(name) as (place, options):
+        model = transformers.AutoModel.from_pretrained(place, **options)
+        # The hub's cache keeps a model's files in a folder that is named after their commit.
+        config = transformers.utils.cached_file(place, "config.json", revision=options["revision"])
+    commit = None if Path(name).is_dir() else Path(str(config)).parent.name
+    with replacing(folder) as temporary:
+        model.save_pretrained(temporary)
+        model.config.save_pretrained(temporary / TEXT)
+        _open_tokenizer(name, language).save_pretrained(temporary / TEXT)
+        origin = {"checkpoint": place, "revision": commit, "whole_sentences": True}
+        write_json(temporary / TEXT / ORIGIN, origin)
+
+
+class Pieces:
+    """Gives the ids that a checkpoint's tokenizer has for a sentence, word by word."""
+
+    def __init__(self, name: PathLike, language: str | None = None) -> None:
+        tokenizer = self._tokenizer = _open_tokenizer(name, language, split_special_tokens=True)
+        with _opening(name) as (place, options):
+            config = transformers.AutoConfig.from_pretrained(place, **options)
+        positions = getattr(config, "max_position_embeddings", None) or -1
+        # XLNet says -1 for no limit. RoBERTa and its kin keep two positions for padding.
+        self.limit = min(tokenizer.model_max_length, (positions if positions > 0 else 10_000) - 2)
+        self.unknown: int = tokenizer.unk_token_id or 0
+        self.needs_language = hasattr(tokenizer, "set_src_lang_special_tokens")
+        letter, whole = self._ids("a"), tokenizer("a")["input_ids"]
+        start = next(i for i in range(len(whole)) if whole[i : i + len(letter)] == letter)
+        self._before, self._after = whole[:start], whole[start + len(letter) :]
+        # A tokenizer of bytes, such as ByT5's, marks no word's start, but has a piece for a space.
+        self._space = [] if tokenizer.is_fast else self._ids("a a")[len(letter) : -len(letter)]
+        self._word = functools.lru_cache(500_000)(self._ids)
+        # The detectors of earlier releases were trained on words that were encoded one by one.
+        origin = Path(name, ORIGIN)
+        self._by_word = origin.parent.name == TEXT and not (
+            origin.exists() and read_json(origin).get("whole_sentences")
+        )
+
+    def _ids(self, text: str) -> list[int]:
+        return self._tokenizer(text, add_special_tokens=False)["input_ids"]
+
+    def __call__(self, words: Sequence[str]) -> Framed:
+        """A word that the tokenizer drops, such as a lone joiner, has no pieces."""
+        found = self._by_offsets(words) if self._tokenizer.is_fast and not self._by_word else None
+        return Framed(self._before, found or self._without_offsets(words), self._after)
+
+    def _by_offsets(self, words: Sequence[str]) -> list[list[int]]:
+        """A piece belongs to the word in which it starts. A space belongs to the next word."""
+        text, ends = " ".join(words), list(itertools.accumulate(len(word) + 1 for word in words))
+        encoded = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
+        found: list[list[int]] = [[] for _ in words]
+        for number, (start, _) in zip(encoded["input_ids"], encoded["offset_mapping"], strict=True):
+            found[min(bisect.bisect(ends, start + 1), len(words) - 1)].append(number)
+        return found
+
+    def _without_offsets(self, words: Sequence[str]) -> list[list[int]]:
+        found = [
+            *(self._word(word) + self._space for word in words[:-1]),
+            *map(self._word, words[-1:]),
+        ]
+        if self._by_word or (ids := self._ids(" ".join(words))) == [*itertools.chain(*found)]:
+            return found
+        # Here a word's pieces depend on its neighbours, so count those of each prefix.
+        ends = (len(self._ids(" ".join(words[:n]))) for n in range(1, len(words)))
+        cuts = [0, *itertools.accumulate(ends, max), len(ids)]
+        return [ids[start:end] for start, end in itertools.pairwise(cuts)]
+
+
+class Pretrained(torch.nn.Module):
+    """A checkpoint's encoder. Without `weights` it is built from its config, with random ones."""
+
+    def __init__(self, name: PathLike, weights: bool = True) -> None:
+        super().__init__()
+        with _opening(name) as (place, options):
+            config = transformers.AutoConfig.from_pretrained(place, **options)
+            if weights:
+                model = transformers.AutoModel.from_pretrained(
+                    place, dtype=torch.float32, **options
+                )
+            else:
+                model = transformers.AutoModel.from_config(config, dtype=torch.float32)
+        self.model = (model.get_encoder() if config.is_encoder_decoder else model).eval()
+        self._padding = getattr(config, "pad_token_id", None) or 0
+        with torch.no_grad():
+            states = self.states(torch.full((1, 2), 5), torch.ones(1, 2, dtype=torch.bool))
+        self.depth, self.width = len(states) - 1, states[-1].size(-1)
+
+    def states(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        """Return the input's states [B, S, D], and then each layer's."""
+        ids = ids.masked_fill(~mask, self._padding)
+        output = self.model(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True)
+        return output.hidden_states

@@ -1,0 +1,131 @@
+"""Each study, described once. Scoring, the report and the targets follow these records."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import PurePath
+
+from wordorder.config.sections import Study
+from wordorder.config.systems import reordering_systems, source_models
+from wordorder.plan.networks import Network
+from wordorder.plan.paths import Paths
+from wordorder.plan.probing import ProbingPlan
+from wordorder.plan.reordering import ReorderingPlan
+from wordorder.plan.translation import TranslationPlan
+from wordorder.util.inputs import files_in
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The tables NAME-KIND.tsv. Runs are tested against those that have a baseline in `column`."""
+
+    name: str
+    baselines: list[str] = field(default_factory=list)
+    kinds: tuple[str, ...] = ("scores", "lengths", "tests")
+    column: str = "system"
+    conditions: dict[str, str] | None = None
+    omit: tuple[str, ...] = ("exact", "permutation")
+    in_scores: bool = True
+    """Whether its rows go into scores.tsv."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyPlan:
+    section: object
+    """What the config says of it."""
+    corpora: list[str]
+    summaries: list[Summary]
+    systems: list[str] = field(default_factory=list)
+    """Those that write text."""
+    directions: list[tuple[str, str]] = field(default_factory=list)
+    """The corpora and languages in which they write."""
+    networks: list[Network] = field(default_factory=list)
+    files: list[str | None] = field(default_factory=list)
+    """The user's files that it reads, beside the corpora's."""
+    also_writes: list[str] = field(default_factory=list)
+    uses_links: bool = True
+    uses_gold: bool = False
+
+
+def _alignment(study: Study) -> StudyPlan:
+    gold, summary = list(study.gold), Summary("alignment", kinds=("scores", "tests"))
+    return StudyPlan(section=gold, corpora=gold, summaries=[summary], uses_gold=True)
+
+
+def _reordering(study: Study) -> StudyPlan:
+    plan, corpora = ReorderingPlan(study), study.reordering.corpora if study.reordering else []
+    systems = [system.name for system in reordering_systems(study)]
+    grid = product(plan.directions(corpora), systems, study.seeds)
+    return StudyPlan(
+        section=study.reordering,
+        corpora=corpora,
+        summaries=[Summary("reordering", ["il", "transformer"], omit=())],
+        systems=systems,
+        directions=plan.directions(corpora),
+        networks=[plan.network("reordering", *place, system, seed) for place, system, seed in grid],
+    )
+
+
+def _smt(study: Study) -> StudyPlan:
+    plan = TranslationPlan(study)
+    orders = [Summary("order", kinds=("scores", "tests"))] if source_models(study) else []
+    return StudyPlan(
+        section=study.smt,
+        corpora=plan.section.corpora,
+        summaries=[Summary("smt", ["lexicalized", "lexicalized-wide", "monotone"]), *orders],
+        systems=list(plan.systems),
+        directions=plan.directions(plan.section.corpora),
+        networks=list(plan.networks()),
+        files=[*plan.section.language_model.arpa.values()],
+        also_writes=plan.moses_files(),
+        uses_gold=bool(orders),
+    )
+
+
+def _probing(study: Study) -> StudyPlan:
+    plan = ProbingPlan(study)
+    summaries = [Summary("wrd", kinds=("scores", "layers", "distances", "breaks", "tests"))]
+    if plan.pairs:
+        renamed = {"nmt": "clean", "moved": "moved"}
+        summaries += [
+            Summary("translation", list(plan.encoders), conditions={"nmt": "nmt"}),
+            Summary("moved", ["clean"], column="condition", conditions=renamed, in_scores=False),
+        ]
+    extra = (path for test in plan.section.extra_tests.values() for path in (test.x, test.y))
+    checkpoints = (path for name in plan.section.pretrained for path in files_in(name))
+    return StudyPlan(
+        section=study.probing,
+        corpora=plan.section.corpora,
+        summaries=summaries,
+        systems=list(plan.encoders),
+        directions=plan.pairs,
+        networks=[*plan.translators(), *plan.detectors()],
+        files=[plan.section.codes, *extra, *checkpoints],
+        uses_links=False,
+    )
+
+
+PLANS: dict[str, Callable[[Study], StudyPlan]] = {
+    "alignment": _alignment,
+    "reordering": _reordering,
+    "smt": _smt,
+    "probing": _probing,
+}
+TARGETS = ("corpus", *PLANS, "report")
+
+
+class Studies(Paths):
+    """The base of the plans that go over every study."""
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self.studies = {name: plan for name, make in PLANS.items() if (plan := make(study)).corpora}
+        every = (network for plan in self.studies.values() for network in plan.networks)
+        self.networks = list({network.folder: network for network in every}.values())
+        self.model_folders: dict[str, Network] = {}
+        """The networks by their paths in models/. A reorderer has one for each of its searches."""
+        for network in self.networks:
+            path = PurePath(network.folder).relative_to(f"{self.out}/models")
+            self.model_folders[str(path)] = network
+            if network.reorderer and network.reorderer.defines("rewrite"):
+                self.model_folders[f"{path.parent}-constrained/{path.name}"] = network

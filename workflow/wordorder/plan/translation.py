@@ -1,0 +1,174 @@
+"""The plan of the translation study, `smt`.
+
+A `variant` is the text that a system trains on: `plain`; `preorder-N`, whose source the pointer of
+seed N reordered; or `transfer`, whose target is the IL.
+"""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+
+from wordorder.config.sections import Smt
+from wordorder.config.systems import PAIRWISE, UNCHANGED, PhraseBased, smt_systems, source_models
+from wordorder.config.typed import Config, plain
+from wordorder.metrics.labels import LinkedSet, OrderedSet, run_label
+from wordorder.nn.card import Card
+from wordorder.plan.networks import Network
+from wordorder.plan.paths import HOLDOUT, SPLITS, Paths, Seed, Wildcards
+from wordorder.plan.reordering import ReorderingPlan
+from wordorder.util.inputs import as_input
+
+
+def variant_of(system: PhraseBased, seed: Seed) -> str:
+    if system.decoder == "transfer":
+        return "transfer"
+    return f"preorder-{seed}" if system.preorder else "plain"
+
+
+class TranslationPlan(Paths):
+    @property
+    def section(self) -> Smt:
+        return self.study.smt or Smt([])
+
+    @cached_property
+    def systems(self) -> dict[str, PhraseBased]:
+        return {system.name: system for system in smt_systems(self.study)}
+
+    @property
+    def tuned(self) -> dict[str, PhraseBased]:
+        return {system.tuned.name: system.tuned for system in self.systems.values()}
+
+    @property
+    def with_network(self) -> list[str]:
+        return [name for name, s in self.systems.items() if s.source_model or s.reorderer]
+
+    def networks(self) -> Iterator[Network]:
+        reordering, directions = ReorderingPlan(self.study), self.directions(self.section.corpora)
+        for place, seed, system in product(directions, self.study.seeds, self.systems.values()):
+            if system.source_model:
+                yield reordering.network("smt", *place, system.source_model, seed)
+            if system.reorderer:
+                yield reordering.network("reordering", *place, system.reorderer.name, seed)
+
+    def file(self, corpus: str, lang: str, name: str) -> str:
+        return f"{self.out}/smt/{corpus}/{lang}/{name}"
+
+    def weights(self, corpus: str, lang: str, system: str, seed: Seed) -> dict[str, str]:
+        folder = self.trained(self.model("smt", corpus, lang, system, seed))
+        return {"tuned": f"{folder}/weights.txt", "history": f"{folder}/tuning.tsv"}
+
+    def variant_sources(self, corpus: str, lang: str, variant: str) -> list[str]:
+        """The source's training split, dev set and main test set, as a variant has them."""
+        if variant in ("plain", "transfer"):
+            return self.sources(corpus, ["train", *self.main_sets(corpus)], lang)
+        return [self.file(corpus, lang, f"{variant}/{split}.source") for split in SPLITS]
+
+    def aligned_text(self, w: Wildcards) -> dict[str, str]:
+        permuted = self.file(w.corpus, w.lang, f"{w.variant}/train.links")
+        return {
+            "source": self.variant_sources(w.corpus, w.lang, w.variant)[0],
+            "target": (self.il if w.variant == "transfer" else self.text)(
+                w.corpus, "train", w.lang
+            ),
+            "links": self.links(w.corpus, "train") if w.variant == "plain" else permuted,
+        }
+
+    def table_settings(self, w: Wildcards) -> Config:
+        """Links that were moved along with one side's words have that side first."""
+        flip = self.flipped(w.corpus, w.lang) if w.variant == "plain" else w.variant == "transfer"
+        return plain(settings=self.section.phrases, flip=flip)
+
+    def arpa(self, w: Wildcards) -> str:
+        given = self.section.language_model.arpa.get(w.lang)
+        return as_input(given) if given else self.file(w.corpus, w.lang, "lm.arpa")
+
+    def language_model_texts(self, w: Wildcards) -> list[str]:
+        extra = ["monolingual"] if w.lang in self.section.language_model.text else []
+        return self.texts(w.corpus, ["train", *extra], w.lang)
+
+    def _engine_inputs(self, w: Wildcards, system: PhraseBased) -> dict[str, str]:
+        variant = variant_of(system, w.seed)
+        language_model = "transfer/lm" if variant == "transfer" else "lm"
+        return {
+            "table": self.file(w.corpus, w.lang, f"{variant}/table"),
+            "language_model": self.file(w.corpus, w.lang, language_model),
+        }
+
+    def _engine_settings(self, system: PhraseBased) -> Config:
+        order_cost = self.section.order_cost if system.source_model == PAIRWISE else None
+        return plain(search=system.search(self.section), order_cost=order_cost)
+
+    def tuning_inputs(self, w: Wildcards) -> dict[str, str]:
+        system = self.tuned[w.system]
+        source = self.variant_sources(w.corpus, w.lang, variant_of(system, w.seed))[1]
+        reference = self.text(w.corpus, self.main_sets(w.corpus)[0], w.lang)
+        if system.decoder == "transfer":  # Only the hold-out has links, and so an IL.
+            (source,) = self.sources(w.corpus, ["dev"], w.lang)
+            reference = self.il(w.corpus, "dev", w.lang)
+        return self._engine_inputs(w, system) | {"source": source, "reference": reference}
+
+    def tuning_settings(self, w: Wildcards) -> Config:
+        engine = self._engine_settings(self.tuned[w.system])
+        return plain(tuning=self.section.tuning, seed=int(w.seed)) | engine
+
+    def system_parts(self, w: Wildcards) -> dict[str, str]:
+        system, source = self.systems[w.system], self.other(w.corpus, w.lang)
+        parts = self._engine_inputs(w, system)
+        parts |= self.weights(w.corpus, w.lang, system.tuned.name, w.seed)
+        parts |= {
+            "source": self.pipeline(w.corpus, source),
+            "profile": self.profile(w.corpus, source),
+        }
+        if name := system.source_model:
+            role = "preorderer" if system.preorder else "guide"
+            parts[role] = self.model("smt", w.corpus, w.lang, name, w.seed)
+        if after := system.reorderer:
+            parts["reorderer"] = self.model("reordering", w.corpus, w.lang, after.name, w.seed)
+        return parts
+
+    def system_settings(self, w: Wildcards) -> Config:
+        system, source = self.systems[w.system], self.other(w.corpus, w.lang)
+        card = Card(
+            f"The phrase-based system {w.system}, from {source} to {w.lang}.", source, w.lang
+        )
+        constrained = not system.reorderer or system.reorderer.constrained
+        engine = self._engine_settings(system)
+        return plain(description=asdict(card) | engine | {"constrained": constrained})
+
+    def search_files(self, w: Wildcards) -> list[Path]:
+        system = self.systems[w.system]
+        name = system.reorderer.name if system.reorderer else system.source_model
+        return ReorderingPlan(self.study).search_files(name) if name else []
+
+    def moses_files(self) -> list[str]:
+        grid = product(self.directions(self.section.corpora), self.tuned.values(), self.study.seeds)
+        return [self.file(*to, f"{variant_of(s, seed)}/phrase-table.gz") for to, s, seed in grid]
+
+    def linked_sets(self, corpus: str, lang: str) -> dict[str, LinkedSet]:
+        """The source's sets whose order in `lang` is known from links: an aligner's or people's."""
+        source, flip = self.other(corpus, lang), not self.flipped(corpus, lang)
+        sets = {s: (self.text(corpus, s, source), self.links(corpus, s)) for s in HOLDOUT}
+        if self.corpora[corpus].gold:
+            side = "source" if flip else "target"
+            sets["gold"] = self.gold(corpus, side), self.gold(corpus, "human.links")
+        return {name: LinkedSet(text, links, flip) for name, (text, links) in sets.items()}
+
+    def ordered_sets(self) -> Iterator[OrderedSet]:
+        """Each linked set with all that is scored on it. The unchanged source is the baseline."""
+        runs = list(product(source_models(self.study), self.study.seeds))
+        for corpus, lang in self.directions(self.section.corpora):
+            place = "smt", corpus, self.other(corpus, lang), lang
+            folders = [self.predictions(self.model("smt", corpus, lang, *run)) for run in runs]
+            for name, linked in self.linked_sets(corpus, lang).items():
+                labels = [run_label(*place, *run, name) for run in [(UNCHANGED, None), *runs]]
+                yield OrderedSet(linked, labels, [None, *(f"{f}/{name}.order" for f in folders)])
+
+    def order_inputs(self) -> dict[str, list[str]]:
+        sets = list(self.ordered_sets())
+        return {
+            "texts": [each.linked.text for each in sets],
+            "links": [each.linked.links for each in sets],
+            "predictions": [str(Path(f).parent) for each in sets for f in each.orders if f],
+        }

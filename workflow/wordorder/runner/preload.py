@@ -1,0 +1,28 @@
+"""What the process that jobs are forked from has loaded already. See `warm_start`."""
+
+# ruff: noqa: E402, F401
+
+import gc
+
+# Imports make objects that last, and collecting among them would only slow every job.
+gc.disable()
+
+import langcodes.data_dicts
+import numba
+import sacrebleu
+import snakemake.iocontainers
+
+import wordorder.metrics.evaluation
+import wordorder.probe.detection
+import wordorder.probe.training
+import wordorder.reorder.prediction
+import wordorder.translation.neural
+import wordorder.translation.phrase.engine
+import wordorder.translation.phrase.tuning
+import wordorder.translation.system
+import wordorder.util.job_log
+
+# Numba loads most of itself only when it first compiles.
+numba.njit(lambda: 0)()
+gc.freeze()
+gc.enable()

@@ -1,0 +1,127 @@
+"""The Snakefile's hold on the Snakemake that runs it. It needs only what Snakemake brings."""
+
+import logging
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from snakemake.common import NOTHING_TO_BE_DONE_MSG
+from snakemake.exceptions import WorkflowError
+from snakemake.logging import logger
+from snakemake.settings.enums import PersistenceBackend, Quietness
+
+from wordorder.config.load import load_study
+from wordorder.config.sections import Study
+from wordorder.config.syntax import check_syntax
+from wordorder.errors import UserError
+from wordorder.plan.code import ROOT
+from wordorder.plan.networks import Network
+from wordorder.runner.agenda import Agenda, read_agenda
+from wordorder.runner.records import keep_records_in
+from wordorder.runner.terminal.closing import where_to_look
+from wordorder.runner.terminal.retraining import retraining
+from wordorder.util.gpus import ON_CLUSTER, shortage, visible_gpus
+from wordorder.util.job_log import printable
+
+PLUGIN = "wordorder"
+
+
+def read_study(workflow: Any, config: Mapping[str, Any]) -> Study:
+    try:
+        if workflow.workflow_settings.persistence_backend != PersistenceBackend.FILE:
+            raise UserError(
+                "wordorder keeps its records as files in the study's folder, and a database would "
+                "let stale results pass. Leave --persistence-backend out."
+            )
+        for path in workflow.overwrite_configfiles or []:
+            check_syntax(path)
+        return load_study(config, ROOT / "workflow" / "schemas", logger.warning)
+    except UserError as error:
+        raise WorkflowError(str(error)) from None
+
+
+class Session(logging.Handler):
+    """Sets Snakemake up for a study, logs the agenda, and has the last word of a plain run.
+
+    Snakemake has no hook for a dry run, or for when nothing is to be done, but it logs both.
+    `refresh` is called before and after the jobs, and also when there are none.
+    """
+
+    def __init__(
+        self,
+        workflow: Any,
+        study: Study,
+        out: str,
+        networks: Sequence[Network],
+        refresh: Callable[[], None],
+        warnings: Iterable[str] = (),
+    ) -> None:
+        super().__init__()
+        self._workflow, self._refresh, self._warnings = workflow, refresh, warnings
+        self._out = out
+        self._read = lambda: read_agenda(workflow.dag, study, out, networks)
+        self._agenda: Agenda | None = None
+        self._succeeded = False
+        keep_records_in(out)
+        if workflow.remote_exec:
+            os.environ[ON_CLUSTER] = "1"
+        if workflow.is_main_process:
+            logger.addHandler(self)
+            self._gpus = len(visible_gpus())
+            if self._gpus and "local_gpus" not in workflow.global_resources:
+                # Snakemake then holds a job back until a GPU is free, and uses its cores meanwhile.
+                workflow.register_resource("local_gpus", self._gpus)
+
+    def complete_rules(self, conda: str, resources: Mapping[str, object]) -> None:
+        """Give each rule a log, a benchmark, and these defaults for what it leaves unsaid."""
+        asked = self._workflow.resource_settings._parsed_overwrite_resources
+        for rule in filter(lambda rule: rule.script, self._workflow.rules):
+            wildcards = re.findall(r"(\{\w+)[,}]", rule.output[0])
+            name = f"{rule.name}/{'}.'.join(wildcards)}}}" if wildcards else rule.name
+            if not rule.log:
+                rule.log_modifier = rule.output_modifier
+                rule.set_log(f"{self._out}/logs/{name}.log")
+            if not self._workflow.is_local(rule):
+                rule.benchmark = f"{self._out}/benchmarks/{name}.tsv"
+            rule.conda_env = rule.conda_env or conda
+            if not rule.ruleinfo.resources:
+                rule.resources.update({**resources, **asked.get(rule.name, {})})
+
+    def succeeded(self) -> None:
+        self._refresh()
+        self._succeeded = True
+
+    def emit(self, record: logging.LogRecord) -> None:
+        workflow, event = self._workflow, getattr(record, "event", None)
+        idle = record.msg == NOTHING_TO_BE_DONE_MSG
+        if self._agenda or not (idle or event == "run_info"):
+            return
+        agenda = self._agenda = self._read()
+        lines = [] if workflow.dryrun else retraining(agenda, dry=False)
+        logger.info(printable("\n".join(lines)), extra={"agenda": agenda})
+        for warning in self._warnings if agenda.jobs else ():
+            logger.warning(warning)
+        if workflow.dryrun:
+            return
+        self._refresh()
+        self._succeeded = idle
+        asked = max((job.resources.get("gpu", 0) for job in workflow.dag.needrun_jobs()), default=0)
+        if workflow.local_exec and (lack := shortage(asked, self._gpus)):
+            logger.warning(lack)
+
+    def close(self) -> None:
+        super().close()
+        agenda, self._agenda = self._agenda, None
+        settings = self._workflow.output_settings
+        if not agenda or PLUGIN in settings.log_handler_settings:
+            return
+        if self._workflow.dryrun:
+            for line in retraining(agenda, dry=True):
+                print(printable(line))
+        elif self._succeeded and Quietness.ALL not in (settings.quiet or ()):
+            moved = str(self._workflow.overwrite_workdir or ".") != "."
+            for line in where_to_look(agenda, None if moved else Path.cwd(), "the target `report`"):
+                print(printable(line), file=sys.stderr)

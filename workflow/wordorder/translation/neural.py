@@ -1,0 +1,41 @@
+"""The neural engine: an encoder-decoder model, ready to use on any text."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+from wordorder.config.models import Decoding
+from wordorder.nn.card import Card, stored_card
+from wordorder.nn.folder import TARGET_TEXT, TEXT, Description, Device, open_folder
+from wordorder.nn.search.generation import generate
+from wordorder.nn.search.parts import in_parts
+from wordorder.nn.seq2seq import Seq2Seq
+from wordorder.nn.weights import load_weights, stored_config
+from wordorder.text.subwords import Subwords
+from wordorder.translation.translator import Sentences, Translator
+from wordorder.util.files import PathLike
+
+_FORMAT_1_SEARCH = Decoding(beam=4, length_penalty=0.6)
+"""Yang et al.'s, for a folder that records none."""
+
+
+def load_translator(
+    folder: PathLike, device: Device = None, known: Description | None = None
+) -> Translator:
+    description = known or open_folder(folder)
+    model = Seq2Seq(stored_config(folder, description), description["vocabularies"])
+    load_weights(model, folder, device)
+    source, target = (Subwords.load(Path(folder, name)) for name in (TEXT, TARGET_TEXT))
+    reads, writes = source.pipeline.language.code, target.pipeline.language.code
+    about = f"A neural translator from {reads} to {writes}."
+    card = stored_card(description, Card(about, reads, writes, _FORMAT_1_SEARCH))
+    beam, length_penalty = card.decoding.beam or 1, card.decoding.length_penalty or 0.0
+
+    def translate_parts(parts: list[Sequence[str]]) -> Sentences:
+        outputs = generate(model, list(map(source.encode, parts)), beam, length_penalty)
+        return list(map(target.decode, outputs))
+
+    def translate_words(sentences: Sentences) -> Sentences:
+        return [list(itertools.chain(*parts)) for parts in in_parts(translate_parts, sentences)]
+
+    return Translator(Path(folder), card, source.pipeline, target.pipeline, translate_words)

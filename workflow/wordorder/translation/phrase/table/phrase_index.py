@@ -1,0 +1,70 @@
+"""The stored phrase table: every source phrase's entries, found by a hash of its words."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wordorder.util.arrays import Array, row_hashes
+from wordorder.util.files import PathLike
+from wordorder.util.mapped import Store, append
+from wordorder.util.word_index import WordIndex, write_word_index
+
+KIND = "phrase table"
+# A word's links inside a phrase are the bits of one byte.
+LONGEST_PHRASE = 8
+
+ENTRY = np.dtype(
+    [
+        ("target", np.int32, LONGEST_PHRASE),  # padded with zeros
+        ("links", np.uint8, LONGEST_PHRASE),  # for each target word, its source positions
+        # As decimals: p(f|e), lex(f|e), p(e|f), lex(e|f), then three orientations each way.
+        ("probabilities", np.uint32, 10),
+        ("counts", np.uint32, 3),  # of the target phrase, the source phrase and the pair
+    ]
+)
+
+
+def write_index(
+    folder: Path, sources: list[str], targets: list[str], parts: Iterable[tuple[Array, Array]]
+) -> int:
+    """Store two vocabularies and the entries, and return how many of those there are.
+
+    A part is each entry's source phrase as a hash, and the entries. The hashes must never fall.
+    """
+    write_word_index(folder, "source", sources)
+    write_word_index(folder, "target", targets)
+    count = 0
+    for keys, entries in parts:
+        append(folder, "keys", keys)
+        append(folder, "entries", entries)
+        count += len(keys)
+    return count
+
+
+class Matches(NamedTuple):
+    """Where the entries lie for each stretch of a sentence, by [start, length - 1]."""
+
+    first: Array
+    counts: Array
+
+
+class PhraseTable:
+    def __init__(self, folder: PathLike) -> None:
+        store = Store(folder, KIND)
+        self.sources, self.targets = WordIndex(store, "source"), WordIndex(store, "target")
+        self.keys = store.array("keys", np.uint64)
+        self.entries = store.array("entries", ENTRY)
+
+    def match(self, sentence: Sequence[str]) -> Matches:
+        words = np.append(self.sources.numbers(sentence), np.zeros(LONGEST_PHRASE, np.int32))
+        following = words[np.arange(len(sentence))[:, None] + np.arange(LONGEST_PHRASE)]
+        # A phrase ends before any unknown word, and with the sentence.
+        possible = np.logical_and.accumulate(following > 0, axis=1)
+        phrases = following[:, None, :] * np.tri(LONGEST_PHRASE, dtype=np.int32)
+        keys = row_hashes(phrases[possible])
+        first, last = np.zeros((2, *possible.shape), np.int64)
+        first[possible] = np.searchsorted(self.keys, keys)
+        last[possible] = np.searchsorted(self.keys, keys, side="right")
+        return Matches(first, last - first)

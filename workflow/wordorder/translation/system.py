@@ -1,0 +1,95 @@
+"""A translation system: preorder the source, translate with an engine, reorder the output.
+
+The first and last step are optional. Torch is imported only for a system that has a network.
+"""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wordorder.config.sections import Search
+from wordorder.config.typed import structure
+from wordorder.nn.card import PROFILE, Card
+from wordorder.nn.folder import (
+    PHRASE_BASED,
+    TARGET_TEXT,
+    TEXT,
+    WEIGHTS,
+    Description,
+    Device,
+    open_folder,
+    read_description,
+)
+from wordorder.nn.predictions import write_predictions
+from wordorder.text.pipeline import Pipeline
+from wordorder.translation.translator import Sentences, Translator
+from wordorder.util.files import PathLike
+
+if TYPE_CHECKING:
+    from wordorder.reorder.reorderer import Reorderer
+
+PARTS = {
+    "table": "phrase-table",
+    "language_model": "language-model",
+    "tuned": "weights.txt",
+    "history": "tuning.tsv",
+    "source": TEXT,
+    "target": TARGET_TEXT,
+    "profile": PROFILE,
+    "preorderer": "preorderer",
+    "guide": "guide",
+    "reorderer": "reorderer",
+}
+"""What a system's folder may hold, and under which names."""
+NETWORKS = "preorderer", "guide", "reorderer"
+
+
+def _network(folder: Path, device: Device) -> "Reorderer | None":
+    if not folder.exists():
+        return None
+    from wordorder.reorder.reorderer import load_reorderer
+
+    # Its files were checked with the system's.
+    return load_reorderer(folder, device, read_description(folder))
+
+
+def load_system(
+    folder: PathLike, device: Device = None, known: Description | None = None, workers: int = 1
+) -> Translator:
+    description, root = known or open_folder(folder), Path(folder)
+    if description["kind"] != PHRASE_BASED:
+        from wordorder.translation.neural import load_translator
+
+        return load_translator(folder, device, description)
+    from wordorder.translation.phrase.engine import PhraseEngine
+    from wordorder.translation.phrase.guide import Guide
+
+    before, during, after = (_network(root / name, device) for name in NETWORKS)
+    guide = Guide(during.precedence, description["order_cost"]) if during else None
+    table, language_model, weights = (root / PARTS[n] for n in ("table", "language_model", "tuned"))
+    search = structure(Search, description["search"])
+    engine = PhraseEngine(table, language_model, weights, search, guide)
+
+    def translate_words(sentences: Sentences) -> Sentences:
+        if before:
+            sentences = before.reorder_words(sentences)
+        outputs = list(engine.translate(sentences, workers))
+        return after.reorder_words(outputs, None, description["constrained"]) if after else outputs
+
+    source, target = Pipeline.load(root / TEXT), Pipeline.load(root / TARGET_TEXT)
+    return Translator(root, structure(Card, description), source, target, translate_words)
+
+
+def translate_sets(
+    model: Path, texts: Mapping[str, Path], predictions: Path, workers: int = 1
+) -> None:
+    """Translate a study's sets. Only a system with a network waits for a GPU."""
+    with ExitStack() as stack:
+        device = None
+        if any(model.rglob(WEIGHTS)):
+            from wordorder.nn.device import own_device
+
+            device = stack.enter_context(own_device())
+        system = load_system(model, device, workers=workers)
+        write_predictions(system.translate_words, system.target, texts, predictions)
