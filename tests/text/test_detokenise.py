@@ -43,7 +43,7 @@ def test_a_sentence_comes_back_as_it_was(code, tokenizer, lines):
 @pytest.mark.parametrize(
     ("code", "tokens", "expected"),
     [
-        ("en", "“ the dog ran . ” ( it did ) : yes", "“The dog ran.” (It did): Yes"),
+        ("en", "“ the dog ran . ” ( it did ) : yes", "“The dog ran.” (It did): yes"),
         (
             "en",
             '" why ? " she asked . iPhone at 10 : 30 pm',

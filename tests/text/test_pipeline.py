@@ -42,7 +42,8 @@ def test_the_switch_is_recorded_and_an_old_folder_has_it_off(moved):
     saved = Pipeline.load(folder)
     write_json(folder / "pipeline.json", {"language": "en", "tokenizer": "moses"})
     old = Pipeline.load(folder)
-    assert old.language == saved.language == Language("moses", True, code="en", repair=False)
+    assert saved.language == Language("moses", True, code="en", repair=False)
+    assert old.language == Language("moses", True, code="en", repair=False, revision=1)
     assert old.words("The cat isn’t") == ["the", "cat", "isn", "’", "t"]
 
 

@@ -112,7 +112,7 @@ def test_a_zero_width_space_parts_words_where_there_is_no_other():
 
 
 def test_hyphens_are_cut_after_a_mark_too():
-    assert tokens("ọ̀-rẹ́ a@-@b", "yo", "moses-hyphens") == "ọ̀ @-@ rẹ́ a @ - @ b"
+    assert tokens("ọ̀-rẹ́ a@-@ b", "yo", "moses-hyphens") == "ọ̀ @-@ rẹ́ a @ - @ b"
 
 
 @pytest.mark.parametrize(

@@ -87,14 +87,16 @@ rule split_corpus:
 
 
 rule truecase:
-    """Learn each word's usual case from the training split, and write one side of every split."""
+    """Learn each word's usual case and the text's habits, and write one side of every split."""
     input:
         rows=rules.split_corpus.output.splits,
         raw=rules.split_corpus.output.raw_splits,
+        read=[rules.split_corpus.input.raw, rules.split_corpus.input.train],
     output:
         text=paths.texts("{corpus}", SPLITS, "{lang}"),
         raw_text=[paths.raw_text("{corpus}", split, "{lang}") for split in HOLDOUT],
         truecaser=paths.truecaser("{corpus}", "{lang}"),
+        habits=paths.habits("{corpus}", "{lang}"),
         pipeline=directory(paths.pipeline("{corpus}", "{lang}")),
         profile=paths.profile("{corpus}", "{lang}"),
     threads: LIMITS.workers
@@ -140,6 +142,7 @@ rule subwords:
     """Learn a language's BPE merges, and gather all that turns its text into a network's input."""
     input:
         truecaser=paths.truecaser("{corpus}", "{lang}"),
+        habits=paths.habits("{corpus}", "{lang}"),
         texts=[paths.text("{corpus}", "train", "{lang}")],
     output:
         codes=paths.interim("{corpus}", "codes.{lang}"),

@@ -209,6 +209,9 @@ properties:
       repair:
         description: Mend what the original tokenisers and truecaser do to marks, numbers and quotes. The papers' presets turn it off.
         type: boolean
+      revision:
+        description: Of the repairs. 1 cuts addresses and words with a mark inside apart, and so keeps the networks of earlier releases.
+        enum: [1, 2]
       languages:
         description: Overrides for a language, under its code.
         type: object
@@ -474,6 +477,10 @@ $defs:
       encoding:
         description: The text's encoding, if not UTF-8.
         type: string
+      blank:
+        description: Values that stand for no text, such as `"NaN"`. Training pairs with such a side are dropped and counted.
+        type: array
+        items: {type: string}
 
   output:
     description: "An output looks like `{name: mine, study: smt, testset: en-de/test, language: de, file: mine.de}`."

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from job import Job, run
 from wordorder.corpus.sets import write_column
+from wordorder.text.learn_habits import write_habits
 from wordorder.text.pipeline import save_pipeline
 from wordorder.text.profile import Profile
 from wordorder.text.truecase import learn_truecaser, truecase_column
@@ -15,6 +16,7 @@ def main(
     job.call(learn_truecaser, rows=rows[0])
     job.each(truecase_column, "rows", "text")
     job.each(write_column, "raw", "raw_text")
+    job.call(write_habits)
     job.call(save_pipeline, folder=pipeline, codes=None)
     Profile.learn(read_tokens(text[0])).save(profile)
 

@@ -14,6 +14,7 @@ from wordorder.util.language_codes import base
 
 STUDIES = ("reordering", "smt", "probing")
 """The studies that a section asks for. The `alignment` study runs where a corpus has `gold`."""
+TEXT_REVISION = 2
 HUMAN = "human"
 """What the tables call the system that made the gold links."""
 
@@ -34,6 +35,7 @@ class Source(TypedDict, total=False):
     delimiter: str
     format: str
     encoding: str
+    blank: list[str]
     # The workflow adds these.
     seed: int
     listing: str
@@ -222,6 +224,12 @@ class Language(Overrides):
 
     code: str = field(kw_only=True)
     repair: bool = field(kw_only=True)
+    revision: int = field(default=TEXT_REVISION, kw_only=True)
+
+    @property
+    def whole_words(self) -> bool:
+        """Whether addresses, and words with a mark inside, are one token."""
+        return self.repair and self.revision > 1
 
 
 @dataclass(frozen=True)
@@ -236,6 +244,7 @@ class Cleaning:
 class Text(Cleaning):
     merges: int = field(kw_only=True)
     repair: bool = True
+    revision: int = TEXT_REVISION
     languages: dict[str, Overrides] = field(default_factory=dict)
 
 
@@ -342,7 +351,7 @@ class Study:
         chosen = self.text.languages
         own = chosen.get(code) or chosen.get(base(code)) or Overrides()
         return Language(
-            own.tokenizer, own.truecase, own.kytea_model, code=code, repair=self.text.repair
+            **vars(own), code=code, repair=self.text.repair, revision=self.text.revision
         )
 
     def scored_sets(self, study: str, corpus: str) -> list[str]:

@@ -84,6 +84,9 @@ class Paths:
     def truecaser(self, corpus: str, lang: str) -> str:
         return self.interim(corpus, f"truecaser.{lang}")
 
+    def habits(self, corpus: str, lang: str) -> str:
+        return self.interim(corpus, f"habits.{lang}")
+
     def pipeline(self, corpus: str, lang: str) -> str:
         return self.interim(corpus, f"pipeline.{lang}")
 

@@ -94,6 +94,7 @@ class ProbingPlan(Paths):
     def subwords_inputs(self, w: Wildcards) -> dict[str, str | list[str]]:
         return {
             "truecaser": self._truecaser(w.corpus, w.side),
+            "habits": self.habits(w.corpus, self.side_language(w.corpus, w.side)),
             "codes": self.codes(w.corpus, w.side),
             "texts": [self.side(w.corpus, "train", s) for s in self._sharing(w.corpus, w.side)[1]],
         }

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 import regex
 
 from wordorder.config.sections import Language
+from wordorder.text.addresses import is_address
 from wordorder.util.language_codes import base
 
 _MOSES_ENDS = frozenset(".:?!")
@@ -25,9 +26,13 @@ def ends_sentence(character: str) -> bool:
     return bool(_TERMINAL.match(character))
 
 
+def is_word(token: str) -> bool:
+    return token.isalnum() or any(map(str.isalnum, token))
+
+
 def _leads_in(token: str) -> bool:
     """Tell whether a token may stand before a sentence's first word, as a quote or a dash may."""
-    return token not in (",", ";") and not any(map(str.isalnum, token))
+    return token not in (",", ";") and not is_word(token)
 
 
 def with_starts(tokens: Iterable[str], repair: bool) -> Iterator[tuple[str, bool]]:
@@ -51,8 +56,8 @@ def lower_case(language: Language) -> Callable[[str], str]:
 
 
 def capitalised(word: str, code: str) -> str:
-    """Give a word a capital, unless it has one already, as `iPhone` does."""
-    if not word.islower():
+    """Give a word a capital, unless it has one already, as `iPhone` does, or is an address."""
+    if not word.islower() or is_address(word):
         return word
     if word.startswith("i") and base(code) in _DOTLESS_I:
         return f"İ{word[1:]}"

@@ -1,18 +1,22 @@
 """Turn tokens back into a sentence as people write it.
 
-Spacing follows from Unicode's properties, so one set of rules serves every tokeniser. The
-detokenisers of sacremoses and Indic NLP misplace most quotation marks outside ASCII.
+Spacing follows from Unicode's properties, so one set of rules serves every tokeniser, and a
+text's habits correct them. The detokenisers of sacremoses and Indic NLP misplace most
+quotation marks outside ASCII.
 """
 
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from enum import Flag
+from enum import IntFlag
+from typing import NamedTuple
 
 import regex
 
 from wordorder.config.sections import Language
-from wordorder.text.casing import capitalised, ends_sentence
+from wordorder.text.casing import capitalised, ends_sentence, is_word
+from wordorder.text.habits import Habits, choose, usual_habits
 from wordorder.text.languages import resolved
 from wordorder.text.normalise import INNER_SPACE
 from wordorder.util.language_codes import base
@@ -20,7 +24,7 @@ from wordorder.util.language_codes import base
 Detokeniser = Callable[[Sequence[str]], str]
 
 
-class _Joins(Flag):
+class _Joins(IntFlag):
     """The sides on which a token touches its neighbours."""
 
     NEITHER = 0
@@ -42,15 +46,19 @@ _WIDE = regex.compile(r"[\p{ea=W}\p{ea=F}\p{ea=H}]")
 # What may close each quotation mark, in one language or another.
 _CLOSERS = {"„": "“”", "‚": "‘’", "“": "”", "‘": "’", "«": "»", "»": "«»", "‹": "›", "›": "‹›"}
 _CLOSERS |= {"`": "'`"}
-# Moses cuts after the apostrophe in these, and before it in English.
-_ELIDING = {"fr", "it"}
-# Elsewhere it cuts on both sides, so that only the language tells one from a quotation mark.
-_APOSTROPHE_INSIDE = {"be", "br", "ca", "cy", "ga", "gd", "mt", "oc", "sw", "tr", "uk", "uz"}
 _STOPS = {",", ".", "?", "!"}
-_CURRENCY_FIRST = {"en", "ga", "he", "ko", "mt"}
 
 
-def _quotes(tokens: Sequence[str], code: str) -> dict[int, _Joins]:
+class Gap(NamedTuple):
+    """The place before a token."""
+
+    text: str
+    """What the rules put there."""
+    contexts: list[str]
+    """Under which habits may say otherwise, the most general first."""
+
+
+def _quotes(tokens: Sequence[str], language: Language, habits: Habits) -> dict[int, _Joins]:
     """Pair the quotation marks off, and give the side that each clings to, by its place."""
     places = [place for place, token in enumerate(tokens) if _QUOTE.fullmatch(token)]
     to_come = Counter(tokens[place] for place in places)
@@ -69,12 +77,10 @@ def _quotes(tokens: Sequence[str], code: str) -> dict[int, _Joins]:
         elif closes:
             opened.remove(closes[-1])
             joins[place] = _Joins.LEFT
-        elif (
-            token in "'’"
-            and before[-1:].isalnum()
-            and _is_apostrophe(before, after, code, to_come[token])
+        elif token in "'’" and (
+            apostrophe := _apostrophe(before, after, to_come[token], language, habits)
         ):
-            joins[place] = _Joins.BOTH if code != "en" and after[:1].isalpha() else _Joins.LEFT
+            joins[place] = apostrophe
         elif before and (ends or (token in "”’" and not to_come[token])):
             joins[place] = _Joins.LEFT
         else:
@@ -83,34 +89,42 @@ def _quotes(tokens: Sequence[str], code: str) -> dict[int, _Joins]:
     return joins
 
 
-def _is_apostrophe(before: str, after: str, code: str, to_come: int) -> bool:
-    """Judge a single mark that follows a word and closes no quotation."""
-    if code == "en":
-        return before.endswith(("s", "in")) and to_come % 2 == 0
-    return code in _APOSTROPHE_INSIDE or not to_come or len(before) == 1 or len(after) == 1
+def _apostrophe(
+    before: str, after: str, to_come: int, language: Language, habits: Habits
+) -> _Joins:
+    """Place a single mark that closes no quotation, if it is an apostrophe."""
+    if not before[-1:].isalnum():
+        return _Joins.NEITHER
+    if base(language.code) == "en":
+        return _Joins.LEFT if before.endswith(("s", "in")) and not to_come % 2 else _Joins.NEITHER
+    if language.whole_words:
+        return _Joins.NEITHER if to_come % 2 else _Joins.LEFT
+    if habits.inner_apostrophes or not to_come or len(before) == 1 or len(after) == 1:
+        return _Joins.BOTH if after[:1].isalpha() else _Joins.LEFT
+    return _Joins.NEITHER
 
 
-def _joins(before: str, token: str, after: str, code: str, tokenizer: str | None) -> _Joins:
+def _joins(before: str, token: str, after: str, language: Language) -> _Joins:
     """Place a token that is no quotation mark."""
-    moses = tokenizer in ("moses", "moses-hyphens")
+    moses = language.tokenizer in ("moses", "moses-hyphens")
+    if language.whole_words and token in "@#" and after[:1].isalpha():
+        return _Joins.NEITHER  # A handle or a hashtag would have been one token.
     if token in ("@-@", "/", "\\", "_", "@") or (token == "-" and not moses):
         return _Joins.BOTH
     if token == ":" and before[-1:].isdecimal() and after[:2].isdecimal():
         return _Joins.BOTH
     if token == ":" and after == "/":
         return _Joins.BOTH
-    if code == "fr" and token in ("?", "!", ":", ";", "%"):
-        return _Joins.NEITHER
     if _CLOSING.fullmatch(token):
         return _Joins.LEFT
     if _OPENING.fullmatch(token):
         return _Joins.RIGHT
     if _CURRENCY.fullmatch(token):
-        first = code in _CURRENCY_FIRST or not before[-1:].isdecimal()
+        first = not before[-1:].isdecimal()
         return _Joins.RIGHT if first and after[:1].isdecimal() else _Joins.NEITHER
-    if code == "en" and token.startswith("'") and token[1:2].isalpha():
+    if moses and token.startswith("'") and token[1:2].isalpha():
         return _Joins.LEFT
-    if code in _ELIDING and token.endswith("'") and after[:1].isalpha():
+    if moses and token.endswith("'") and after[:1].isalpha():
         return _Joins.RIGHT
     return _Joins.NEITHER
 
@@ -124,51 +138,85 @@ def _unspaced(before: str, token: str) -> bool:
     return all(map(_UNSPACED.match, sides)) or any(map(_WIDE.match, sides))
 
 
-def _detruecased(tokens: Sequence[str], joins: Sequence[_Joins], code: str) -> Iterator[str]:
-    """Give each sentence a capital, as Moses does, in any script and after any opening mark."""
-    starts, previous = True, ""
-    for token, join in zip(tokens, joins, strict=True):
-        if any(map(str.isalnum, token)):
-            yield capitalised(token, code) if starts else token
-            starts = False
-        else:
-            yield token
-            if previous in ("?", "!") and _QUOTE.fullmatch(token) and join is _Joins.LEFT:
-                starts = False  # "Why?" she asked.
-            elif len(token) == 1 and ends_sentence(token):
-                starts = join is not _Joins.BOTH
-            elif token == ",":
-                starts = False
-        previous = token
-
-
-def _detokenise(language: Language, tokens: Sequence[str]) -> str:
-    code, tokenizer = base(language.code), language.tokenizer
+def _placed(tokens: Sequence[str], language: Language, habits: Habits) -> list[_Joins]:
     padded = ["", *tokens, ""]
     joins = [
-        _Joins.NEITHER if token.isalnum() else _joins(before, token, after, code, tokenizer)
+        _Joins.NEITHER if token.isalnum() else _joins(before, token, after, language)
         for before, token, after in zip(padded, tokens, padded[2:], strict=False)
     ]
-    for place, join in _quotes(tokens, code).items():
-        joins[place] = _Joins.NEITHER if code == "fr" and tokens[place] in "«»‹›" else join
-    if language.truecase:
-        tokens = list(_detruecased(tokens, joins, code))
-    if tokenizer == "none":
-        return " ".join(" ".join(tokens).replace(INNER_SPACE, " ").split())
-
-    segmented = tokenizer in ("characters", "japanese", "kytea")
-    parts = []
-    for place, token in enumerate(tokens):
-        touches = place == 0 or _Joins.RIGHT in joins[place - 1] or _Joins.LEFT in joins[place]
-        if not touches and not (segmented and _unspaced(tokens[place - 1], token)):
-            parts.append(" ")
-        parts.append("-" if token == "@-@" else token)
-    return "".join(parts)
+    for place, join in _quotes(tokens, language, habits).items():
+        joins[place] = join
+    return joins
 
 
-def make_detokeniser(language: Language) -> Detokeniser:
+def _kind(token: str) -> str:
+    """Let `0` stand for a number, `a` for a word, and a mark for itself."""
+    return "0" if token[0].isdecimal() else "a" if is_word(token) else token
+
+
+def gaps(tokens: Sequence[str], language: Language, habits: Habits) -> Iterator[Gap]:
+    """Yield the gap before each token but the first."""
+    joins, kinds = _placed(tokens, language, habits), list(map(_kind, tokens))
+    segmented = language.tokenizer in ("characters", "japanese", "kytea")
+    # A quotation mark that opens is another thing than one that closes.
+    sides = [k if k in ("0", "a") else f"{k}{j.value}" for k, j in zip(kinds, joins, strict=True)]
+    kinds.append("")  # Beyond either end of the line.
+    for i, j in itertools.pairwise(range(len(tokens))):
+        touches = joins[i] & _Joins.RIGHT or joins[j] & _Joins.LEFT
+        unspaced = segmented and _unspaced(tokens[i], tokens[j])
+        contexts = []
+        if not kinds[i] == kinds[j] == "a":
+            pair, before, after = f"{sides[i]} {sides[j]}", kinds[i - 1], kinds[j + 1]
+            # Beside a word or a number, too much may stand for one habit to fit it all.
+            contexts = [c for c in (f"* {kinds[j]}", f"{kinds[i]} *") if c.strip("* a0")]
+            contexts += [f"{kinds[i]} {kinds[j]}", pair]
+            contexts += [f"{before} {pair} *", f"* {pair} {after}"]
+            contexts += [f"{sides[i]} ={tokens[j].lower()}", f"={tokens[i].lower()} {sides[j]}"]
+        yield Gap("" if touches or unspaced else " ", contexts)
+
+
+def starts(
+    tokens: Sequence[str], language: Language, habits: Habits
+) -> Iterator[tuple[int, bool, list[str]]]:
+    """Yield each word that may begin a sentence, whether the rules think so, and its contexts."""
+    begins, marks, first = True, "", True
+    for place, (token, join) in enumerate(
+        zip(tokens, _placed(tokens, language, habits), strict=True)
+    ):
+        if is_word(token):
+            if first:
+                yield place, begins, []
+            elif ends := list(filter(ends_sentence, marks)):
+                yield place, begins, [ends[-1], f"{marks} "] if begins else [f"{marks} "]
+            begins, marks, first = False, "", False
+            continue
+        if marks[-1:] in ("?", "!") and _QUOTE.fullmatch(token) and join is _Joins.LEFT:
+            begins = False  # "Why?" she asked.
+        elif len(token) == 1 and ends_sentence(token):
+            begins = join is not _Joins.BOTH
+        elif token == ",":
+            begins = False
+        marks += token
+
+
+def _detokenise(language: Language, habits: Habits, tokens: Sequence[str]) -> str:
+    words = list(tokens)
+    for place, begins, contexts in starts(tokens, language, habits) if language.truecase else ():
+        if choose(habits.capitals, contexts, begins):
+            words[place] = capitalised(words[place], language.code)
+    if language.tokenizer == "none":
+        return " ".join(" ".join(words).replace(INNER_SPACE, " ").split())
+    between = [
+        "",
+        *(choose(habits.gaps, g.contexts, g.text) for g in gaps(tokens, language, habits)),
+    ]
+    spelt = ("-" if word == "@-@" else word for word in words)
+    return habits.spell("".join(map(str.__add__, between, spelt)))
+
+
+def make_detokeniser(language: Language, habits: Habits | None = None) -> Detokeniser:
     """Return a function from tokens to a sentence, with capitals if the language is truecased.
 
     Under `tokenizer: none` the tokens stay apart, as the user gave them.
     """
-    return functools.partial(_detokenise, resolved(language))
+    return functools.partial(_detokenise, resolved(language), habits or usual_habits(language))

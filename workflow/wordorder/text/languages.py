@@ -6,7 +6,10 @@ langcodes is imported where it is used, since a job that is given a resolved lan
 import functools
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+
+import regex
 
 from wordorder.config.sections import Language
 from wordorder.util.language_codes import base
@@ -26,6 +29,8 @@ _SCRIPTS_BY_TOKENIZER = {
 }
 # Georgian and Cherokee have capitals too, but do not begin sentences with them.
 _CASED_SCRIPTS = {"Adlm", "Armn", "Copt", "Cyrl", "Grek", "Latn", "Osge"}
+_WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+_UNSPACED = regex.compile(rf"{_WIDE.pattern}|(?=\p{{L}})[\p{{Line_Break=SA}}\p{{Tibetan}}]")
 _INDIC_IN_ARABIC_SCRIPT = {"ks", "pa", "sd", "ur"}
 
 
@@ -62,10 +67,10 @@ def warn_if_unknown(code: str) -> None:
     if is_iso_639(code):
         return
     country = _likely(f"und-{base(code).upper()}")
-    hint = f"Did you mean '{country[0]}'? If not, set" if country else "Correct it, or set"
+    hint = f"Did you mean '{country[0]}'? If not," if country else "Correct it. Or"
     log.warning(
         "'%s' is no ISO 639 language code, so it says nothing of how to tokenise the text. "
-        "%s `tokenizer` and `truecase` for it under `text.languages`.",
+        "%s a study can set `tokenizer` and `truecase` for it under `text.languages`.",
         *(code, hint),
     )
 
@@ -133,3 +138,12 @@ def token_limit(language: Language, max_tokens: int | None) -> int:
     if max_tokens is not None:
         return max_tokens
     return MAX_CHARACTERS if resolved(language).tokenizer == "characters" else MAX_WORDS
+
+
+def looks_unsegmented(lines: Sequence[str]) -> bool:
+    """Tell whether text in a script without spaces has longer tokens than its words can be."""
+    tokens = (token for line in lines[:1000] for token in line[:1000].split())
+    # A Chinese or Japanese character says about as much as two letters of Thai.
+    sizes = [len(_UNSPACED.findall(token)) + len(_WIDE.findall(token)) for token in tokens]
+    unspaced = list(filter(None, sizes))
+    return sum(unspaced) > max(8 * len(unspaced), len(sizes))

@@ -11,6 +11,7 @@ from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.text.bpe import Bpe
 from wordorder.text.detokenise import make_detokeniser
+from wordorder.text.habits import Habits
 from wordorder.text.languages import resolved
 from wordorder.text.normalise import normalise
 from wordorder.text.repairs import Tokeniser
@@ -20,6 +21,7 @@ from wordorder.util.files import PathLike, read_json, replacing, write_json
 
 _SETTINGS = "pipeline.json"
 _TRUECASER = "truecase.model"
+_HABITS = "habits.json"
 _CODES = "bpe.codes"
 _KYTEA_MODEL = "kytea.model"
 
@@ -32,6 +34,7 @@ class Pipeline:
     truecaser: Truecaser
     bpe: Bpe
     """It has no merges if the pipeline was saved without codes."""
+    habits: Habits | None = None
 
     @classmethod
     def load(cls, folder: PathLike) -> Self:
@@ -51,10 +54,12 @@ class Pipeline:
             tokenizer=settings["tokenizer"],
             truecase=settings.get("truecase", model.stat().st_size > 0),
             repair=settings.get("repair", False),
+            revision=settings.get("revision", 1),
             kytea_model=str(part(_KYTEA_MODEL)) if settings["tokenizer"] == "kytea" else None,
         )
         bpe = Bpe.load(part(_CODES)) if settings.get("bpe", True) else Bpe([])
-        return cls(language, Truecaser.load(model, language), bpe)
+        habits = Habits(**read_json(part(_HABITS))) if settings.get("habits") else None
+        return cls(language, Truecaser.load(model, language), bpe, habits)
 
     @functools.cached_property
     def _tokenise(self) -> Tokeniser:
@@ -67,11 +72,15 @@ class Pipeline:
 
     def sentence(self, words: Sequence[str]) -> str:
         """Detruecase and detokenise words."""
-        return make_detokeniser(self.language)(words)
+        return make_detokeniser(self.language, self.habits)(words)
 
 
 def save_pipeline(
-    folder: PathLike, language: Language, truecaser: PathLike, codes: PathLike | None
+    folder: PathLike,
+    language: Language,
+    truecaser: PathLike,
+    codes: PathLike | None,
+    habits: PathLike | None = None,
 ) -> None:
     """Write a folder that can be moved. A model of whole words has no `codes`."""
     language = resolved(language)
@@ -80,12 +89,14 @@ def save_pipeline(
         "tokenizer": language.tokenizer,
         "truecase": language.truecase,
         "repair": language.repair,
+        "revision": language.revision,
         "bpe": codes is not None,
+        "habits": habits is not None,
     }
     with replacing(folder) as root:
         write_json(root / _SETTINGS, settings)
-        shutil.copyfile(truecaser, root / _TRUECASER)
-        if codes is not None:
-            shutil.copyfile(codes, root / _CODES)
+        for name, path in {_TRUECASER: truecaser, _CODES: codes, _HABITS: habits}.items():
+            if path is not None:
+                shutil.copyfile(path, root / name)
         if language.tokenizer == "kytea" and language.kytea_model:
             shutil.copyfile(language.kytea_model, root / _KYTEA_MODEL)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import regex
 
+from wordorder.text.addresses import ADDRESS, SIGN
 from wordorder.text.normalise import normalise
 
 Tokeniser = Callable[[str], list[str]]
@@ -55,6 +56,14 @@ _INSEPARABLE = _pattern(
     | (?<=[\p{LC}\p{Hebrew}] [·״]) [\p{LC}\p{Hebrew}]
     """
 )
+_IN_WORD = r"[\p{Word_Break=ALetter}\p{Hebrew}\p{M}--\p{P}--\p{S}]"
+# Finnish USA:n and 2:lla, German Lehrer*innen, and Hebrew's abbreviations
+_INNER_MARK = rf"""(?<=[\p{{LC}}\p{{Sc}}\d%]) : (?=\p{{Ll}}) | (?<={_IN_WORD}) [_*‧] (?={_IN_WORD})
+    | (?<=\p{{Hebrew}}) ["”] (?=\p{{Hebrew}}\b)"""
+# The mark that alone can close a quotation is none, as in Kannada's ‘ಮನೆ’ಯಲ್ಲಿ.
+_CLOSER = r"(?<= (?<!\w) ['‘] [^'‘’]{1,200}) ['’] (?! [^'’]{0,200} ['’])"
+_INNER_QUOTE = rf"(?<=[{_IN_WORD}\d]) (?=['‘’`´׳] {_IN_WORD}) (?!{_CLOSER}) ."
+_FRACTION = _pattern(r"(?<=\d) [¼-¾⅐-⅞]")
 _DECIMAL_MARKS = ".,٫٬．"
 _LETTER = _pattern(r"[\p{L}\p{M}\p{Word_Break=ALetter}\p{Join_Control}--\p{So}]")
 
@@ -111,8 +120,29 @@ def _for_indic(character: str) -> str:
     return "a" if character.isalnum() or _LETTER.match(character) else "!"
 
 
-def repaired(split: Tokeniser, tokenizer: str) -> Tokeniser:
-    """Wrap the function `split`, which is the tokeniser of that name."""
+def _word_keeper(cuts_clitics: bool) -> Callable[[str, str], tuple[str, set[int]]]:
+    """Return a function that hides a line's addresses, and lists the places not to cut at."""
+    inner = _pattern(_INNER_MARK if cuts_clitics else f"{_INNER_MARK} | {_INNER_QUOTE}")
+    any_mark = _pattern(r"""[:_*‧"”'‘’`´׳] \w""")
+
+    def keep(line: str, shown: str) -> tuple[str, set[int]]:
+        shown = _FRACTION.sub("0", shown)
+        marks = inner.finditer(line) if any_mark.search(line) else ()
+        inside = {place for mark in marks for place in mark.span()}
+        for address in ADDRESS.finditer(line) if SIGN.search(line) else ():
+            start, end = address.span()
+            shown = shown[:start] + "A" * (end - start) + shown[end:]
+            inside.update(range(start + 1, end))
+        return shown, inside
+
+    return keep
+
+
+def repaired(split: Tokeniser, tokenizer: str, whole_words: bool, cuts_clitics: bool) -> Tokeniser:
+    """Wrap the function `split`, which is the tokeniser of that name.
+
+    One that `cuts_clitics` means to cut at an apostrophe, as in `l' eau` and `didn 't`.
+    """
     if tokenizer == "none":
         return lambda line: split(visible(line))
     stand_in = {"moses": _for_moses, "moses-hyphens": _for_moses, "indic": _for_indic}
@@ -120,6 +150,7 @@ def repaired(split: Tokeniser, tokenizer: str) -> Tokeniser:
     # Indic NLP means to keep dates and times whole too.
     marks = _DECIMAL_MARKS + ":/" if tokenizer == "indic" else _DECIMAL_MARKS
     in_number = _pattern(rf"(?<=\d) [{marks}] \d | (?<=\d [{marks}]) \d")
+    keep = _word_keeper(cuts_clitics)
 
     def tokenise(line: str) -> list[str]:
         shown = line = visible(line)
@@ -127,6 +158,7 @@ def repaired(split: Tokeniser, tokenizer: str) -> Tokeniser:
             line = _plain_apostrophes(line)
             # sacremoses would turn this word of its own into a full stop.
             shown = line.translate(table).replace("DOTMULTI", "DOTMULTX")
+        shown, inside = keep(line, shown) if whole_words else (shown, set())
         tokens: list[str] = []
         at = 0
         for piece in split(shown):
@@ -135,7 +167,9 @@ def repaired(split: Tokeniser, tokenizer: str) -> Tokeniser:
             # Any other piece was written for one character, as Moses' @-@ is.
             length = len(piece) if shown.startswith(piece, at) else 1
             token = line[at : at + length] if length == len(piece) else piece
-            if not spaced and (_INSEPARABLE.match(line, at) or in_number.match(line, at)):
+            if not spaced and (
+                at in inside or _INSEPARABLE.match(line, at) or in_number.match(line, at)
+            ):
                 tokens[-1] += token
             else:
                 tokens.append(token)

@@ -174,7 +174,8 @@ def make_tokeniser(language: Language) -> Tokeniser:
         raise UserError(f"There is no tokenizer '{tokenizer}' (set for '{language.code}'). {hint}")
     split = builders[tokenizer]()
     if language.repair:
-        split = repaired(split, tokenizer)
+        cuts_clitics = tokenizer.startswith("moses") and code in ("en", "fr", "it")
+        split = repaired(split, tokenizer, language.whole_words, cuts_clitics)
     if tokenizer == "none":
         return lambda line: split(unescape(line))
 

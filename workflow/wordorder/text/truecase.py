@@ -7,6 +7,7 @@ from typing import Self
 
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
+from wordorder.text.addresses import is_address
 from wordorder.text.casing import is_markup, lower_case, with_starts
 from wordorder.text.languages import resolved
 from wordorder.util.files import PathLike, read_lines, write_lines
@@ -22,7 +23,9 @@ class Truecaser:
         self._words = list(words)
         self._repair, self._lower = language.repair, lower_case(language)
         usual = (next(iter(forms)) for forms in self._words)
-        self._usual = {self._lower(form): form for form in usual if not is_markup(form)}
+        # An address keeps its case, so it has no usual form.
+        cased = (form for form in usual if not (language.whole_words and is_address(form)))
+        self._usual = {self._lower(form): form for form in cased if not is_markup(form)}
         self._known = {form for forms in self._words for form in forms}
 
     @classmethod
