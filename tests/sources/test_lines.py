@@ -64,7 +64,7 @@ def test_an_empty_stream_has_no_lines():
 @pytest.mark.parametrize("stream", [io.BytesIO, Trickle])
 @pytest.mark.parametrize("bad", [b"caf\xe9 noir\nmore\n", b"cut \xe0\xb2"])
 def test_bad_bytes_are_placed(bad, stream):
-    with pytest.raises(UserError, match=r"train.en, line 1,201 .*`encoding:`"):
+    with pytest.raises(UserError, match=r"train.en, line 1,201 .*`encoding: cp1252`"):
         lines("é\n".encode() * 1200 + bad, stream=stream)
 
 

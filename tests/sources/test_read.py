@@ -91,7 +91,7 @@ def test_a_local_files_checksum(algorithm):
 
 def test_the_encoding_setting(folder):
     (folder / "a.de").write_bytes("Katze\nHündin\n".encode("cp1252"))
-    with pytest.raises(UserError, match=r"a\.de, line 2 .*`encoding:`"):
+    with pytest.raises(UserError, match=r"a\.de, line 2 .*`encoding: cp1252`"):
         read({"files": ["a.en", "a.de"]})
     assert read({"files": ["a.en", "a.de"], "encoding": "cp1252"})[1] == "dog\tHündin"
 

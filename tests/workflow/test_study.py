@@ -29,7 +29,7 @@ NAME, FOLDER = "<script>my study", "_script_my study"
 HEBREW = str.maketrans("abcdefghijklmnopqrstuvwxyz", "".join(map(chr, range(0x5D0, 0x5EA))))
 OUTSIDE = {"name": "oracle", "study": "smt", "testset": "he-kn/news", "language": "kn"}
 CORPUS = {
-    "train": [{"files": ["my text.he", "my {1} text.kn"]}],
+    "train": [{"files": ["my text.he", "my {1} <text>.kn"]}],
     "holdout": {"dev": 20, "test": 30},
     "tests": {"news": [{"files": ["news.he", "=news.kn"]}]},
     "references": {"news": {"kn": ["other.kn"]}},
@@ -112,7 +112,7 @@ def study(tmp_path_factory):
     english, kannada = zip(*generate(500, 1, ["en", "kn"]), strict=True)
     hebrew = [f"<script> {line.lower().translate(HEBREW)}" for line in english]
     write_lines(folder / "my text.he", hebrew[:490])
-    write_lines(folder / "my {1} text.kn", kannada[:490])
+    write_lines(folder / "my {1} <text>.kn", kannada[:490])
     write_lines(folder / "news.he", [*hebrew[480:], ""][::-1])
     write_lines(folder / "=news.kn", [*kannada[480:], kannada[0]][::-1])
     write_lines(folder / "other.kn", kannada[:21])
@@ -429,7 +429,7 @@ def test_a_plain_copy_has_nothing_to_do(study, tmp_path):
 
 def test_after_new_text_and_a_touch_of_every_file_all_that_follows_is_redone(study, tmp_path):
     copy = study.copy(tmp_path)
-    for name in "my text.he", "my {1} text.kn":
+    for name in "my text.he", "my {1} <text>.kn":
         write_lines(copy.folder / name, list(read_lines(copy.folder / name))[:250])
     copy.run("corpus")
     for path in copy.folder.rglob("*"):

@@ -16,6 +16,8 @@ _HOMES = {
     "compare": "wordorder.api.compare",
     "score": "wordorder.metrics.scoring",
     "align_lines": "wordorder.align.standalone",
+    "tokenize": "wordorder.text.standalone",
+    "detokenize": "wordorder.text.standalone",
     "aer": "wordorder.align.quality",
     "source_order": "wordorder.align.il",
 }

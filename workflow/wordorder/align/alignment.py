@@ -121,7 +121,8 @@ def _aligned(
     pairs = Pairs([p.source for p in parts], [p.target for p in parts], stem, languages)
     found = _run(aligner, function, pairs, settings, workers)
     for part in parts:
-        links = _links(aligner, found, read_parallel(part.source, part.target), *part.names)
+        sentences = read_parallel(part.source, part.target)
+        links = _links(aligner, found, sentences, *part.names, agreeing=function == "agreed")
         if part.wanted:
             yield links
         else:
@@ -150,8 +151,11 @@ def _links(
     pairs: Iterable[Sequence[list[str]]],
     source: PathLike,
     target: PathLike,
+    *,
+    agreeing: bool,
 ) -> Iterator[set[Link]]:
-    number, skipped = 0, []
+    """Check a part's links. Those on which two directions are `agreeing` may well be few."""
+    number, skipped, words, linked = 0, [], 0, 0
     for number, pair in enumerate(pairs, 1):
         if not _can_align(pair):
             skipped.append(number)
@@ -160,13 +164,22 @@ def _links(
         if (links := next(found, None)) is None:
             raise _miscounted(aligner, "fewer")
         try:
-            yield _checked(links, *map(len, pair))
+            checked = _checked(links, *map(len, pair))
         except (TypeError, ValueError) as error:
             raise aligner.fault(
                 "align",
                 f"gave bad links for {source}, line {number}: {error}. "
                 "Give pairs of (source, target) positions, counted from 0.",
             ) from None
+        words += sum(map(len, pair))
+        linked += sum(len(set(side)) for side in zip(*checked, strict=True))
+        yield checked
+    if linked < words / 2 and not agreeing:
+        logger.warning(
+            f"{source} and {target}: {1 - linked / words:.0%} of the words have no link. Check "
+            "that the lines are translations of each other. A checkpoint must be a multilingual "
+            "encoder, such as the default."
+        )
     if skipped:
         logger.warning(
             f"{source} and {target}: {len(skipped):,} of {number:,} pairs get no links, as a side "

@@ -6,6 +6,7 @@ from wordorder.align.links import HumanLinks, parse_human_links
 from wordorder.config.sections import Gold
 from wordorder.errors import UserError
 from wordorder.sources.archives import read_as_given
+from wordorder.sources.read import read_sentences
 from wordorder.sources.together import in_step_to_last_text
 from wordorder.text.pretokenised import keep_tokens
 from wordorder.util.files import PathLike, write_lines
@@ -18,7 +19,8 @@ def need_sure_links(lines: Sequence[HumanLinks], name: PathLike) -> None:
 
 def _checked_rows(gold: Gold) -> Iterator[tuple[str, HumanLinks]]:
     names = [*gold.files, gold.links]
-    rows = in_step_to_last_text([read_as_given(name, gold.encoding) for name in names], names)
+    texts = [read_sentences(name, gold.encoding, None) for name in gold.files]
+    rows = in_step_to_last_text([*texts, read_as_given(gold.links, gold.encoding)], names)
     for number, (*sides, line) in enumerate(rows, 1):
         place, kept = f"{gold.links}, line {number}", list(map(keep_tokens, sides))
         links = parse_human_links(line, gold.links, number, gold.one_based)

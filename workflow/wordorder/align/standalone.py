@@ -1,5 +1,6 @@
 """Align two texts outside a study: `wordorder align`, and its twin."""
 
+import itertools
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,15 +11,32 @@ from wordorder.align.links import Link, parse_links
 from wordorder.config.aligner_check import aligner_doubts, aligner_faults
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
+from wordorder.metrics.texts import not_segmented
+from wordorder.text.languages import looks_unsegmented
 from wordorder.text.pretokenised import keep_tokens
+from wordorder.text.standalone import as_lines, tokeniser
 from wordorder.util.files import in_step, read_lines, writing
 from wordorder.util.parallel import available_cores
 
 logger = logging.getLogger(__name__)
 
 
+def tokenised(lines: Iterable[str], name: str, language: str | None) -> Iterator[str]:
+    """Tokenise raw lines of a language. Lines of none should be tokenised already."""
+    lines = iter(lines)
+    if language:
+        return map(tokeniser(language), lines)
+    if looks_unsegmented(head := list(itertools.islice(lines, 1000))):
+        logger.warning(not_segmented(name, "--languages CODE CODE"))
+    return itertools.chain(head, lines)
+
+
 def align_rows(
-    rows: Iterable[Sequence[str]], names: Sequence[str], settings: Alignment, workers: int
+    rows: Iterable[Sequence[str]],
+    names: Sequence[str],
+    settings: Alignment,
+    workers: int,
+    languages: Sequence[str] | None = None,
 ) -> Iterator[str]:
     """Yield a line of links for each row of a source and a target line, cut at U+0020 alone."""
     if faults := list(aligner_faults(settings)):
@@ -31,18 +49,8 @@ def align_rows(
             for row in rows:
                 for file, line in zip((sources, targets), row, strict=True):
                     file.write(keep_tokens(line) + "\n")
-        align_files([source], [target], [links], settings, workers, names)
+        align_files([source], [target], [links], settings, workers, names, languages)
         yield from read_lines(links)
-
-
-def _lines(sentences: Iterable[str], name: str) -> Iterator[str]:
-    fault = UserError(f"`{name}` must be a list of strings, each a sentence of tokens and spaces.")
-    if isinstance(sentences, str) or not isinstance(sentences, Iterable):
-        raise fault
-    for sentence in sentences:
-        if not isinstance(sentence, str):
-            raise fault
-        yield sentence.rstrip("\r\n")
 
 
 def align_lines(
@@ -54,6 +62,8 @@ def align_lines(
     checkpoint: str = Alignment.checkpoint,
     layer: int | None = Alignment.layer,
     add_agreed: bool = Alignment.add_agreed,
+    languages: Sequence[str] | None = None,
+    tokenized: bool = False,
 ) -> list[list[Link]]:
     """Return each pair's symmetrised links, as (source, target) positions counted from 0.
 
@@ -65,13 +75,18 @@ def align_lines(
         checkpoint: For `pretrained`, a name on the Hugging Face hub, or a folder.
         layer: For `pretrained`; by default the one at two thirds of the checkpoint's depth.
         add_agreed: Add the links on which eflomal's two directions agree.
+        languages: The two sides' codes. The sentences are then raw, unless they are `tokenized`,
+            and the links count the tokens that `tokenize` gives.
 
     Raises:
         UserError: If the texts differ in length, or a setting does not suit the aligner.
     """
     names = ["sources", "targets"]
-    rows = in_step(list(map(_lines, [sources, targets], names)), names)
+    codes = [None, None] if tokenized or not languages else languages
+    sides = map(as_lines, [sources, targets], names)
+    lines = ([line.rstrip("\r\n") for line in side] for side in sides)
+    rows = in_step(list(map(tokenised, lines, names, codes)), names)
     settings = Alignment(
         str(model), stem, checkpoint=str(checkpoint), layer=layer, add_agreed=add_agreed
     )
-    return list(map(parse_links, align_rows(rows, names, settings, available_cores())))
+    return list(map(parse_links, align_rows(rows, names, settings, available_cores(), languages)))

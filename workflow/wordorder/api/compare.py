@@ -68,7 +68,7 @@ def compare(
     if baseline:
         raise UserError("--baseline is for results folders. Among outputs, put the baseline first.")
     if len(paths) == len(inputs):
-        texts = read_texts([*more_references, *paths], encoding)
+        texts = read_texts([*more_references, *paths], encoding, language)
         references, outputs = texts[: len(more_references) + 1], texts[len(more_references) + 1 :]
     elif paths or more_references:
         raise UserError("Give the references and outputs all as files, or all as lists.")

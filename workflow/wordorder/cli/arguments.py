@@ -5,8 +5,12 @@ A command's action gives the lines to print.
 
 import argparse
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
+
+from wordorder.sources.lines import decode_lines
+from wordorder.util.parallel import LINES_AT_ONCE, chunked
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -27,6 +31,15 @@ def add_command(
     parser.add_argument("--encoding", help="of the input, if it is not UTF-8")
     parser.set_defaults(action=action)
     return parser
+
+
+def standard_input(
+    apply: Callable[[list[str]], Iterable[str]], encoding: str | None
+) -> Iterator[str]:
+    """Apply a function to the lines, many at a time unless they are being typed."""
+    lines = decode_lines(sys.stdin.buffer, "standard input", encoding)
+    for chunk in chunked(lines, 1 if sys.stdin.isatty() else LINES_AT_ONCE):
+        yield "\n".join(apply(chunk))
 
 
 def score_lines(

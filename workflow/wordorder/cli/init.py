@@ -3,6 +3,7 @@
 import importlib.util
 import itertools
 import json
+import os
 import re
 import shlex
 import shutil
@@ -120,6 +121,14 @@ def write_study(
     """Check the files, write the config, and return what to tell the user."""
     if Path(output).exists():
         raise UserError(f"{output} exists already. Remove it, or choose another with --output.")
+    for name in files:
+        # /dev/stdin may be a file now, but will be another in the study's run.
+        if os.path.exists(name) and (
+            name.startswith(("/dev/fd/", "/dev/std", "/proc/")) or not os.path.isfile(name)
+        ):
+            raise UserError(
+                f"{name} is a pipe or a folder, but a study needs a file. Save it as one."
+            )
     languages = languages or list(map(language_of, files, files[::-1]))
     if languages[0].lower() == languages[1].lower():
         raise UserError(

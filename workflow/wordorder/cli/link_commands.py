@@ -6,13 +6,25 @@ from collections.abc import Iterable, Iterator
 
 from wordorder.cli.arguments import Commands, add_command, positive, score_lines
 from wordorder.config.sections import Alignment, Policy, Study
+from wordorder.sources.together import in_step_to_last_text
 
 
-def _rows(names: list[str], encoding: str | None) -> Iterator[tuple[str, ...]]:
-    from wordorder.sources.archives import read_as_given
-    from wordorder.sources.together import in_step_to_last_text
+def _texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
+    """Stream the source and the target, tokenised."""
+    from wordorder.align.standalone import tokenised
+    from wordorder.sources.read import read_sentences
 
-    return in_step_to_last_text([read_as_given(name, encoding) for name in names], names)
+    sides = zip(
+        [arguments.source, arguments.target], arguments.languages or [None, None], strict=True
+    )
+    return [
+        tokenised(
+            read_sentences(name, arguments.encoding, code),
+            name,
+            None if arguments.tokenized else code,
+        )
+        for name, code in sides
+    ]
 
 
 def _tokens(line: str) -> list[str]:
@@ -32,8 +44,8 @@ def _align(arguments: argparse.Namespace) -> Iterable[str]:
         layer=arguments.layer,
         add_agreed=arguments.add_agreed,
     )
-    rows = _rows(names, arguments.encoding)
-    return align_rows(rows, names, settings, available_cores())
+    rows = in_step_to_last_text(_texts(arguments), names)
+    return align_rows(rows, names, settings, available_cores(), arguments.languages)
 
 
 def _aer(arguments: argparse.Namespace) -> Iterable[str]:
@@ -48,21 +60,32 @@ def _aer(arguments: argparse.Namespace) -> Iterable[str]:
 def _il(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.align.il import sentence_seed, source_order
     from wordorder.align.links import check_aligned
+    from wordorder.sources.archives import read_as_given
 
-    lines = _rows([arguments.source, arguments.target, arguments.links], arguments.encoding)
+    names = [arguments.source, arguments.target, arguments.links]
+    streams = [*_texts(arguments), read_as_given(arguments.links, arguments.encoding)]
+    lines = in_step_to_last_text(streams, names)
     rows = ((_tokens(source), _tokens(target), links) for source, target, links in lines)
     policy = Policy(arguments.key, arguments.attach, arguments.ties)
+    output = []  # Nothing is printed before every line has been checked.
     for _, words, links in check_aligned(rows, arguments.links):
         order = source_order(len(words), links, policy, sentence_seed(arguments.seed, words))
-        yield " ".join(words[i] for i in order)
+        output.append(" ".join(words[i] for i in order))
+    return output
 
 
 def add_commands(commands: Commands) -> None:
-    align = add_command(commands, "align", _align, "print the word links of two tokenised files")
+    align = add_command(commands, "align", _align, "print the word links of two files")
     il = add_command(commands, "il", _il, "print the target's words in the source's order")
     for parser in align, il:
         parser.add_argument("source", metavar="SRC")
         parser.add_argument("target", metavar="TGT")
+        parser.add_argument(
+            "--languages", nargs=2, metavar="CODE", help="the text is raw: tokenise it"
+        )
+        parser.add_argument(
+            "--tokenized", action="store_true", help="it is not, despite --languages"
+        )
 
     add = align.add_argument
     models = "fast_align (the default), eflomal, pretrained, or the path of your own"

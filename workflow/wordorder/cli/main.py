@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -15,10 +16,13 @@ from wordorder.cli import (
     model_commands,
     score_commands,
     study_commands,
+    text_commands,
     wrd_commands,
 )
 from wordorder.components import blaming_components
 from wordorder.errors import UserError
+
+_ENCODING = re.compile(r"`encoding:([^`]*)`")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -27,7 +31,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for group in study_commands, model_commands, score_commands, link_commands, wrd_commands:
+    groups = study_commands, model_commands, score_commands, text_commands, link_commands
+    for group in *groups, wrd_commands:
         group.add_commands(commands)
     return parser
 
@@ -60,7 +65,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())
         return 128 + signal.SIGPIPE
     except (UserError, OSError) as error:
-        print(f"wordorder: {error}", file=sys.stderr)
+        # The readers word this cure as a config's key, which a command has as an option.
+        cause = str(error) if argv[:1] == ["run"] else _ENCODING.sub(r"`--encoding\1`", str(error))
+        print(f"wordorder: {cause}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -1,22 +1,12 @@
 """The commands that apply a trained model to standard input, line for line."""
 
 import argparse
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from wordorder.api.loading import open_model
-from wordorder.cli.arguments import Commands, add_command, positive
+from wordorder.cli.arguments import Commands, add_command, positive, standard_input
 from wordorder.errors import UserError
-from wordorder.util.parallel import available_cores, chunked
-
-
-def _filter(apply: Callable[[list[str]], Iterable[str]], encoding: str | None) -> Iterable[str]:
-    from wordorder.nn.predictions import LINES_AT_ONCE
-    from wordorder.sources.lines import decode_lines
-
-    lines = decode_lines(sys.stdin.buffer, "standard input", encoding)
-    for chunk in chunked(lines, 1 if sys.stdin.isatty() else LINES_AT_ONCE):
-        yield "\n".join(apply(chunk))
+from wordorder.util.parallel import available_cores
 
 
 def _translate(arguments: argparse.Namespace) -> Iterable[str]:
@@ -26,7 +16,7 @@ def _translate(arguments: argparse.Namespace) -> Iterable[str]:
         detokenize = not arguments.keep_tokens
         return model.translate(lines, tokenized=arguments.tokenized, detokenize=detokenize)
 
-    return _filter(translate, arguments.encoding)
+    return standard_input(translate, arguments.encoding)
 
 
 def _reorder(arguments: argparse.Namespace) -> Iterable[str]:
@@ -41,7 +31,7 @@ def _reorder(arguments: argparse.Namespace) -> Iterable[str]:
         reordered = model.reorder_words(sentences, beam, not arguments.unconstrained)
         return list(map(" ".join, reordered))
 
-    return _filter(reorder, arguments.encoding)
+    return standard_input(reorder, arguments.encoding)
 
 
 def _detect(arguments: argparse.Namespace) -> Iterable[str]:
@@ -53,7 +43,7 @@ def _detect(arguments: argparse.Namespace) -> Iterable[str]:
             shown = "\t" + " ".join(words) if arguments.show_tokens else ""
             yield f"{move}{shown}" if move else ""
 
-    return _filter(detect, arguments.encoding)
+    return standard_input(detect, arguments.encoding)
 
 
 def add_commands(commands: Commands) -> None:

@@ -6,20 +6,24 @@ import os
 from collections.abc import Iterable
 
 from wordorder.cli.arguments import Commands, add_command, positive, score_lines
+from wordorder.util.job_log import printable
 
 
 def _score(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.metrics.scoring import measure, totals
     from wordorder.metrics.texts import read_texts
 
-    output, *references = read_texts(
-        [arguments.hypotheses, *arguments.references], arguments.encoding
-    )
+    paths = [arguments.hypotheses, *arguments.references]
+    output, *references = read_texts(paths, arguments.encoding, arguments.language)
     (statistics,), signatures = measure([output], references, arguments.language)
     scores = totals(statistics, signatures)
     if not arguments.json:
         scores.pop("sacrebleu_signature", None)
-    return score_lines(scores, arguments.json, signatures)
+    roles = {
+        "insertions": f"surplus words in the hypotheses: {printable(output.name)}",
+        "deletions": f"missing words of the reference: {printable(', '.join(paths[1:]))}",
+    }
+    return score_lines(scores, arguments.json, signatures | roles)
 
 
 def _compare(arguments: argparse.Namespace) -> Iterable[str]:

@@ -11,10 +11,12 @@ from wordorder.errors import UserError
 
 def _wrd_sample(arguments: argparse.Namespace) -> None:
     from wordorder.probe.sampling import sample
-    from wordorder.sources.archives import read_text
+    from wordorder.sources.read import read_sentences
+    from wordorder.text.normalise import normalise
 
     # Kept in memory, since the text is read twice and may come from a pipe.
-    lines, prefix = list(read_text(arguments.text, arguments.encoding)), arguments.prefix
+    lines = list(map(normalise, read_sentences(arguments.text, arguments.encoding, None)))
+    prefix = arguments.prefix
     files = [arguments.text, f"{prefix}.x", f"{prefix}.y"]
     if any(os.path.exists(name) and os.path.samefile(files[0], name) for name in files[1:]):
         raise UserError(f"The output would overwrite {arguments.text}. Choose another prefix.")

@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,7 +95,7 @@ def text_results(folder: PathLike, resamples: int) -> Iterator[Result]:
             run, path = indexed[key(label)]
             references = dict(run.references)
             # Another tokeniser gives another metric.
-            references["sacrebleu"] += run.signatures["sacrebleu"]
+            references["sacrebleu"] += re.findall(r"tok:[^|]*", run.signatures["sacrebleu"])[0]
         else:
             path, reference = _unindexed_files(folder, label)
             if not (path.is_file() and reference.is_file()):

@@ -6,7 +6,7 @@ and so are the statistics of a hypothesis on which systems agree.
 
 import functools
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +14,13 @@ from sacrebleu.metrics.base import Metric as Scorer
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
+from wordorder import __version__
+from wordorder.config.sections import Language
 from wordorder.metrics import ribes, ter
 from wordorder.metrics.aggregates import EDITS, Statistics
 from wordorder.metrics.bootstrap import Array
 from wordorder.metrics.ngrams import CHRF_BETA
-from wordorder.util.language_codes import base
+from wordorder.text.languages import resolved, script
 from wordorder.util.parallel import ordered_map
 
 logger = logging.getLogger(__name__)
@@ -35,7 +37,7 @@ _CHRF = CHRF(beta=CHRF_BETA)
 
 
 class Forms(NamedTuple):
-    """The same sentences in two forms. `sacrebleu` reads the raw one, and the rest the other."""
+    """The same sentences in two forms. Most metrics read the tokenised one."""
 
     tokenised: Lines
     raw: Lines = ()
@@ -78,18 +80,34 @@ _COUNTS: dict[str, Count] = {
 
 @functools.cache
 def _standard_bleu(language: str) -> BLEU:
+    """sacrebleu knows three languages without spaces, and would give any other no words."""
+    written = resolved(Language(code=language, repair=True)).tokenizer
+    if written == "characters":
+        return BLEU(tokenize="zh" if script(language).startswith("Han") else "char")
+    code = "ja" if written == "japanese" else "ko" if script(language) == "Kore" else ""
     try:
-        return BLEU(trg_lang=base(language))
+        return BLEU(trg_lang=code)
     except RuntimeError:
         logger.warning(
             f"sacrebleu's tokeniser for {language} is not installed, so `sacrebleu` uses 13a, as "
-            f"its signature says. For the usual score, install 'sacrebleu[{base(language)}]'."
+            f"its signature says. For the usual score, install 'sacrebleu[{code}]'."
         )
         return BLEU()
 
 
-def signatures(references: int, language: str | None) -> dict[str, str]:
-    """Return the settings that a paper should state, for that many references."""
+def as_ours(signature: str, treatment: str) -> str:
+    """Say what was done to the text, in place of sacrebleu's version."""
+    settings = [part for part in signature.split("|") if not part.startswith("version:")]
+    return "|".join([*settings, f"text:{treatment}", f"wordorder:{__version__}"])
+
+
+def signatures(
+    references: int, language: str | None, treatment: str = "", raw: Collection[str] = ()
+) -> dict[str, str]:
+    """Return the settings that a paper should state, for that many references.
+
+    All but the `raw` metrics have read text that got the `treatment`, if there is one.
+    """
 
     def of(scorer: Scorer) -> str:
         scorer.num_refs = references
@@ -97,13 +115,15 @@ def signatures(references: int, language: str | None) -> dict[str, str]:
 
     common = f"nrefs:{references}|case:mixed|tok:none"
     limits = f"block:{ter.MAX_BLOCK}|jump:{ter.MAX_JUMP}|trials:{ter.MAX_TRIALS}|band:{ter.BAND}"
-    return {
+    found = {
         "bleu": of(_BLEU),
         "chrf": of(_CHRF),
         "ter": f"{common}|{limits}",
         "ribes": f"{common}|alpha:{ribes.ALPHA}|beta:{ribes.BETA}",
         **({"sacrebleu": of(_standard_bleu(language))} if language else {}),
     }
+    treated = found.keys() - raw if treatment else set()
+    return found | {name: as_ours(found[name], treatment) for name in treated}
 
 
 def sentence_statistics(
@@ -111,11 +131,15 @@ def sentence_statistics(
     references: Sequence[Forms],
     language: str | None = None,
     workers: int = 1,
+    raw: Collection[str] = ("sacrebleu",),
 ) -> list[Statistics]:
     """Return each output's statistics. `sacrebleu` is among them if there is a language."""
-    counts = [(name, count, "tokenised") for name, count in _COUNTS.items()]
-    if language:
-        counts.append(("sacrebleu", functools.partial(_ngrams, _standard_bleu(language)), "raw"))
+    standard = (
+        {"sacrebleu": functools.partial(_ngrams, _standard_bleu(language))} if language else {}
+    )
+    counts = [
+        (n, count, "raw" if n in raw else "tokenised") for n, count in (_COUNTS | standard).items()
+    ]
 
     def count_sentence(number: int) -> list[Array]:
         """Return an array [outputs, k] for each metric."""

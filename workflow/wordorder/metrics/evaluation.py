@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from wordorder.errors import UserError
 from wordorder.metrics.aggregates import Statistics
-from wordorder.metrics.counting import Forms, Lines, sentence_statistics, signatures
+from wordorder.metrics.counting import Forms, Lines, as_ours, sentence_statistics, signatures
 from wordorder.metrics.labels import Evaluation, Hypotheses
 from wordorder.metrics.statistics_folder import Run, digest, save_runs
-from wordorder.metrics.texts import Named, mismatch
-from wordorder.sources.archives import read_text
+from wordorder.metrics.texts import Named, mismatch, same_words
+from wordorder.sources.read import read_sentences
 from wordorder.sources.suspicions import suspicions
+from wordorder.text.normalise import normalise
 from wordorder.text.pipeline import Pipeline
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.util.files import PathLike, read_lines
@@ -73,11 +74,24 @@ def _score(
     outputs = [read(output) for output in evaluation.outputs]
     results = sentence_statistics(outputs, references, code, workers)
 
-    settings = signatures(len(references), code)
+    treatment = (
+        f"tokenised-{pipeline.language.tokenizer}{'-truecased' * bool(pipeline.language.truecase)}"
+    )
+    settings = signatures(len(references), code, treatment, ["sacrebleu"])
     digests = dict.fromkeys(settings, digest(forms.tokenised for forms in references))
     digests["sacrebleu"] = digest(forms.raw for forms in references)
     for output, statistics in zip(evaluation.outputs, results, strict=True):
-        yield Run(output.label, output.outside, settings, digests), statistics
+        given: list[tuple[str, str | None]] = [(path, None) for path in evaluation.more_references]
+        given += [(output.raw, output.encoding)] if output.outside and output.raw else []
+        # Of a user's file that normalising changes, sacrebleu would give another figure.
+        changed = any(_abnormal(path, encoding, code) for path, encoding in given)
+        own = {"sacrebleu": as_ours(settings["sacrebleu"], "nfc")} if changed else {}
+        yield Run(output.label, output.outside, settings | own, digests), statistics
+
+
+def _abnormal(path: str, encoding: str | None, code: str) -> bool:
+    lines = list(read_sentences(path, encoding, code))
+    return not same_words(lines, list(map(normalise, lines)))
 
 
 def _read_own(path: str, reference: Named) -> list[str]:
@@ -90,7 +104,7 @@ def _read_outside(
     path: str, encoding: str | None, reference: Named, code: str, cure: str
 ) -> list[str]:
     """Read a user's file, which should be in the same form and script as the reference."""
-    lines = list(read_text(path, encoding))
+    lines = list(map(normalise, read_sentences(path, encoding, code)))
     while len(lines) > len(reference.lines) and not lines[-1]:
         lines.pop()
     _check_count(path, lines, reference)

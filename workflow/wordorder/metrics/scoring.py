@@ -1,17 +1,16 @@
 """Score sentences that come from outside a study: `wordorder.score`, and its command."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from wordorder.config.sections import Language, Text
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.metrics.aggregates import EDITS, HEADLINE, METRICS, Statistics
-from wordorder.metrics.texts import Named, mismatch
-from wordorder.text.languages import is_iso_639
+from wordorder.metrics.texts import Named, mismatch, not_segmented, same_words
+from wordorder.text.languages import looks_unsegmented, resolved
 from wordorder.text.normalise import normalise
-from wordorder.text.repairs import Tokeniser
-from wordorder.text.tokenise import make_tokeniser
+from wordorder.text.standalone import tokeniser
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +33,8 @@ def score(
     Returns:
         `bleu`, `chrf` and `ter` as percentages, `ribes` from 0 to 1, and TER's edits as integers:
         `insertions` (surplus words), `deletions` (missing words), `substitutions` and `shifts`.
-        With a language, also `sacrebleu` and `sacrebleu_signature`.
+        With a language, also `sacrebleu` and `sacrebleu_signature`. It and `chrf` are then
+        sacrebleu's figures for the lines as they are given.
 
     Raises:
         UserError: Unless all are lists of strings, equally long and not empty.
@@ -63,39 +63,39 @@ def measure(
 ) -> tuple[list[Statistics], dict[str, str]]:
     """Return each output's statistics, and the metrics' signatures."""
     texts = [*outputs, *references]
+    if language is not None and not isinstance(language, str):
+        raise UserError(
+            f"The language is of type {type(language).__name__}. Give a code such as 'de'. "
+            "Several references go in one list: [first, second]."
+        )
     for text in texts:
         _check_count(text, references[0])
         _check_lengths(text)
         if warning := mismatch(text, references[0]):
             logger.warning(f"{warning} Give both raw, with their language, or both tokenised.")
-    raw: list[Sequence[str]] = [() for _ in texts]
     if language:
-        tokenise = _tokeniser(language)
-        raw = [[normalise(line) for line in text.lines] for text in texts]
-        for number, lines in enumerate(raw):
-            texts[number] = Named(texts[number].name, [" ".join(tokenise(line)) for line in lines])
-            _check_lengths(texts[number])
+        treated, raw = _treat(texts, tokeniser(language)), ["sacrebleu", "chrf"]
+        treatment = f"tokenised-{resolved(Language(code=language, repair=True)).tokenizer}"
+    else:
+        treated, raw = _treat(texts, normalise), []
+        same = all(same_words(a.lines, b.lines) for a, b in zip(texts, treated, strict=True))
+        treatment = "" if same else "nfc"
+        if unsegmented := next((text for text in texts if looks_unsegmented(text.lines)), None):
+            logger.warning(not_segmented(unsegmented.name, "--language CODE"))
 
     # Numba takes a second to load, which a refusal need not wait for.
     from wordorder.metrics.counting import Forms, sentence_statistics, signatures
 
-    forms = [Forms(text.lines, lines) for text, lines in zip(texts, raw, strict=True)]
-    statistics = sentence_statistics(forms[: len(outputs)], forms[len(outputs) :], language)
-    return statistics, signatures(len(references), language)
+    forms = [Forms(ours.lines, given.lines) for ours, given in zip(treated, texts, strict=True)]
+    found = sentence_statistics(forms[: len(outputs)], forms[len(outputs) :], language, raw=raw)
+    return found, signatures(len(references), language, treatment, raw)
 
 
-def _tokeniser(language: object) -> Tokeniser:
-    if not isinstance(language, str):
-        raise UserError(
-            f"The language is of type {type(language).__name__}. Give a code such as 'de'. "
-            "Several references go in one list: [first, second]."
-        )
-    if not is_iso_639(language):
-        logger.warning(
-            f"'{language}' is no ISO 639 language code, so the text gets the tokenisers for Latin "
-            "script. Give a code such as 'de' or 'ja'."
-        )
-    return make_tokeniser(Language(code=language, repair=Text.repair))
+def _treat(texts: Sequence[Named], treat: Callable[[str], str]) -> list[Named]:
+    treated = [Named(text.name, list(map(treat, text.lines))) for text in texts]
+    for text in treated:
+        _check_lengths(text)
+    return treated
 
 
 def named(name: str, lines: Any) -> Named:

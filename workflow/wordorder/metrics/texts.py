@@ -6,7 +6,7 @@ from typing import NamedTuple
 import regex
 
 from wordorder.errors import UserError
-from wordorder.sources.archives import read_text
+from wordorder.sources.read import read_sentences
 from wordorder.sources.together import in_step_to_last_text
 from wordorder.util.files import PathLike
 
@@ -23,13 +23,24 @@ class Named(NamedTuple):
     lines: Sequence[str]
 
 
-def read_texts(paths: Sequence[PathLike], encoding: str | None) -> list[Named]:
+def read_texts(
+    paths: Sequence[PathLike], encoding: str | None, language: str | None
+) -> list[Named]:
     """Read line-aligned files, less the blank lines at their end."""
-    rows = list(in_step_to_last_text([read_text(path, encoding) for path in paths], paths))
+    streams = [read_sentences(path, encoding, language) for path in paths]
+    rows = list(in_step_to_last_text(streams, paths))
     if not rows:
-        raise UserError(f"{paths[0]} and {paths[1]} are empty, so there is nothing to score.")
+        raise UserError(f"{' and '.join(map(str, paths))} are empty, so there is nothing to score.")
     columns = zip(paths, zip(*rows, strict=True), strict=True)
     return [Named(str(path), lines) for path, lines in columns]
+
+
+def same_words(lines: Sequence[str], others: Sequence[str]) -> bool:
+    return all(a == b or a.split() == b.split() for a, b in zip(lines, others, strict=False))
+
+
+def not_segmented(name: str, option: str) -> str:
+    return f"{name} is not segmented into words, so a whole clause counts as one. Add {option}."
 
 
 def looks_tokenised(lines: Sequence[str]) -> bool | None:

@@ -4,10 +4,7 @@ from collections.abc import Callable, Mapping
 
 from wordorder.text.pipeline import Pipeline
 from wordorder.util.files import PathLike, read_tokens, replacing, write_lines, write_tokens
-from wordorder.util.parallel import chunked
-
-LINES_AT_ONCE = 20_000
-"""The commands take as many, so that their batches, and so their outputs, are the study's."""
+from wordorder.util.parallel import LINES_AT_ONCE, chunked
 
 
 def write_predictions(

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from wordorder.nn.device import own_device
-from wordorder.nn.predictions import LINES_AT_ONCE, write_predictions
+from wordorder.nn.predictions import write_predictions
 from wordorder.reorder.reorderer import load_reorderer
 from wordorder.util.files import PathLike, read_tokens, replacing, write_tokens, writing
-from wordorder.util.parallel import chunked
+from wordorder.util.parallel import LINES_AT_ONCE, chunked
 
 
 def reorder_sets(

@@ -48,8 +48,7 @@ def decode(stream: BinaryIO, name: str, encoding: str | None = None) -> Iterator
                 line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
             raise UserError(
                 f"{name}, line {line:,} is not valid {encoding.removesuffix('-sig')} text. Save "
-                "the file as UTF-8, or name its encoding in the source's `encoding:` setting, "
-                "such as `encoding: cp1252`."
+                "the file as UTF-8, or name its encoding, as in `encoding: cp1252`."
             ) from None
 
 

@@ -4,6 +4,7 @@ import io
 import itertools
 import logging
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -17,7 +18,7 @@ from wordorder.sources.demo.grammar import generate
 from wordorder.sources.json import read_jsonl, read_parquet
 from wordorder.sources.lines import MAX_LINE_LENGTH, beginning, decode_lines
 from wordorder.sources.options import SAMPLE_SIZE, Options
-from wordorder.sources.suspicions import suspicions
+from wordorder.sources.suspicions import fillers, suspicions
 from wordorder.sources.xml import NIST_START, read_sgml, read_xml
 from wordorder.text.normalise import normalise
 from wordorder.text.pretokenised import keep_tokens
@@ -60,6 +61,13 @@ _BEGINNINGS = {
     re.compile(r"<\?xml|<tmx\b"): "xml",
     re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:'): "jsonl",
 }
+_TO_SUBTITLE_TEXT = r"sed -E '/-->|^WEBVTT|^[0-9]*\s*$/d; s/<[^>]*>//g' FILE"
+# Each with its suffixes, a line that gives it away, and a command that prints its sentences.
+_REFUSED = {
+    "a treebank": ("conll conllu", r"^1(\t[^\t\n]+){9}$", "sed -n 's/^# text = //p' FILE"),
+    "subtitles": ("srt vtt", r"^[\d:]+[,.]\d+ --> \d|\AWEBVTT", _TO_SUBTITLE_TEXT),
+    "a gettext catalogue": ("po pot", r'^msgid "', "po2tmx -l CODE FILE out.tmx"),
+}
 
 
 def read_sources(
@@ -76,6 +84,19 @@ def read_sources(
     parts = (part for source in sources for part in _listed(source))
     rows = (row for source in parts for row in read_source(source, languages, pretokenised))
     write_lines(raw, map("\t".join, rows))
+
+
+def read_sentences(path: PathLike, encoding: str | None, language: str | None) -> Iterator[str]:
+    """Stream the sentences of a command's file, in any format, without normalising them."""
+    options = Options([language or "the sentences"], encoding=encoding, line_for_line=True)
+    with open_documents(path) as (document,):
+        try:
+            yield from (line for (line,) in _read_document(document, None, options))
+        except UserError as error:
+            if "`columns:" not in str(error):
+                raise
+            cause = re.sub(r"\s[^.\n]*`columns:.*", "", str(error))
+            raise UserError(f"{cause}\nGive its language, or a file of sentences alone.") from None
 
 
 def _listed(source: Source) -> list[Source]:
@@ -99,12 +120,13 @@ def read_source(
     if markers := source.get("missing"):
         raw = (["" if any(m in side for m in markers) else side for side in row] for row in raw)
     tidy = keep_tokens if pretokenised else normalise
-    rows = ([tidy(side) for side in row] for row in raw)
+    blank = set(source.get("blank", ()))
+    rows = ([tidy("" if side.strip() in blank else side) for side in row] for row in raw)
 
     sample = list(itertools.islice(rows, SAMPLE_SIZE))
     for suspicion in suspicions(sample, languages):
         log.warning("%s: %s", name, suspicion)
-    count, has_text = 0, False
+    count, has_text, short = 0, False, Counter[tuple[str, str]]()
     for count, row in enumerate(itertools.chain(sample, rows), 1):
         if max(map(len, row)) > MAX_LINE_LENGTH:
             raise UserError(
@@ -112,7 +134,12 @@ def read_source(
                 "characters. Give one sentence a record."
             )
         has_text = has_text or any(row)
+        short.update(each for each in zip(languages, row, strict=True) if 0 < len(each[1]) <= 40)
+        if len(short) > 100_000:
+            short = Counter(dict(short.most_common(1000)))
         yield row
+    for suspicion in fillers(short, count):
+        log.warning("%s: %s", name, suspicion)
     if not has_text:
         raise UserError(
             f"Found no text in {name}. Check the file, and any `format:` or `columns:`."
@@ -198,7 +225,10 @@ def _detect_format(name: str, stream: io.BufferedReader, options: Options) -> st
     suffix = re.sub(r"\.(gz|xz|bz2)$", "", name.lower()).rpartition(".")[2]
     if suffix in _SUFFIXES:
         return _SUFFIXES[suffix]
-    head = beginning(stream, name, options.encoding)
+    head = beginning(stream, name, options.encoding).lstrip("\ufeff")
+    for what, (suffixes, line, command) in _REFUSED.items():
+        if suffix in suffixes.split() or re.search(line, head, re.MULTILINE):
+            raise UserError(f"{name} holds {what}, not a sentence a line. Convert it: {command}")
     for pattern, kind in _BEGINNINGS.items():
         if pattern.match(head):
             return kind

@@ -1,6 +1,7 @@
 """Notice from a sample that a side of a corpus is not text in the language that it should be."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import regex
@@ -71,6 +72,16 @@ def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Itera
             yield (
                 f"The {language} side is mostly in the {script_name(script)} script, not "
                 f"{expected}. Check the file, its columns and `encoding:`."
+            )
+
+
+def fillers(counts: Counter[tuple[str, str]], rows: int) -> Iterator[str]:
+    """Yield a sentence for each language's value that fills an odd share of the rows."""
+    for (language, value), count in counts.most_common(3):
+        if count >= max(3, 0.03 * rows):
+            yield (
+                f"The {language} side is {value!r} in {count:,} of {rows:,} rows. If that stands "
+                f"for no text, drop those rows: give the source `blank: [{value!r}]`."
             )
 
 

@@ -32,6 +32,10 @@ _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
 # XML forbids these, yet translation memories are full of them.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_BREAK = re.compile(
+    r"\b(br|hr|p|li|td|th|tr|div|h\d|[lpc]b|tab|par|line|nbsp|(line-?)?break)\b|\\[nrt]\b|[\n\t]",
+    re.IGNORECASE,
+)
 _FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
 
 
@@ -127,10 +131,14 @@ def _segments(part: Element) -> dict[str, str]:
 
 def _text(element: Element) -> str:
     inner = (
-        ("" if child.tag in _FORMATTING_CODES else _text(child)) + (child.tail or "")
+        (_spacing(child) if child.tag in _FORMATTING_CODES else _text(child)) + (child.tail or "")
         for child in element
     )
     return (element.text or "") + "".join(inner)
+
+
+def _spacing(code: Element) -> str:
+    return " " if _BREAK.search(" ".join([*code.itertext(), *code.attrib.values()])) else ""
 
 
 def _units(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[Element]:

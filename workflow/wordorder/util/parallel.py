@@ -11,6 +11,9 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+LINES_AT_ONCE = 20_000
+"""For a model. The commands take as many as a study, so that their batches and outputs agree."""
+
 _function: Callable[[Any], Any]
 
 

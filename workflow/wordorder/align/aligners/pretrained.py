@@ -10,7 +10,7 @@ from wordorder.align.links import Link, Pair
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches, pad
-from wordorder.nn.device import device_of, own_device
+from wordorder.nn.device import device_of, own_device, within_memory
 from wordorder.nn.pretrained import Pieces, Pretrained
 from wordorder.text.subwords import Framed, flatten
 from wordorder.util.parallel import available_cores, chunked
@@ -50,9 +50,8 @@ class Encoder(Pretrained):
             own = list(chunked(flatten(words), limit - len(before) - len(after))) or [[]]
             windows += [[*before, *part, *after] or [0] for part in own]
             parts.append([slice(len(before), len(before) + len(part)) for part in own])
-        states = iter(
-            in_batches(self._read, windows, len, _PIECES_IN_A_BATCH[device_of(self).type])
-        )
+        pieces = within_memory(_PIECES_IN_A_BATCH[device_of(self).type], self.depth + 1, self.width)
+        states = iter(in_batches(self._read, windows, len, pieces))
         return [torch.cat([next(states)[part] for part in own]) for own in parts]
 
 
