@@ -1,18 +1,23 @@
 """Tiny checkpoints of the families whose tokenizers or limits are unlike BERT's."""
 
 import json
+import re
 import string
 
 import pytest
 import torch
 
+import wordorder
 from toys import toy_checkpoint
 from wordorder.errors import UserError
+from wordorder.nn.device import within_memory
 from wordorder.probe.causality import is_causal
 from wordorder.probe.examples import encode
 from wordorder.util.files import read_json
 
 hf = pytest.importorskip("transformers")
+tokenizers = pytest.importorskip("tokenizers")
+cutters = tokenizers.pre_tokenizers
 sentencepiece = pytest.importorskip("sentencepiece")
 pretrained = pytest.importorskip("wordorder.probe.pretrained")
 loader = pytest.importorskip("wordorder.nn.pretrained")
@@ -90,7 +95,118 @@ def xlnet(_):
     return hf.XLNetModel(config), hf.XLNetTokenizer(vocab=[(piece, -1.0) for piece in pieces])
 
 
-@pytest.mark.parametrize("make", [marian, m2m100, flaubert, phobert, byt5, japanese_bert, xlnet])
+def trained(pre_tokenizer, normalizer=None, first=False):
+    """A decoder with a fast BPE tokenizer, which may put <s> `first`."""
+    core = tokenizers.Tokenizer(tokenizers.models.BPE())
+    core.normalizer, core.pre_tokenizer = normalizer, pre_tokenizer
+    trainer = tokenizers.trainers.BpeTrainer(
+        special_tokens=["<s>"], vocab_size=50, show_progress=False
+    )
+    core.train_from_iterator([" ".join(WORDS), " ".join(WORDS[::-1]), f"{LETTERS} 12,."], trainer)
+    if first:
+        core.post_processor = tokenizers.processors.TemplateProcessing(
+            "<s> $A", special_tokens=[("<s>", 0)]
+        )
+    tokenizer = hf.PreTrainedTokenizerFast(tokenizer_object=core, bos_token="<s>")
+    return hf.LlamaModel(hf.LlamaConfig(**BERT)), tokenizer
+
+
+def split_bytes(digits):
+    words = rf"[^\r\n\p{{L}}\p{{N}}]?\p{{L}}+|\p{{N}}{digits}| ?[^\s\p{{L}}\p{{N}}]+|\s+"
+    split = cutters.Split(tokenizers.Regex(words), "isolated")
+    return cutters.Sequence([split, cutters.ByteLevel(add_prefix_space=False, use_regex=False)])
+
+
+def llama3(_):
+    return trained(split_bytes("{1,3}"), first=True)
+
+
+def qwen(_):
+    return trained(split_bytes(""), tokenizers.normalizers.NFC())
+
+
+def gemma(_):
+    spaces = tokenizers.normalizers.Replace(" ", "▁")
+    return trained(cutters.Split("▁", "merged_with_next"), spaces, first=True)
+
+
+def llama2(_):
+    return trained(cutters.Metaspace(prepend_scheme="first"), first=True)
+
+
+def gpt2(_):
+    return trained(cutters.ByteLevel(add_prefix_space=False))
+
+
+ENCODERS = [marian, m2m100, flaubert, phobert, byt5, japanese_bert, xlnet]
+
+
+def saved(make, folder):
+    torch.manual_seed(0)
+    model, tokenizer = make(folder)
+    for part in (model, tokenizer):
+        part.save_pretrained(folder / "theirs")
+    return tokenizer
+
+
+@pytest.fixture
+def seen(monkeypatch):
+    """Gather the ids of each sentence that reaches a checkpoint."""
+    rows, states = [], loader.Pretrained.states
+
+    def spy(self, ids, mask):
+        rows.extend(row[kept].tolist() for row, kept in zip(ids, mask, strict=True))
+        return states(self, ids, mask)
+
+    monkeypatch.setattr(loader.Pretrained, "states", spy)
+    return rows
+
+
+@pytest.mark.parametrize("make", [*ENCODERS, llama3, qwen, gemma, llama2, gpt2])
+def test_probing_and_the_aligner_give_the_model_the_tokenizers_own_ids(tmp_path, seen, make):
+    tokenizer, lines = saved(make, tmp_path), ["the owl sees 12 , a heron .", "a heron sees owls"]
+    expected = [tokenizer(line)["input_ids"] for line in lines]
+    wordorder.align_lines(lines[:1], lines[1:], "pretrained", checkpoint=tmp_path / "theirs")
+    assert sorted(seen[-2:]) == sorted(expected)
+
+    loader.fetch(str(tmp_path / "theirs"), tmp_path / "ours")
+    example = encode(WORDS, pretrained.pretrained_tokenizer(tmp_path / "ours" / "text"))
+    pretrained.PretrainedReader(tmp_path / "ours")(torch.tensor([example["source"]]))
+    assert seen[-1] == tokenizer(" ".join(WORDS))["input_ids"]
+    pieces = loader.Pieces(tmp_path / "ours" / "text")(WORDS).words
+    spelt = ("".join(tokenizer.convert_ids_to_tokens(list(ids))) for ids in pieces)
+    assert [re.sub("</w>|[^a-z]", "", word) for word in spelt] == WORDS
+
+
+def nllb(_):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", *LETTERS]
+    tokenizer = hf.NllbTokenizer(vocab={piece: n for n, piece in enumerate(pieces)}, merges=[])
+    return hf.M2M100Model(hf.M2M100Config(**SEQ2SEQ | {"vocab_size": 300})), tokenizer
+
+
+@pytest.mark.parametrize(("make", "codes"), [(m2m100, "de fr"), (nllb, "deu_Latn fra_Latn")])
+def test_each_side_gets_its_own_language_code(tmp_path, seen, make, codes):
+    tokenizer, options = saved(make, tmp_path), {"checkpoint": tmp_path / "theirs"}
+    wordorder.align_lines(["a"], ["the owl"], "pretrained", languages=["de", "fra"], **options)
+    for line, code in zip(["a", "the owl"], codes.split(), strict=True):
+        tokenizer.src_lang = code
+        assert tokenizer(line)["input_ids"] in seen
+
+
+def test_links_that_leave_most_words_out_get_a_warning(tmp_path, caplog):
+    written(tmp_path / "first.py", "def align(pairs, *_): return [[(0, 0)] for _ in pairs]")
+    wordorder.align_lines(["a b"], ["x y"], tmp_path / "first.py")
+    assert not caplog.text
+    wordorder.align_lines(["a b c d"], ["w x y z"], tmp_path / "first.py")
+    assert "75% of the words have no link" in caplog.text
+
+
+def test_a_batch_follows_the_models_size():
+    assert within_memory(25_000, layers=7, width=512) == 25_000
+    assert within_memory(25_000, layers=25, width=1024) == 3515
+
+
+@pytest.mark.parametrize("make", ENCODERS)
 def test_a_sentence_gets_the_ids_and_states_that_the_checkpoint_itself_gives(tmp_path, make):
     torch.manual_seed(0)
     model, tokenizer = make(tmp_path)

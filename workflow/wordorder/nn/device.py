@@ -180,3 +180,8 @@ def inference(model: nn.Module) -> Iterator[None]:
 def search_budget(device: torch.device, beam: int) -> int:
     """Return how many source tokens to decode at once: a GPU wants many, a CPU's cache few."""
     return (100_000 if device.type == "cuda" else 10_000) // beam
+
+
+def within_memory(pieces: int, layers: int, width: int) -> int:
+    """Lower a batch's size until every layer's states together have 90 million numbers at most."""
+    return max(1, min(pieces, 90_000_000 // (layers * width)))

@@ -13,7 +13,7 @@ from wordorder.config.sections import Language
 from wordorder.nn.batches import in_batches, pad
 from wordorder.nn.card import Card, TrainedModel, as_lines, stored_card
 from wordorder.nn.dataset import Example, Indices
-from wordorder.nn.device import device_of, inference, search_budget
+from wordorder.nn.device import device_of, inference, search_budget, within_memory
 from wordorder.nn.folder import RAW_TEXT, TEXT, Description, Device, open_folder
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.probe.detector import OwnReader, Probe, Reader
@@ -88,11 +88,12 @@ class Detector(TrainedModel):
 
     def _moves(self, examples: Sequence[Example]) -> Indices:
         """Return each layer's likeliest I and O for each example: [layers, examples, 2]."""
+        reader, pieces = self.probe.reader, search_budget(device_of(self.probe), 4)
         moves = in_batches(
             lambda batch: self._locate(batch).argmax(-1).permute(2, 1, 0).tolist(),
             examples,
             lambda example: len(example["source"]),
-            search_budget(device_of(self.probe), 4),
+            within_memory(pieces, reader.depth + 1, reader.width),
         )
         return np.array(moves, np.int64).reshape(-1, len(self.probe.layers), 2).swapaxes(0, 1)
 

@@ -19,6 +19,7 @@ from torch import Tensor
 
 from wordorder.nn.batches import Batch, group, load_batch
 from wordorder.nn.dataset import Examples, Indices
+from wordorder.nn.device import within_memory
 from wordorder.nn.train import distributed
 from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trainer import SECONDS_BETWEEN_REPORTS
@@ -109,7 +110,8 @@ class Store:
                     "computed each time they are read. Fewer `probing.instances` would be quicker."
                 )
                 continue
-            batches = group(examples.sizes, _PIECES_AT_ONCE[self._device.type])
+            pieces = within_memory(_PIECES_AT_ONCE[self._device.type], *self._shape)
+            batches = group(examples.sizes, pieces)
             order, first_rows = np.concatenate(batches), np.empty_like(counts)
             first_rows[order] = rows + counts[order].cumsum() - counts[order]
             sets[name], rows = Stored(examples, first_rows), rows + int(counts.sum())
