@@ -127,6 +127,7 @@ def test_buckets_are_few_and_hold_their_examples(sizes, buckets):
     [
         *((task, {}) for task in TASKS if task != "dropout"),
         ("translation", {"accumulate": 2}),
+        *((task, {"optimizer": "muon", "weight_decay": 0.1}) for task in ("translation", "rnn")),
         ("san", {"batch_unit": "sentences", "batch_size": 10}),
     ],
 )
@@ -332,3 +333,11 @@ def test_training_with_dropout_goes_on_after_a_spoilt_capture(tmp_path, warnings
     after = curve(tmp_path / "after", "dropout", captured(CudaGraphs()), "cuda")
     assert losses == pytest.approx(after, rel=0.03)
     assert len(warnings()) == 1
+
+
+@pytest.mark.gpu
+def test_muon_in_a_cuda_graph_gives_the_plain_loss_curve(tmp_path, warnings):
+    options = {"device": "cuda", "optimizer": "muon", "weight_decay": 0.1}
+    expected = curve(tmp_path / "plain", "translation", Updater, **options)
+    found = curve(tmp_path / "fast", "translation", captured(CudaGraphs()), **options)
+    assert found == pytest.approx(expected, rel=0.05)

@@ -5,6 +5,7 @@ import sys
 import torch
 
 from runs import ROOT
+from wordorder.nn.train.muon import Muon
 from wordorder.nn.train.optimiser import BETAS, EPSILON, AdamW
 
 
@@ -50,3 +51,22 @@ print("torch._dynamo" in sys.modules)
         "CUDA_VISIBLE_DEVICES": "",
     }
     assert subprocess.check_output([sys.executable, "-c", script], env=environment) == b"False\n"
+
+
+def test_muon_moves_hidden_matrices_as_torchs_does_and_leaves_the_rest_to_adamw():
+    torch.manual_seed(0)
+    sizes = [(16, 32), (32, 16), (16, 32), (32, 1)]
+    model = torch.nn.Sequential(torch.nn.Embedding(20, 16), *(torch.nn.Linear(*s) for s in sizes))
+    twin, start = copy.deepcopy(model), copy.deepcopy(model)
+    hidden = [layer.weight for layer in twin[1:4]]
+    rest = [p for p in twin.parameters() if not any(p is matrix for matrix in hidden)]
+    theirs, adamw = torch.optim.Muon(hidden, 0.01, weight_decay=0.3), AdamW(rest, 0.3)
+    ours = Muon(model, weight_decay=0.3)
+    for _ in range(3):
+        for p, q in zip(model.parameters(), twin.parameters(), strict=True):
+            p.grad = torch.randn_like(p)
+            q.grad = p.grad.clone()
+        ours.step(0.01), theirs.step(), adamw.step(0.01)
+    for p, q, old in zip(*(m.parameters() for m in (model, twin, start)), strict=True):
+        # torch's orthogonalises in bf16.
+        assert (p - q).norm() < 0.04 * (q - old).norm()

@@ -39,6 +39,8 @@ LOSSES = {
         "transformer, attention dropout": [2.23196, 2.08573, 2.04453],
         "pointer, word dropout": [0.90705, 0.70434, 0.63806],
         "san, inverse-sqrt": [1.95399, 1.43341, 1.10683],
+        "transformer, muon": [2.62891, 2.34076, 2.26444],
+        "rnn, muon": [1.86949, 1.34409, 1.1996],
         "san, constant": [1.72855, 0.94869, 0.55147],
         "san, sentences": [1.95016, 1.36987, 1.18332],
     }
@@ -52,6 +54,7 @@ VARIANTS = {
     "attention dropout": {"attention_dropout": 0.2},
     "word dropout": {"word_dropout": 0.2},
     "inverse-sqrt": {"schedule": "inverse-sqrt"},
+    "muon": {"optimizer": "muon"},
     "constant": {"schedule": "constant"},
     "sentences": {"batch_unit": "sentences", "batch_size": 5},
 }
@@ -105,10 +108,11 @@ def test_a_change_to_the_optimiser_is_noticed(tmp_path, monkeypatch, setting, va
     assert losses(tmp_path, "san") != pytest.approx(LOSSES[REVISION]["san"], rel=2e-4)
 
 
-def test_every_encoder_and_schedule_has_its_losses():
-    schedules = get_args(get_type_hints(Training)["schedule"])
+def test_every_encoder_schedule_and_optimiser_has_its_losses():
+    hints = get_type_hints(Training)
+    choices = {*get_args(hints["schedule"]), *get_args(hints["optimizer"])}
     covered = {part for name in LOSSES[REVISION] for part in name.split(", ")}
-    assert covered >= {*ENCODERS.built_in, *REORDERERS.built_in, *schedules} - {Training.schedule}
+    assert covered >= {*ENCODERS.built_in, *REORDERERS.built_in, *choices} - {"linear", "adamw"}
 
 
 @pytest.mark.parametrize("name", ["san", "san, inverse-sqrt", "san, constant"])
@@ -147,5 +151,9 @@ def test_no_default_has_changed():
     """A key leaves the defaults out, so another default would pass old networks off as new."""
     zeros = "dropout attention_dropout word_dropout label_smoothing weight_decay clip patience"
     released = {"encoder": "san", "batch_unit": "tokens", "schedule": "linear", "warmup": 0.1}
-    released |= dict.fromkeys(zeros.split(), 0) | {"accumulate": 1, "average": 1}
+    released |= dict.fromkeys(zeros.split(), 0) | {
+        "optimizer": "adamw",
+        "accumulate": 1,
+        "average": 1,
+    }
     assert released.items() <= DEFAULTS.items()

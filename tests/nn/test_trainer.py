@@ -52,7 +52,9 @@ def kill_at(step):
     return hook
 
 
-@pytest.mark.parametrize("changes", [{}, {"accumulate": 2, "average": 3, "clip": 0.5}])
+@pytest.mark.parametrize(
+    "changes", [{}, {"accumulate": 2, "average": 3, "clip": 0.5}, {"optimizer": "muon"}]
+)
 @pytest.mark.parametrize("step", [11, 14])
 def test_a_resumed_training_equals_an_undisturbed_one(data, tmp_path, monkeypatch, step, changes):
     monkeypatch.setattr(trainer, "SECONDS_BETWEEN_CHECKPOINTS", -1)

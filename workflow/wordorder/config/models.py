@@ -29,6 +29,7 @@ class Optimisation:
     validate_every: int
     batch_unit: Literal["tokens", "sentences"] = "tokens"
     accumulate: int = 1
+    optimizer: Literal["adamw", "muon"] = "adamw"
     warmup: float = 0.1
     schedule: Literal["linear", "inverse-sqrt", "constant"] = "linear"
     weight_decay: float = 0

@@ -12,6 +12,7 @@ from wordorder.nn.batches import Batch, bucketed, load_batch
 from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.device import device_of, mixed_precision, seed_dropout
 from wordorder.nn.train import distributed
+from wordorder.nn.train.muon import Muon
 from wordorder.nn.train.optimiser import AdamW
 from wordorder.nn.train.schedule import Training
 
@@ -30,7 +31,11 @@ class Updater:
         # The loss adds up on the device: reading it at each step would stall a GPU.
         self.loss = torch.zeros((), device=self.device)
         self._pending = torch.zeros_like(self.loss)
-        self.optimiser = AdamW(self.parameters.values(), plan.weight_decay)
+        self.optimiser = (
+            Muon(model, plan.weight_decay)
+            if plan.optimizer == "muon"
+            else AdamW(self.parameters.values(), plan.weight_decay)
+        )
         self._runner = self._prepare()
 
     def _prepare(self) -> nn.Module:
