@@ -19,7 +19,7 @@ corpora:
 reordering: {corpora: [en-kn]}
 smt:
   corpora: [en-kn]
-  systems: [lexicalized, monotone, monotone+transformer, preorder+lexicalized]  # or guided
+  systems: [lexicalized, monotone, monotone+transformer, preorder+lexicalized, neural]
 probing:
   corpora: [en-kn]
   encoders: [rnn, san, disan]  # or a path to your own: docs/components.md

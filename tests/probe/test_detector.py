@@ -53,7 +53,7 @@ def test_neither_the_batch_nor_the_gold_labels_change_a_prediction(toy, encoder)
 
 def published(network, folder, card, facts):
     Profile([], 0, ascii_lowercase).save(profile := folder.with_name("profile"))
-    publish(network, profile, None, folder, card, facts)
+    publish(network, profile, folder, card, facts)
 
 
 def detector(folder, layer="best", unit="word"):

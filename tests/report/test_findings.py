@@ -36,7 +36,7 @@ def test_the_system_that_is_reported_is_the_best_on_dev(results, study, summary)
     test = pair | {"system": "a", "baseline": "lexicalized"}
     tests = [test | {"delta": -1.0, "high": -0.5}, test | {"metric": "ribes", "delta": 0.01}]
     made = results(study(probing=None), smt_scores=scores, smt_tests=tests)
-    assert summary(made)["Phrase-based translation"][1:] == [
+    assert summary(made)["Translation"][1:] == [
         "From English to German, on the 90 sentences of en-de/test: a scores 9.0 BLEU, against "
         "10.0 for lexicalized (the standard system, which reorders phrases as it translates). That "
         "is a significant loss of 1.0, and in RIBES no significant difference (+0.010)."
@@ -44,7 +44,7 @@ def test_the_system_that_is_reported_is_the_best_on_dev(results, study, summary)
 
 
 def test_an_outside_system_is_reported_on_its_own_test_set_and_never_chosen(whole, summary):
-    _, main, news, outside = summary(whole())["Phrase-based translation"]
+    _, main, news, outside = summary(whole())["Translation"]
     assert re.search(r"en-de/test: monotone\+pointer \(.*\) scores 24.0 BLEU, against 20.0", main)
     assert "en-de/news: monotone+pointer scores 19.0 BLEU, against 15.0" in news
     assert outside.startswith(
@@ -66,8 +66,8 @@ def test_a_term_is_explained_where_it_first_occurs_and_only_there(whole, summary
 
 def test_headlines_need_only_some_studies_scores(whole):
     assert headlines(only(whole(), "smt-scores")) == [
-        "Phrase-based en→de, BLEU on en-de/test: monotone+pointer 24.0, lexicalized 20.0",
-        "Phrase-based en→de, BLEU on en-de/news: monotone+pointer 19.0, my-llm 35.0, "
+        "Translation en→de, BLEU on en-de/test: monotone+pointer 24.0, lexicalized 20.0",
+        "Translation en→de, BLEU on en-de/news: monotone+pointer 19.0, my-llm 35.0, "
         "lexicalized 15.0",
     ]
     assert headlines(only(whole(), "wrd-scores"))[0] == (
@@ -86,7 +86,7 @@ def test_many_test_sets_crowd_no_study_out_of_the_headlines(whole, results):
     assert {line.split()[0] for line in lines} == {
         "Alignment,",
         "Reordering",
-        "Phrase-based",
+        "Translation",
         "Neural",
         "Probing,",
     }

@@ -100,7 +100,7 @@ def test_a_system_is_set_against_the_wide_baseline_too(results, summary):
     (headline,) = headlines(results(smt_scores=scores))  # a terminal reads no tests
     assert headline.endswith("guided 25.0, lexicalized-wide 26.0, lexicalized 20.0")
     found = Results(replace(found.study, reordering=None, probing=None), found.tables)
-    _, finding = summary(found)["Phrase-based translation"]
+    _, finding = summary(found)["Translation"]
     assert "Against 26.0 for lexicalized-wide" in finding
 
 

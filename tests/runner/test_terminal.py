@@ -171,7 +171,7 @@ def test_after_one_study_alone_no_stale_table_or_report_is_shown(tmp_path):
     output = Told(tmp_path, [], study=study, with_report=False).end()
     assert output.startswith("Nothing to be done")
     assert "Reordering" in output
-    assert "Phrase-based" not in output
+    assert "Translation" not in output
     assert output.endswith("\nScores: results/scores.tsv\nFor the report, run `it`\n")
 
 

@@ -160,7 +160,7 @@ rule system_folder:
     output:
         model=directory(SMT_MODEL),
     wildcard_constraints:
-        system=one_of(smt.systems),
+        system=one_of(name for name in smt.systems if name not in smt.neural),
     localrule: True
     resources:
         **needs(minutes_per_mb=0.002),
@@ -173,7 +173,7 @@ rule system_folder:
 rule decode:
     """Translate the dev set and every test set."""
     input:
-        model=rules.system_folder.output.model,
+        model=SMT_MODEL,
         texts=lambda w: paths.sources(w.corpus, study.corpora[w.corpus].evaluation_sets, w.lang),
     output:
         predictions=directory(paths.predictions(SMT_MODEL)),

@@ -26,13 +26,13 @@ properties:
         $ref: "#/$defs/names"
         items: {$ref: "#/$defs/reorderer"}
   smt:
-    description: The study of phrase-based translation, in both directions.
+    description: The study of phrase-based and neural translation, in both directions.
     type: object
     additionalProperties: false
     properties:
       corpora: {$ref: "#/$defs/study_corpora"}
       systems:
-        description: The systems to tune and score. They are `guided`; `lexicalized`, `lexicalized-wide` and `monotone`, each also after `preorder+`; and `monotone+` or `transfer+` before any reorderer.
+        description: The systems to build and score. They are `guided` and `guided-neural`; `lexicalized`, `lexicalized-wide`, `monotone` and `neural`, each also after `preorder+`; and `monotone+` or `transfer+` before any reorderer.
         $ref: "#/$defs/names"
         items: {type: string}
       phrases:
@@ -173,6 +173,9 @@ properties:
         $ref: "#/$defs/model"
       pairwise:
         description: The pairwise order model, which guides the decoder of `guided`.
+        $ref: "#/$defs/model"
+      neural:
+        description: The translator of `neural`, `preorder+neural` and `guided-neural`.
         $ref: "#/$defs/model"
       wrd:
         description: An encoder that is trained together with its detector.
@@ -541,8 +544,11 @@ $defs:
       accumulate:
         description: Batches in each update.
         $ref: "#/$defs/count"
+      optimizer:
+        description: With `muon`, the hidden matrices get orthogonalised updates, and the rest AdamW's, at the same rate.
+        enum: [adamw, muon]
       learning_rate:
-        description: AdamW's rate at the end of the warm-up.
+        description: The rate at the end of the warm-up.
         type: number
         exclusiveMinimum: 0
       warmup:
@@ -553,7 +559,7 @@ $defs:
         description: How the rate falls after the warm-up.
         enum: [linear, inverse-sqrt, constant]
       weight_decay:
-        description: AdamW's decay, on matrices only.
+        description: Decoupled decay, on matrices only.
         type: number
         minimum: 0
       clip:

@@ -21,6 +21,7 @@ quick:
     pointer: {<<: *quick, encoder: rnn, steps: 100, validate_every: 25, beam: 3}
     pairwise: {<<: *quick, encoder: rnn, steps: 100, validate_every: 25}
     translation: {<<: *quick, steps: 300, beam: 2, length_penalty: 0.6}
+    neural: {<<: *quick, encoder: san-relative, optimizer: muon, steps: 300, beam: 2, length_penalty: 1}
     wrd:  # self-attention learns the task from about step 500 on
       <<: *quick
       layers: 2
@@ -52,6 +53,7 @@ demo:
       beam: 5
     pointer: {<<: *demo, encoder: rnn, layers: 1, steps: 200, beam: 8}
     pairwise: {<<: *demo, encoder: rnn, layers: 1, steps: 200}
+    neural: {<<: *demo, encoder: san-relative, optimizer: muon, steps: 500, beam: 4, length_penalty: 1}
     wrd: {<<: *demo, steps: 300}
     translation: {<<: *demo, steps: 300, beam: 2, length_penalty: 0.6}
     probe: {steps: 150, batch_size: 500, learning_rate: 0.01, validate_every: 50}
@@ -77,6 +79,14 @@ small:
       beam: 5
     pointer: {<<: *small, encoder: rnn, steps: 2400, beam: 8}
     pairwise: {<<: *small, encoder: rnn, layers: 1, dropout: 0.1, steps: 2400}
+    neural:
+      <<: &muon {<<: *small, optimizer: muon, learning_rate: 0.008, weight_decay: 0.1}
+      encoder: san-relative
+      label_smoothing: 0.1
+      steps: 3000
+      validate_every: 500
+      beam: 4
+      length_penalty: 1
     wrd: {<<: *small, steps: 1600}
     translation: {<<: *small, steps: 1200, beam: 4, length_penalty: 0.6}
     probe: {steps: 800, batch_size: 1000, learning_rate: 0.005, validate_every: 200}
@@ -108,6 +118,7 @@ medium:
     # Without more dropout and early stopping, it learns a corpus of 200,000 pairs by heart.
     pointer: {<<: *medium, encoder: disan, dropout: 0.2, word_dropout: 0.1, beam: 8}
     pairwise: {<<: *medium, encoder: disan, dropout: 0.2, word_dropout: 0.1}
+    neural: {<<: *medium, label_smoothing: 0.1, beam: 4, length_penalty: 0.6}
     wrd: {<<: *medium, batch_size: 500, batch_unit: sentences, learning_rate: 0.0005}
     translation: {<<: *medium, label_smoothing: 0.1, beam: 4, length_penalty: 0.6}
     probe:
@@ -146,7 +157,7 @@ base:
     pointer: {<<: *base, encoder: disan, word_dropout: 0.05, accumulate: 2, beam: 8}
     pairwise: {<<: *base, encoder: disan, word_dropout: 0.05, accumulate: 2}
     wrd: {<<: *base, steps: 600000, batch_size: 500, batch_unit: sentences}
-    translation:
+    translation: &translation
       <<: *base
       steps: 100000
       batch_size: 12500
@@ -156,6 +167,7 @@ base:
       average: 5
       beam: 4
       length_penalty: 0.6
+    neural: *translation
     probe:
       dropout: 0.1
       steps: 600000

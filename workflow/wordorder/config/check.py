@@ -23,7 +23,7 @@ from wordorder.util.language_codes import base
 
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
-_FIXED_MODELS = ("transformer", "pointer", "pairwise", "wrd", "translation", "probe")
+_FIXED_MODELS = ("transformer", "pointer", "pairwise", "neural", "wrd", "translation", "probe")
 _BASELINES = ("il", "chance")
 _TAKEN_SET_NAME = re.compile(
     r"train|dev|test|raw|stats|choice|source|target|imported|(external|extra|moved|monolingual)(-.*)?"
@@ -32,6 +32,7 @@ _UNREAD = {
     "transformer": ["word_dropout"],
     "pointer": ["label_smoothing"],
     "pairwise": ["label_smoothing", "beam"],
+    "neural": ["word_dropout"],
     "wrd": ["encoder", "word_dropout", "label_smoothing", "beam", "length_penalty"],
     "translation": ["encoder", "word_dropout"],
     "probe": [
@@ -45,8 +46,8 @@ def misplaced_settings(models: Mapping[str, Config]) -> Iterator[str]:
     for key in sorted(models.get("probe", {}).keys() & SIZE_KEYS):
         yield f"models.probe.{key}: a frozen encoder's shape is that of 'models.translation'."
     for name, model in models.items():
-        if "length_penalty" in model and name not in ("translation", "wrd", "probe"):
-            yield f"models.{name}.length_penalty: only 'models.translation' has one. Remove it."
+        if "length_penalty" in model and name not in ("neural", "translation", "wrd", "probe"):
+            yield f"models.{name}.length_penalty: only translators have one. Remove it."
 
 
 def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:

@@ -7,8 +7,9 @@ from wordorder.config.sections import Search, Smt, Study
 from wordorder.errors import UserError, suggestion
 
 _CONSTRAINED = "-constrained"
-_DECODERS = ("lexicalized", "lexicalized-wide", "monotone", "guided")
-_AFTER_PREORDERING = ("lexicalized", "lexicalized-wide", "monotone")
+NEURAL, GUIDED_NEURAL = "neural", "guided-neural"
+_DECODERS = ("lexicalized", "lexicalized-wide", "monotone", "guided", NEURAL, GUIDED_NEURAL)
+_AFTER_PREORDERING = ("lexicalized", "lexicalized-wide", "monotone", NEURAL)
 _BEFORE_REORDERING = ("monotone", "transfer")
 
 PREORDER, PAIRWISE = "preorder", "pairwise"
@@ -32,7 +33,9 @@ class Reorderer:
 
 
 @dataclass(frozen=True)
-class PhraseBased:
+class System:
+    """A translation system: an engine, with any networks before and after it."""
+
     decoder: str
     preorder: bool = False
     """Whether a pointer reorders the source first."""
@@ -45,14 +48,19 @@ class PhraseBased:
         return before + self.decoder + (f"+{self.reorderer.name}" if self.reorderer else "")
 
     @property
-    def tuned(self) -> "PhraseBased":
+    def is_neural(self) -> bool:
+        return self.decoder in (NEURAL, GUIDED_NEURAL)
+
+    @property
+    def tuned(self) -> "System":
         """The system whose weights this one has."""
         return replace(self, reorderer=None)
 
     @property
     def source_model(self) -> str | None:
         """The model that orders the source for this system, if any."""
-        return PREORDER if self.preorder else PAIRWISE if self.decoder == "guided" else None
+        guides = {"guided": PAIRWISE, GUIDED_NEURAL: PREORDER}
+        return PREORDER if self.preorder else guides.get(self.decoder)
 
     def search(self, smt: Smt) -> Search:
         usual = smt.search.distortion_limit
@@ -75,14 +83,14 @@ def reorderer(reference: str, others: list[str]) -> Reorderer:
     return Reorderer(network, stem != reference or not network.defines("rewrite"))
 
 
-def phrase_based(reference: str, reorderers: list[str]) -> PhraseBased:
+def smt_system(reference: str, reorderers: list[str]) -> System:
     first, _, second = reference.partition("+")
     if reference in _DECODERS:
-        return PhraseBased(reference)
+        return System(reference)
     if first == PREORDER and second in _AFTER_PREORDERING:
-        return PhraseBased(second, preorder=True)
+        return System(second, preorder=True)
     if first in _BEFORE_REORDERING and second:
-        return PhraseBased(first, reorderer=reorderer(second, reorderers))
+        return System(first, reorderer=reorderer(second, reorderers))
     known = [*_DECODERS, *(f"preorder+{name}" for name in _AFTER_PREORDERING)]
     known += [f"{first}+{name}" for first in _BEFORE_REORDERING for name in REORDERERS.built_in]
     raise UserError(f"There is no system '{reference}'. {suggestion(reference, known)}")
@@ -93,9 +101,9 @@ def reordering_systems(study: Study) -> list[Reorderer]:
     return [reorderer(reference, references) for reference in references]
 
 
-def smt_systems(study: Study) -> list[PhraseBased]:
+def smt_systems(study: Study) -> list[System]:
     reorderers = study.reordering.systems if study.reordering else []
-    return [phrase_based(name, reorderers) for name in (study.smt.systems if study.smt else [])]
+    return [smt_system(name, reorderers) for name in (study.smt.systems if study.smt else [])]
 
 
 def source_models(study: Study) -> list[str]:

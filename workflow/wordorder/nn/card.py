@@ -67,12 +67,14 @@ def stored_card(description: Mapping[str, Any], usual: Card) -> Card:
 def publish(
     network: PathLike,
     profile: PathLike,
-    pipeline: PathLike | None,
     folder: PathLike,
     card: Card,
     facts: Mapping[str, str],
+    pipeline: PathLike | None = None,
+    preorderer: PathLike | None = None,
 ) -> None:
     """Make a model folder of a trained network."""
-    contents = {".": network, PROFILE: profile} | ({RAW_TEXT: pipeline} if pipeline else {})
+    parts = {".": network, PROFILE: profile, RAW_TEXT: pipeline, "preorderer": preorderer}
+    contents = {name: path for name, path in parts.items() if path}
     with writing_folder(folder, asdict(card) | open_folder(network) | dict(facts), contents):
         pass

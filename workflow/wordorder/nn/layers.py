@@ -23,13 +23,17 @@ def linear(inputs: int, outputs: int) -> nn.Linear:
     return layer
 
 
+def sinusoids(positions: Tensor, width: int) -> Tensor:
+    """Return the position signal [..., D] of each of the positions [...]."""
+    steps = torch.arange(0, width, 2, device=positions.device)
+    angles = positions[..., None] * (steps * -_LOG_PERIOD / width).exp()
+    return torch.cat([angles.sin(), angles.cos()], dim=-1)
+
+
 def with_positions(states: Tensor, start: int = 0) -> Tensor:
     """Add sinusoidal position signals to states [B, T, D] whose first position is `start`."""
     length, width = states.shape[-2:]
-    positions = torch.arange(start, start + length, device=states.device)
-    frequencies = (torch.arange(0, width, 2, device=states.device) * -_LOG_PERIOD / width).exp()
-    angles = positions[:, None] * frequencies
-    return states + torch.cat([angles.sin(), angles.cos()], dim=-1)
+    return states + sinusoids(torch.arange(start, start + length, device=states.device), width)
 
 
 def offsets(mask: Tensor) -> Tensor:

@@ -36,11 +36,15 @@ class Network:
     facts: dict[str, str] = field(default_factory=dict)
     pipeline: str | None = None
     """For a checkpoint's detector, which has no text pipeline of its own."""
+    preorderer: str | None = None
 
     @property
-    def parts(self) -> dict[str, str | list[str]]:
+    def parts(self) -> dict[str, str]:
         """What its model folder is made from."""
-        return {"network": self.trained, "profile": self.profile, "pipeline": self.pipeline or []}
+        parts = {"network": self.trained, "profile": self.profile, "pipeline": self.pipeline}
+        return {
+            name: path for name, path in (parts | {"preorderer": self.preorderer}).items() if path
+        }
 
     @property
     def checkpoints(self) -> Path:

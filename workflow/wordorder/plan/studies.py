@@ -69,10 +69,11 @@ def _reordering(study: Study) -> StudyPlan:
 def _smt(study: Study) -> StudyPlan:
     plan = TranslationPlan(study)
     orders = [Summary("order", kinds=("scores", "tests"))] if source_models(study) else []
+    baselines = ["lexicalized", "lexicalized-wide", "monotone", "neural"]
     return StudyPlan(
         section=study.smt,
         corpora=plan.section.corpora,
-        summaries=[Summary("smt", ["lexicalized", "lexicalized-wide", "monotone"]), *orders],
+        summaries=[Summary("smt", baselines), *orders],
         systems=list(plan.systems),
         directions=plan.directions(plan.section.corpora),
         networks=list(plan.networks()),

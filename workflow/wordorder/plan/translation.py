@@ -10,18 +10,28 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
+from wordorder.config.models import Architecture
 from wordorder.config.sections import Smt
-from wordorder.config.systems import PAIRWISE, UNCHANGED, PhraseBased, smt_systems, source_models
-from wordorder.config.typed import Config, plain
+from wordorder.config.systems import (
+    GUIDED_NEURAL,
+    NEURAL,
+    PAIRWISE,
+    PREORDER,
+    UNCHANGED,
+    System,
+    smt_systems,
+    source_models,
+)
+from wordorder.config.typed import Config, plain, structure
 from wordorder.metrics.labels import LinkedSet, OrderedSet, run_label
 from wordorder.nn.card import Card
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import HOLDOUT, SPLITS, Paths, Seed, Wildcards
+from wordorder.plan.paths import FITTED, HOLDOUT, SPLITS, Paths, Seed, Wildcards
 from wordorder.plan.reordering import ReorderingPlan
 from wordorder.util.inputs import as_input
 
 
-def variant_of(system: PhraseBased, seed: Seed) -> str:
+def variant_of(system: System, seed: Seed) -> str:
     if system.decoder == "transfer":
         return "transfer"
     return f"preorder-{seed}" if system.preorder else "plain"
@@ -33,16 +43,20 @@ class TranslationPlan(Paths):
         return self.study.smt or Smt([])
 
     @cached_property
-    def systems(self) -> dict[str, PhraseBased]:
+    def systems(self) -> dict[str, System]:
         return {system.name: system for system in smt_systems(self.study)}
 
     @property
-    def tuned(self) -> dict[str, PhraseBased]:
-        return {system.tuned.name: system.tuned for system in self.systems.values()}
+    def neural(self) -> list[str]:
+        return [name for name, system in self.systems.items() if system.is_neural]
+
+    @property
+    def tuned(self) -> dict[str, System]:
+        return {s.tuned.name: s.tuned for s in self.systems.values() if not s.is_neural}
 
     @property
     def with_network(self) -> list[str]:
-        return [name for name, s in self.systems.items() if s.source_model or s.reorderer]
+        return [n for n, s in self.systems.items() if s.is_neural or s.source_model or s.reorderer]
 
     def networks(self) -> Iterator[Network]:
         reordering, directions = ReorderingPlan(self.study), self.directions(self.section.corpora)
@@ -51,6 +65,39 @@ class TranslationPlan(Paths):
                 yield reordering.network("smt", *place, system.source_model, seed)
             if system.reorderer:
                 yield reordering.network("reordering", *place, system.reorderer.name, seed)
+            if system.is_neural:
+                yield self._translator(*place, system, seed)
+
+    def _translator(self, corpus: str, lang: str, system: System, seed: Seed) -> Network:
+        source, model = self.other(corpus, lang), self.study.models[NEURAL]
+        folder = self.model("smt", corpus, lang, system.name, seed)
+        return Network(
+            folder,
+            self.trained(folder),
+            self.profile(corpus, source),
+            run_label("smt", corpus, source, lang, system.name, int(seed)),
+            f"{system.name} into {lang} in {corpus}",
+            model,
+            structure(Architecture, model),
+            Card(f"The system {system.name}, from {source} to {lang}.", source, lang),
+            preorderer=system.source_model and self.model("smt", corpus, lang, PREORDER, seed),
+        )
+
+    def translator(self, w: Wildcards) -> Network:
+        return self._translator(w.corpus, w.lang, self.systems[w.system], w.seed)
+
+    def translator_text(self, w: Wildcards) -> dict[str, list[str]]:
+        """Training and dev text. Any order of the source is the pointer's, and never the links'."""
+        sources = self.variant_sources(w.corpus, w.lang, variant_of(self.systems[w.system], w.seed))
+        orders = [self.file(w.corpus, w.lang, f"preorder-{w.seed}/{s}.order") for s in FITTED]
+        return {
+            "source": sources[:2],
+            "target": self.texts(w.corpus, ["train", self.main_sets(w.corpus)[0]], w.lang),
+            "subwords": [
+                self.subwords(w.corpus, c) for c in (self.other(w.corpus, w.lang), w.lang)
+            ],
+            "order": orders if w.system == GUIDED_NEURAL else [],
+        }
 
     def file(self, corpus: str, lang: str, name: str) -> str:
         return f"{self.out}/smt/{corpus}/{lang}/{name}"
@@ -88,7 +135,7 @@ class TranslationPlan(Paths):
         extra = ["monolingual"] if w.lang in self.section.language_model.text else []
         return self.texts(w.corpus, ["train", *extra], w.lang)
 
-    def _engine_inputs(self, w: Wildcards, system: PhraseBased) -> dict[str, str]:
+    def _engine_inputs(self, w: Wildcards, system: System) -> dict[str, str]:
         variant = variant_of(system, w.seed)
         language_model = "transfer/lm" if variant == "transfer" else "lm"
         return {
@@ -96,7 +143,7 @@ class TranslationPlan(Paths):
             "language_model": self.file(w.corpus, w.lang, language_model),
         }
 
-    def _engine_settings(self, system: PhraseBased) -> Config:
+    def _engine_settings(self, system: System) -> Config:
         order_cost = self.section.order_cost if system.source_model == PAIRWISE else None
         return plain(search=system.search(self.section), order_cost=order_cost)
 

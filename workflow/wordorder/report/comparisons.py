@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wordorder.config.systems import NEURAL
 from wordorder.report.results import Results, Rows
 
 WIDE = "lexicalized-wide"
 """The fair baseline of a system that moves words far."""
 # What a study's other systems set out to beat, the usual one first.
-_BASELINES = {"reordering": ["il"], "smt": ["lexicalized", WIDE, "monotone"], "translation": []}
+_BASELINES = {
+    "reordering": ["il"],
+    "smt": ["lexicalized", WIDE, "monotone", NEURAL],
+    "translation": [],
+}
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,7 @@ class Comparison:
         baseline: The study's, or else its first system.
         chosen: Of the study's systems that are no baseline, the best on dev, if there are any.
         tests: The paired tests against `baseline`.
-        wide_tests: Those against `WIDE`, where that is a second baseline.
+        further_tests: Those against `WIDE` and `NEURAL`, where these are further baselines.
     """
 
     corpus: str
@@ -35,7 +40,7 @@ class Comparison:
     baseline: str
     chosen: str | None
     tests: Rows
-    wide_tests: Rows
+    further_tests: dict[str, Rows]
 
     @property
     def size(self) -> int:
@@ -78,5 +83,5 @@ def comparisons(results: Results, name: str) -> Iterator[Comparison]:
                 baseline=baseline,
                 chosen=best_on_dev(dev, "bleu", [*_BASELINES[name], *outside]),
                 tests=tests.where(baseline=baseline),
-                wide_tests=tests.where(baseline=WIDE) if baseline != WIDE else Rows([]),
+                further_tests={n: tests.where(baseline=n) for n in (WIDE, NEURAL) if n != baseline},
             )

@@ -103,11 +103,12 @@ def moved_word(results: Results) -> Plot:
 
 
 def _task(row: Row) -> str:
+    if row["source"] != row["target"]:
+        use = ", to be probed" if row["study"] == "probing" else ""
+        return f"Translating {row['corpus']} into {row['target']}{use}"
     if row["study"] != "probing":
         task = "Preordering" if row["study"] == "smt" else "Reordering"
         return f"{task} {row['target']} of {row['corpus']}"
-    if row["source"] != row["target"]:
-        return f"Translating {row['corpus']}"
     return f"Detectors on encoders {setting(row['corpus'], row['condition'])}"
 
 

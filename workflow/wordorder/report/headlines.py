@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
-from wordorder.report.comparisons import WIDE, comparisons
+from wordorder.report.comparisons import comparisons
 from wordorder.report.results import Results
 from wordorder.report.terms import setting
 
@@ -19,8 +19,7 @@ def _texts(results: Results, name: str, task: str) -> Iterator[str]:
     for group in sorted(comparisons(results, name), key=lambda group: not group.main):
         bleus = {system: group.value(system) for system in group.systems}
         shown = [group.chosen or group.baseline, *group.outside[:1], group.baseline]
-        if WIDE in group.systems:
-            shown.insert(-1, WIDE)
+        shown[-1:-1] = [system for system in group.further_tests if system in group.systems]
         scores = (
             f"{'left as given' if system == 'il' else system} {bleus[system]:.1f}"
             for system in (_leaders(bleus) if name == "translation" else dict.fromkeys(shown))
@@ -49,7 +48,7 @@ def headlines(results: Results) -> list[str]:
     """Give the main scores in at most 8 lines, from any study's `*-scores` and `wrd-layers`."""
     topics = [
         list(_texts(results, "reordering", "Reordering")),
-        list(_texts(results, "smt", "Phrase-based")),
+        list(_texts(results, "smt", "Translation")),
         list(_texts(results, "translation", "Neural")),
         list(_detectors(results)),
         list(_aligners(results)),

@@ -98,10 +98,14 @@ def reordering(results: Results) -> Table:
 
 
 def smt(results: Results) -> Table:
-    def over_wide(group: Comparison, system: str) -> dict[str, Cell]:
-        return _gains(group.wide_tests.where(system=system), ["bleu", "ribes"], ", wide")
+    def further(group: Comparison, system: str) -> dict[str, Cell]:
+        cells: dict[str, Cell] = {}
+        for name, tests in group.further_tests.items():
+            suffix = f", {name.removeprefix('lexicalized-')}"
+            cells |= _gains(tests.where(system=system), ["bleu", "ribes"], suffix)
+        return cells
 
-    return _systems(results, "smt", _TEXT, published.SMT, over_wide)
+    return _systems(results, "smt", _TEXT, published.SMT, further)
 
 
 def order(results: Results) -> Table:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from wordorder.config.models import Decoding
 from wordorder.nn.card import Card, stored_card
-from wordorder.nn.folder import TARGET_TEXT, TEXT, Description, Device, open_folder
+from wordorder.nn.folder import TARGET_TEXT, TEXT, Description, Device
 from wordorder.nn.search.generation import generate
 from wordorder.nn.search.parts import in_parts
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.weights import load_weights, stored_config
+from wordorder.reorder.reorderer import Reorderer
 from wordorder.text.subwords import Subwords
+from wordorder.translation.examples import piece_places
 from wordorder.translation.translator import Sentences, Translator
 from wordorder.util.files import PathLike
 
@@ -20,10 +22,11 @@ _FORMAT_1_SEARCH = Decoding(beam=4, length_penalty=0.6)
 
 
 def load_translator(
-    folder: PathLike, device: Device = None, known: Description | None = None
+    folder: PathLike, description: Description, device: Device, preorderer: Reorderer | None
 ) -> Translator:
-    description = known or open_folder(folder)
-    model = Seq2Seq(stored_config(folder, description), description["vocabularies"])
+    """A guided model reads the source with its predicted order, and any other in that order."""
+    guided = description.get("guided", False)
+    model = Seq2Seq(stored_config(folder, description), description["vocabularies"], guided)
     load_weights(model, folder, device)
     source, target = (Subwords.load(Path(folder, name)) for name in (TEXT, TARGET_TEXT))
     reads, writes = source.pipeline.language.code, target.pipeline.language.code
@@ -32,7 +35,13 @@ def load_translator(
     beam, length_penalty = card.decoding.beam or 1, card.decoding.length_penalty or 0.0
 
     def translate_parts(parts: list[Sequence[str]]) -> Sentences:
-        outputs = generate(model, list(map(source.encode, parts)), beam, length_penalty)
+        places = []
+        if preorderer and guided:
+            words = map(source.encode_words, parts)
+            places = list(map(piece_places, words, preorderer.orders(parts)))
+        elif preorderer:
+            parts = [*preorderer.reorder_words(parts)]
+        outputs = generate(model, list(map(source.encode, parts)), beam, length_penalty, places)
         return list(map(target.decode, outputs))
 
     def translate_words(sentences: Sentences) -> Sentences:

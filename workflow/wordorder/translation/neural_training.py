@@ -13,7 +13,7 @@ from wordorder.util.files import PathLike
 
 
 def train_translator(
-    config: Architecture, source: PathLike, target: PathLike, fitting: Fit
+    config: Architecture, source: PathLike, target: PathLike, fitting: Fit, guided: bool = False
 ) -> None:
     """Take the two sides' subword folders. If their vocabulary is one, so is their embedding."""
     sides = [Vocabulary.load(source), Vocabulary.load(target)]
@@ -22,6 +22,7 @@ def train_translator(
         "kind": TRANSLATION,
         "architecture": describe_config(config),
         "vocabularies": sizes,
+        **({"guided": True} if guided else {}),
     }
-    build, texts = partial(Seq2Seq, config, sizes), {TEXT: source, TARGET_TEXT: target}
+    build, texts = partial(Seq2Seq, config, sizes, guided), {TEXT: source, TARGET_TEXT: target}
     fit(build, fitting, description, [ENCODERS.find(config.encoder)], texts)

@@ -58,14 +58,14 @@ def load_system(
     folder: PathLike, device: Device = None, known: Description | None = None, workers: int = 1
 ) -> Translator:
     description, root = known or open_folder(folder), Path(folder)
+    before, during, after = (_network(root / name, device) for name in NETWORKS)
     if description["kind"] != PHRASE_BASED:
         from wordorder.translation.neural import load_translator
 
-        return load_translator(folder, device, description)
+        return load_translator(folder, description, device, before)
     from wordorder.translation.phrase.engine import PhraseEngine
     from wordorder.translation.phrase.guide import Guide
 
-    before, during, after = (_network(root / name, device) for name in NETWORKS)
     guide = Guide(during.precedence, description["order_cost"]) if during else None
     table, language_model, weights = (root / PARTS[n] for n in ("table", "language_model", "tuned"))
     search = structure(Search, description["search"])

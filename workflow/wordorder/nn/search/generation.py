@@ -11,10 +11,13 @@ from wordorder.nn.search.beam import State, beam_search
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.text.vocabulary import END, PAD, START, UNKNOWN
 
+Rows = Sequence[Sequence[int]]
 
-def begin(model: Seq2Seq, sources: Sequence[Sequence[int]]) -> State:
-    """Encode sources, which come without their END."""
-    memories, mask = model.encode(pad([[*ids, END] for ids in sources], device_of(model)))
+
+def begin(model: Seq2Seq, sources: Rows, places: Rows = ()) -> State:
+    """Encode sources, which come without their END. Their `places` include END's."""
+    source = pad([[*ids, END] for ids in sources], device_of(model))
+    memories, mask = model.encode(source, pad(places, source.device) if places else None)
     return State({"mask": mask} | {f"memory{i}": x.contiguous() for i, x in enumerate(memories)})
 
 
@@ -29,7 +32,7 @@ def step(model: Seq2Seq, symbols: Tensor, state: State) -> Tensor:
 
 
 def generate(
-    model: Seq2Seq, sources: Sequence[Sequence[int]], beam: int, length_penalty: float
+    model: Seq2Seq, sources: Rows, beam: int, length_penalty: float, places: Rows = ()
 ) -> list[list[int]]:
     """Return the best output for each source; an empty source gives an empty output."""
     device = device_of(model)
@@ -39,9 +42,12 @@ def generate(
         logits[..., [PAD, UNKNOWN, START]] = -torch.inf
         return logits
 
-    def search(batch: list[Sequence[int]]) -> list[list[int]]:
+    def search(rows: list[int]) -> list[list[int]]:
+        batch = [sources[row] for row in rows]
+        state = begin(model, batch, [places[row] for row in rows if places])
         limits = torch.tensor([2 * len(ids) + 10 if ids else 0 for ids in batch], device=device)
-        return beam_search(printable_step, begin(model, batch), limits, beam, length_penalty)
+        return beam_search(printable_step, state, limits, beam, length_penalty)
 
     with inference(model):
-        return in_batches(search, sources, len, search_budget(device, beam))
+        rows, budget = range(len(sources)), search_budget(device, beam)
+        return in_batches(search, rows, lambda row: len(sources[row]), budget)
