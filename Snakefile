@@ -1,4 +1,4 @@
-# wordorder: reordering, phrase-based translation and word order probing for any language pair.
+# wordorder: reordering, translation, probing and the analysis of word order, for any language pair.
 
 import sys
 from pathlib import Path
@@ -27,6 +27,7 @@ include: "workflow/rules/translate.smk"
 include: "workflow/rules/neural.smk"
 include: "workflow/rules/probe.smk"
 include: "workflow/rules/score.smk"
+include: "workflow/rules/analysis.smk"
 include: "workflow/rules/report.smk"
 
 

@@ -23,6 +23,7 @@ smt:
 probing:
   corpora: [en-kn]
   encoders: [rnn, san, disan]  # or a path to your own: docs/components.md
+analysis: {}  # how these translators, and the reference, order their words
 
 size: quick  # quick and demo (seconds a model) | small (a laptop) | medium (one GPU) | base (the papers)
 # models: {pointer: {steps: 2000}}  # settings over those of the size

@@ -15,7 +15,7 @@ import yaml
 from wordorder.components import ALIGNERS, ENCODERS
 from wordorder.config.models import ModelSettings
 from wordorder.config.schema import written_out
-from wordorder.config.sections import Output, Study
+from wordorder.config.sections import Alignment, Output, Study
 from wordorder.config.typed import Config
 from wordorder.util.files import write_lines
 
@@ -25,6 +25,7 @@ SHARED = {
     "sources": "a list of [sources](#a-source)",
     "model": "[model settings](#a-model)",
     "output": "[an output](#an-output)",
+    "alignment": "[an aligner](#an-aligner)",
 }
 COMPONENTS = {"encoder": ENCODERS, "aligner": ALIGNERS}
 TYPES = {
@@ -121,6 +122,7 @@ def config_page() -> Iterator[str]:
         "Keys": (schema, Study),
         "A source": (schema["$defs"]["source"], None),
         "An output": (schema["$defs"]["output"], Output),
+        "An aligner": (schema["$defs"]["alignment"], Alignment),
         "A model": (schema["$defs"]["model"], ModelSettings),
     }
     for title, (node, section) in sections.items():

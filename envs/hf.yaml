@@ -4,9 +4,12 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - defusedxml==0.7.1
       - fugashi==1.5.2
+      - indic-nlp-library==0.92
       - ipadic==1.0.0
       - langcodes==3.5.2
+      - language-data==1.4.0
       - numpy==2.4.6
       - protobuf==7.37.1
       - regex==2026.12.23

@@ -10,3 +10,4 @@ dependencies:
       - matplotlib==3.11.2
       - numpy==2.4.6
       - pyyaml==6.0.5
+      - regex==2026.12.23

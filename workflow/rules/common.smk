@@ -6,6 +6,7 @@ from dataclasses import replace
 from wordorder.config.systems import GUIDED_NEURAL, PAIRWISE, PREORDER
 from wordorder.config.typed import plain
 from wordorder.plan.align import AlignmentPlan
+from wordorder.plan.analysis import AnalysisPlan
 from wordorder.plan.code import env
 from wordorder.plan.corpus import CorpusPlan
 from wordorder.plan.paths import FITTED, HOLDOUT, SPLITS, Paths, one_of
@@ -16,6 +17,7 @@ from wordorder.plan.resources import LONG, Needs
 from wordorder.plan.scoring import ScoringPlan
 from wordorder.plan.studies import PLANS
 from wordorder.plan.translation import TranslationPlan
+from wordorder.report.contents import TEMPLATES
 from wordorder.runner.session import Session, read_study
 from wordorder.util.code_hash import hash_files
 from wordorder.util.inputs import as_input, files_in, users_inputs
@@ -23,7 +25,7 @@ from wordorder.util.inputs import as_input, files_in, users_inputs
 study = read_study(workflow, config)
 paths, corpora, aligner = Paths(study), CorpusPlan(study), AlignmentPlan(study)
 reorderers, smt, probing = ReorderingPlan(study), TranslationPlan(study), ProbingPlan(study)
-scoring, reporting = ScoringPlan(study), ReportPlan(study)
+analysis, scoring, reporting = AnalysisPlan(study), ScoringPlan(study), ReportPlan(study)
 needs = Needs(study, scoring.networks)
 OUT, LIMITS = paths.out, study.resources
 session = Session(

@@ -2,7 +2,7 @@
 
 
 from wordorder.plan.report import DESCRIBED
-from wordorder.report.contents import TEMPLATES, figure_titles, table_titles
+from wordorder.report.contents import figure_titles, table_titles
 
 
 report: "../report/workflow.rst"

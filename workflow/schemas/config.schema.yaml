@@ -231,31 +231,18 @@ properties:
             kytea_model:
               description: Segment with the `kytea` program and this model file.
               $ref: "#/$defs/path"
-  alignment:
-    description: How words are aligned.
+  analysis:
+    description: How every translation and reference of every test set orders its words.
     type: object
     additionalProperties: false
     properties:
-      model:
-        description: fast_align's model favours the diagonal. eflomal's suits orders that are far apart. `pretrained` reads a multilingual encoder, and needs no training text.
-        $ref: "#/$defs/aligner"
-      stem:
-        description: Align on this many first characters of each word, in lower case. It helps where words have many forms.
-        type: [integer, "null"]
-        minimum: 1
-      binary:
-        description: The original `fast_align` program, to use instead of the built-in one.
-        type: [string, "null"]
-      checkpoint:
-        description: For `pretrained`, a Hugging Face checkpoint, as a name or a folder.
-        $ref: "#/$defs/path"
-      layer:
-        description: For `pretrained`, the layer to read. By default the one at two thirds of the depth, which is mBERT's 8.
-        type: [integer, "null"]
-        minimum: 1
-      add_agreed:
-        description: Add the links on which eflomal's two directions agree. `stem` applies to those. It is meant for `pretrained`.
-        type: boolean
+      corpora: {$ref: "#/$defs/study_corpora"}
+      alignment:
+        description: Its aligner. By default the config's `alignment`, or without one `pretrained` in bf16, but `fast_align` for generated text.
+        $ref: "#/$defs/alignment"
+  alignment:
+    description: How words are aligned.
+    $ref: "#/$defs/alignment"
   il:
     description: How links become the intermediate language.
     type: object
@@ -346,10 +333,37 @@ $defs:
     minLength: 1
     format: path
 
+  alignment:
+    type: object
+    additionalProperties: false
+    properties:
+      model:
+        description: fast_align's model favours the diagonal. eflomal's suits orders that are far apart. `pretrained` reads a multilingual encoder, and needs no training text.
+        $ref: "#/$defs/aligner"
+      stem:
+        description: Align on this many first characters of each word, in lower case. It helps where words have many forms.
+        type: [integer, "null"]
+        minimum: 1
+      binary:
+        description: The original `fast_align` program, to use instead of the built-in one.
+        type: [string, "null"]
+      checkpoint:
+        description: For `pretrained`, a Hugging Face checkpoint, as a name or a folder.
+        $ref: "#/$defs/path"
+      layer:
+        description: For `pretrained`, the layer to read. By default the one at two thirds of the depth, which is mBERT's 8.
+        type: [integer, "null"]
+        minimum: 1
+      add_agreed:
+        description: Add the links on which eflomal's two directions agree. `stem` applies to those. It is meant for `pretrained`.
+        type: boolean
+      bf16:
+        description: For `pretrained`, compute in bf16 where the CPU or GPU has it. That is several times as fast, and changes a few links.
+        type: boolean
+
   corpus:
     type: object
     additionalProperties: false
-    required: [train]
     properties:
       languages:
         description: Its one or two language codes. Needed unless the name is two codes and a hyphen.
@@ -360,7 +374,7 @@ $defs:
           type: string
           pattern: "^[A-Za-z]{2,8}([-_][A-Za-z0-9]+)*$"
       train:
-        description: Sources of training text, which are concatenated.
+        description: Sources of training text, which are concatenated. `analysis` needs none.
         $ref: "#/$defs/sources"
       dev:
         description: Sources of an external dev set, which never loses a line.
@@ -489,10 +503,10 @@ $defs:
     description: "An output looks like `{name: mine, study: smt, testset: en-de/test, language: de, file: mine.de}`."
     type: object
     additionalProperties: false
-    required: [name, study, testset, language, file]
+    required: [name, testset, language, file]
     properties:
       name: {description: "The system's name in the tables, which starts with a letter or a digit.", type: string, pattern: '^\w[^\x00-\x1f]*$'}
-      study: {description: Whose tables it joins. Those of `probing` are its translators'., enum: [reordering, smt, probing]}
+      study: {description: Whose tables it joins. Those of `probing` are its translators'. Any translation joins `analysis` too., enum: [reordering, smt, probing, analysis]}
       testset: {description: "A corpus and one of its sets, as in `en-de/test`.", type: string}
       language: {description: The language that it wrote., type: string}
       file: {description: A line for each line of the test set., $ref: "#/$defs/path"}

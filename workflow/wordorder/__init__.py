@@ -13,6 +13,8 @@ _HOMES = {
     "translate": "wordorder.api.loading",
     "detect": "wordorder.api.loading",
     "reorder_lines": "wordorder.api.loading",
+    "analyse": "wordorder.api.analyse",
+    "analyze": "wordorder.api.analyse",
     "compare": "wordorder.api.compare",
     "score": "wordorder.metrics.scoring",
     "align_lines": "wordorder.align.standalone",

@@ -53,7 +53,7 @@ class _Part(NamedTuple):
     wanted: bool
 
 
-def _learns(aligner: Component) -> bool:
+def learns(aligner: Component) -> bool:
     """Tell whether a pair's links depend on the other pairs."""
     return bool(aligner.get("LEARNS", True))
 
@@ -89,7 +89,22 @@ def align_files(
     names: Sequence[str] | None = None,
     languages: Sequence[str] | None = None,
 ) -> None:
-    """Align all the parts of a tokenised corpus together, and write the links of those wanted.
+    """Write the links of each part that has an output."""
+    parts = align_parts(sources, targets, outputs, settings, workers, names, languages)
+    for output, links in zip(filter(None, outputs), parts, strict=True):
+        write_lines(output, map(format_links, links))
+
+
+def align_parts(
+    sources: Sequence[PathLike],
+    targets: Sequence[PathLike],
+    wanted: Sequence[object],
+    settings: Alignment,
+    workers: int,
+    names: Sequence[str] | None,
+    languages: Sequence[str] | None,
+) -> Iterator[Iterator[list[Link]]]:
+    """Align all the parts of a tokenised corpus together, and yield the links of those `wanted`.
 
     `names` is what messages call the source and the target, if not by their paths.
     """
@@ -97,13 +112,12 @@ def align_files(
     if settings.add_agreed:
         ways.append((ALIGNERS.find("eflomal"), "agreed"))
     parts = [
-        _Part(source, target, names or (source, target), bool(output))
-        for source, target, output in zip(sources, targets, outputs, strict=True)
+        _Part(source, target, names or (source, target), bool(is_wanted))
+        for source, target, is_wanted in zip(sources, targets, wanted, strict=True)
     ]
     streams = [_aligned(*way, parts, settings, workers, languages) for way in ways]
-    for output, *found in zip(filter(None, outputs), *streams, strict=True):
-        joined = (set[Link]().union(*links) for links in zip(*found, strict=True))
-        write_lines(output, map(format_links, map(sorted, joined)))
+    for found in zip(*streams, strict=True):
+        yield (sorted(set[Link]().union(*links)) for links in zip(*found, strict=True))
 
 
 def _aligned(
@@ -116,7 +130,7 @@ def _aligned(
 ) -> Iterator[Iterator[set[Link]]]:
     """Yield the links of each part that is wanted. Read each to its end before the next."""
     stem = settings.stem
-    if not _learns(aligner):
+    if not learns(aligner):
         parts, stem = [part for part in parts if part.wanted], None
     pairs = Pairs([p.source for p in parts], [p.target for p in parts], stem, languages)
     found = _run(aligner, function, pairs, settings, workers)

@@ -31,6 +31,13 @@ def tokenised(lines: Iterable[str], name: str, language: str | None) -> Iterator
     return itertools.chain(head, lines)
 
 
+def check_aligner(settings: Alignment) -> None:
+    if faults := list(aligner_faults(settings)):
+        raise UserError(" ".join(faults))
+    for doubt in aligner_doubts(settings):
+        logger.warning(doubt)
+
+
 def align_rows(
     rows: Iterable[Sequence[str]],
     names: Sequence[str],
@@ -39,10 +46,7 @@ def align_rows(
     languages: Sequence[str] | None = None,
 ) -> Iterator[str]:
     """Yield a line of links for each row of a source and a target line, cut at U+0020 alone."""
-    if faults := list(aligner_faults(settings)):
-        raise UserError(" ".join(faults))
-    for doubt in aligner_doubts(settings):
-        logger.warning(doubt)
+    check_aligner(settings)
     with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch:
         source, target, links = (Path(scratch, name) for name in ("source", "target", "links"))
         with writing(source) as sources, writing(target) as targets:

@@ -6,7 +6,7 @@ A command's action gives the lines to print.
 import argparse
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from wordorder.sources.lines import decode_lines
@@ -26,8 +26,9 @@ def add_command(
     name: str,
     action: Callable[[argparse.Namespace], Iterable[str] | None],
     summary: str,
+    aliases: Sequence[str] = (),
 ) -> argparse.ArgumentParser:
-    parser = commands.add_parser(name, help=summary, description=summary)
+    parser = commands.add_parser(name, help=summary, description=summary, aliases=aliases)
     parser.add_argument("--encoding", help="of the input, if it is not UTF-8")
     parser.set_defaults(action=action)
     return parser

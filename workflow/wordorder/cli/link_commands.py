@@ -74,6 +74,15 @@ def _il(arguments: argparse.Namespace) -> Iterable[str]:
     return output
 
 
+def add_aligner_options(parser: argparse.ArgumentParser, usual: str) -> None:
+    add = parser.add_argument
+    models = "fast_align, eflomal, pretrained, or the path of your own; default: %(default)s"
+    add("--model", metavar="NAME", default=usual, help=models)
+    checkpoint = "for pretrained: a name on the hub, or a folder; default: %(default)s"
+    add("--checkpoint", metavar="NAME", default=Alignment.checkpoint, help=checkpoint)
+    add("--layer", metavar="N", type=positive, help="for pretrained; default: two thirds up")
+
+
 def add_commands(commands: Commands) -> None:
     align = add_command(commands, "align", _align, "print the word links of two files")
     il = add_command(commands, "il", _il, "print the target's words in the source's order")
@@ -87,13 +96,9 @@ def add_commands(commands: Commands) -> None:
             "--tokenized", action="store_true", help="it is not, despite --languages"
         )
 
+    add_aligner_options(align, Alignment.model)
     add = align.add_argument
-    models = "fast_align (the default), eflomal, pretrained, or the path of your own"
-    add("--model", metavar="NAME", default=Alignment.model, help=models)
     add("--stem", metavar="N", type=positive, help="align on each word's first N characters")
-    checkpoint = "for pretrained: a name on the hub, or a folder; default: %(default)s"
-    add("--checkpoint", metavar="NAME", default=Alignment.checkpoint, help=checkpoint)
-    add("--layer", metavar="N", type=positive, help="for pretrained; default: two thirds up")
     add("--add-agreed", action="store_true", help="add the links of both of eflomal's directions")
 
     il.add_argument("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")

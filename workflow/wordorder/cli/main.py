@@ -12,6 +12,7 @@ from typing import TextIO
 
 from wordorder import __version__
 from wordorder.cli import (
+    analysis_command,
     link_commands,
     model_commands,
     score_commands,
@@ -32,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     groups = study_commands, model_commands, score_commands, text_commands, link_commands
-    for group in *groups, wrd_commands:
+    for group in analysis_command, *groups, wrd_commands:
         group.add_commands(commands)
     return parser
 

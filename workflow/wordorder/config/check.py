@@ -4,6 +4,7 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -76,6 +77,8 @@ def component_faults(study: Study) -> Iterator[str]:
         "smt.systems": partial(smt_systems, study),
         "probing.encoders": partial(probed_encoders, study),
     }
+    if study.analysis:
+        searches["analysis.alignment"] = partial(ALIGNERS.find, study.analysis.alignment.model)
     for name, model in study.models.items():
         searches[f"models.{name}.encoder"] = partial(ENCODERS.find, model.encoder)
     for place, search in searches.items():
@@ -127,6 +130,8 @@ def _corpus_faults(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
     if not languages:
         yield f"{place}: the name is not two codes and a hyphen, so add 'languages: [en, de]'."
         return
+    if not corpus.test_sets or (not corpus.train and (corpus.gold or not study.analysis)):
+        yield f"{place}: add 'train'. Only 'analysis' needs none, if there is 'test' or 'tests'."
     if len({code.lower() for code in languages}) < len(languages):
         yield (
             f"{place}: both sides are '{languages[0]}', but each needs a code of its own. Add, "
@@ -176,6 +181,8 @@ def _reference_faults(place: str, corpus: Corpus) -> Iterator[str]:
 
 def _text_faults(study: Study) -> Iterator[str]:
     yield from (f"alignment: {fault}" for fault in aligner_faults(study.alignment))
+    if study.analysis and study.analysis.alignment != study.alignment:
+        yield from (f"analysis.alignment: {f}" for f in aligner_faults(study.analysis.alignment))
     if study.gold and ALIGNERS.find(study.alignment.model).name == HUMAN:
         yield f"alignment.model: '{HUMAN}' stands for the gold links. Rename your file."
     used = {code for corpus in study.corpora.values() for code in corpus.languages}
@@ -200,10 +207,14 @@ def _model_faults(study: Study) -> Iterator[str]:
 
 def _study_faults(study: Study) -> Iterator[str]:
     for section, settings in study.studies.items():
+        if not settings.corpora:
+            yield f"{section}: no corpus suits this study. Add one, or remove the study."
         for name in settings.corpora:
             place = f"{section}.corpora"
             if name not in study.corpora:
                 yield f"{place}: there is no corpus '{name}'. {suggestion(name, study.corpora)}"
+            elif section != "analysis" and not study.corpora[name].train:
+                yield f"{place}: '{name}' has no 'train', which this study needs."
             elif section != "probing" and len(study.corpora[name].languages) < 2:
                 yield f"{place}: '{name}' has one language, but this study needs parallel text."
 
@@ -252,6 +263,7 @@ def _system_names(study: Study) -> dict[str, list[str]]:
         "reordering": [system.name for system in reordering_systems(study)],
         "smt": [system.name for system in smt_systems(study)],
         "probing": [encoder.name for encoder in probed_encoders(study)],
+        "analysis": ["reference"],
     }
 
 
@@ -281,6 +293,8 @@ def _output_faults(study: Study) -> Iterator[str]:
 
 
 def _output_fault(output: Output, study: Study) -> str | None:
+    if output.study in ("smt", "probing") and output.study not in study.studies and study.analysis:
+        output = replace(output, study="analysis")
     section = study.studies.get(output.study)
     if section is None:
         return f"the config has no '{output.study}' study. Add '{output.study}: {{}}' to it."

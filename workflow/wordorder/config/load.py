@@ -50,9 +50,11 @@ def _obtainable(config: Mapping[str, Any], warn: Callable[[str], None]) -> Confi
     kept = {**config, "corpora": {name: c for name, c in corpora.items() if name not in absent}}
     for section in config.keys() & STUDIES:
         wanted = config[section].get("corpora", list(corpora))
-        kept[section] = config[section] | {"corpora": [c for c in wanted if c not in absent]}
+        left = [name for name in wanted if name not in absent]
+        if "corpora" in config[section]:
+            kept[section] = config[section] | {"corpora": left}
         for name in (name for name in wanted if name in absent):
-            if not kept[section]["corpora"]:
+            if not left:
                 raise UserError(f"corpora.{name}: {corpora[name]['needs_folder']}")
             warn(f"The {section} study runs without {name}. {corpora[name]['needs_folder']}")
     return kept

@@ -27,8 +27,15 @@ def resolve(config: Config, sizes: Mapping[str, Config]) -> Study:
     size = {key: value for key, value in size.items() if key in config or key not in STUDIES}
     study = _overlay(size, config)
     study["corpora"] = {name: _corpus(name, corpus) for name, corpus in study["corpora"].items()}
+    trained = [name for name, corpus in study["corpora"].items() if "train" in corpus]
+    parallel = [name for name, corpus in study["corpora"].items() if len(corpus["languages"]) > 1]
     for section in study.keys() & STUDIES:
-        study[section] = {"corpora": list(study["corpora"]), **study[section]}
+        study[section] = {
+            "corpora": parallel if section == "analysis" else trained,
+            **study[section],
+        }
+    if "analysis" in study:
+        study["analysis"].setdefault("alignment", study.get("alignment") or _best_aligner(study))
     if "probing" in study:
         study["probing"] = _probing(study["probing"], study["corpora"])
     models = study["models"]
@@ -44,6 +51,12 @@ def with_every_model(study: Study) -> Study:
     """Give each reorderer that has no section under `models` the pointer's."""
     usual = {system.network.name: study.models["pointer"] for system in all_reorderers(study)}
     return replace(study, models=usual | study.models)
+
+
+def _best_aligner(study: Config) -> Config:
+    """Generated text needs no download, since a statistical aligner learns all its words."""
+    sources = (s for corpus in study["corpora"].values() for s in corpus.get("train", [{}]))
+    return {} if all("generate" in s for s in sources) else {"model": "pretrained", "bf16": True}
 
 
 def _corpus(name: str, corpus: Config) -> Config:

@@ -12,7 +12,7 @@ from wordorder.config.models import ModelSettings
 from wordorder.errors import UserError, suggestion
 from wordorder.util.language_codes import base
 
-STUDIES = ("reordering", "smt", "probing")
+STUDIES = ("reordering", "smt", "probing", "analysis")
 """The studies that a section asks for. The `alignment` study runs where a corpus has `gold`."""
 TEXT_REVISION = 2
 HUMAN = "human"
@@ -61,7 +61,7 @@ class Gold:
 @dataclass(frozen=True)
 class Corpus:
     languages: list[str]
-    train: list[Source]
+    train: list[Source] = field(default_factory=list)
     dev: list[Source] | None = None
     test: list[Source] | None = None
     tests: dict[str, list[Source]] = field(default_factory=dict)
@@ -88,7 +88,8 @@ class Corpus:
     @property
     def test_sets(self) -> list[str]:
         """Those of translation and detection, the main one first."""
-        return [self.evaluation_set("test"), *self.tests]
+        main = [self.evaluation_set("test")] if self.train or self.test else []
+        return [*main, *self.tests]
 
     @property
     def evaluation_sets(self) -> list[str]:
@@ -197,10 +198,10 @@ class Output:
     """Someone else's system, given by what it wrote for one test set."""
 
     name: str
-    study: Literal["reordering", "smt", "probing"]
     testset: str
     language: str
     file: str
+    study: Literal["reordering", "smt", "probing", "analysis"] = "analysis"
     tokenized: bool = False
     encoding: str | None = None
 
@@ -257,10 +258,17 @@ class Alignment:
     layer: int | None = None
     """None for the one at two thirds of the checkpoint's depth."""
     add_agreed: bool = False
+    bf16: bool = False
 
     @property
     def pretrained(self) -> bool:
         return self.model == "pretrained"
+
+
+@dataclass(frozen=True)
+class Analysis:
+    corpora: list[str]
+    alignment: Alignment
 
 
 @dataclass(frozen=True)
@@ -323,6 +331,7 @@ class Study:
     reordering: Reordering | None = None
     smt: Smt | None = None
     probing: Probing | None = None
+    analysis: Analysis | None = None
     outputs: list[Output] = field(default_factory=list)
     size: str = "small"
     models: dict[str, ModelSettings]
@@ -338,7 +347,7 @@ class Study:
     mirror: str | None = None
 
     @property
-    def studies(self) -> dict[str, Reordering | Smt | Probing]:
+    def studies(self) -> dict[str, Reordering | Smt | Probing | Analysis]:
         """The sections of the studies that run."""
         return {name: section for name in STUDIES if (section := getattr(self, name))}
 
@@ -356,6 +365,8 @@ class Study:
 
     def scored_sets(self, study: str, corpus: str) -> list[str]:
         """Name a study's dev set, then its test sets. Only the hold-out has links, and so an IL."""
+        if study == "analysis":
+            return self.corpora[corpus].test_sets
         return ["dev", "test"] if study == "reordering" else self.corpora[corpus].evaluation_sets
 
     def test_set_of(self, output: Output) -> tuple[str, str]:

@@ -7,8 +7,10 @@ from wordorder.metrics.labels import SCORES
 from wordorder.util.files import PathLike, read_table, write_table
 
 
-def collect_scores(tables: Sequence[PathLike], scores: PathLike) -> None:
-    write_table(scores, SCORES, (row for table in tables for row in read_table(table)))
+def collect_scores(
+    tables: Sequence[PathLike], scores: PathLike, columns: Sequence[str] = SCORES
+) -> None:
+    write_table(scores, columns, (row for table in tables for row in read_table(table)))
 
 
 def key_file(table: PathLike) -> Path:

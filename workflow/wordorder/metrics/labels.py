@@ -54,6 +54,18 @@ class Evaluation:
 
 
 @dataclass(frozen=True)
+class Analysed:
+    """One translation of a test set, as the analysis study reads it."""
+
+    name: str
+    file: str | None
+    """None for the test set's own reference."""
+    outside: bool = False
+    tokenized: bool = False
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
 class LinkedSet:
     """Sentences, and the links that tell their words' order in another language."""
 

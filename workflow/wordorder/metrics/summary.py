@@ -7,11 +7,12 @@ from typing import Any
 from wordorder.metrics.aer import LINK_METRICS
 from wordorder.metrics.aggregates import METRICS, Metric, Statistics
 from wordorder.metrics.bootstrap import interval, paired_test
+from wordorder.metrics.literalness import LITERALNESS
 from wordorder.metrics.order import ORDER_METRICS
 
 Row = dict[str, Any]
 
-_METRICS = METRICS | LINK_METRICS | ORDER_METRICS
+ALL_METRICS = METRICS | LINK_METRICS | ORDER_METRICS | LITERALNESS
 
 LENGTH_BINS = {
     "0": (0, 0),
@@ -28,7 +29,7 @@ def estimates(statistics: Statistics, metrics: Iterable[str], resamples: int) ->
     """Return a row for each metric: `metric value low high n`, with a 95% interval."""
     rows = []
     for name in metrics:
-        metric = _METRICS[name]
+        metric = ALL_METRICS[name]
         estimate = interval(statistics[name], metric.aggregate, resamples)
         scores = _rounded(metric, estimate._asdict())
         rows.append({"metric": name, **scores, "n": len(statistics[name])})
@@ -52,7 +53,7 @@ def differences(
     """Return a paired test for each metric: `metric delta low high p n`, system less baseline."""
     rows = []
     for name in metrics:
-        metric = _METRICS[name]
+        metric = ALL_METRICS[name]
         delta, low, high, p = paired_test(
             statistics[name], baseline[name], metric.aggregate, resamples
         )

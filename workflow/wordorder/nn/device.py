@@ -139,7 +139,7 @@ def describe(devices: Sequence[torch.device]) -> str:
         f"{device} ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else "cpu"
         for device in devices
     )
-    return f"{', '.join(names)}, in {'bf16' if _has_bf16(devices[0]) else 'fp32'}"
+    return f"{', '.join(names)}, in {'bf16' if _gpu_with_bf16(devices[0]) else 'fp32'}"
 
 
 @contextmanager
@@ -153,8 +153,14 @@ def seed_dropout(seed: int, device: torch.device) -> None:
     (torch.cuda if device.type == "cuda" else torch.default_generator).manual_seed(seed)
 
 
-def _has_bf16(device: torch.device) -> bool:
+def _gpu_with_bf16(device: torch.device) -> bool:
     return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Tell whether a GPU or a CPU computes in bf16 itself. To emulate it is slower than fp32."""
+    native = any(map(torch.cpu.get_capabilities().get, ["amx_bf16", "avx512_bf16"]))
+    return native if device.type == "cpu" else _gpu_with_bf16(device)
 
 
 def mixed_precision(device: torch.device, cache: bool = False) -> torch.autocast:
@@ -162,7 +168,7 @@ def mixed_precision(device: torch.device, cache: bool = False) -> torch.autocast
 
     A `cache` of cast weights would go stale inside a CUDA graph.
     """
-    return torch.autocast(device.type, torch.bfloat16, _has_bf16(device), cache)
+    return torch.autocast(device.type, torch.bfloat16, _gpu_with_bf16(device), cache)
 
 
 @contextmanager

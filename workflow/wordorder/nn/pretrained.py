@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 from torch import Tensor
 
 from wordorder.errors import UserError, suggestion
@@ -17,14 +18,6 @@ from wordorder.nn.folder import TEXT
 from wordorder.text.languages import script, subtags
 from wordorder.text.subwords import Framed
 from wordorder.util.files import PathLike, read_json, replacing, write_json
-
-try:
-    import transformers
-except ImportError:
-    raise UserError(
-        "A Hugging Face checkpoint needs the package transformers. "
-        "Install wordorder with its extra, `[hf]`, or run with --use-conda."
-    ) from None
 
 logger = logging.getLogger(__name__)
 transformers.logging.set_verbosity_error()

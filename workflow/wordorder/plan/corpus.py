@@ -30,7 +30,7 @@ class CorpusPlan(Paths):
         return ["external-dev", "external-test", *named]
 
     def target(self) -> list[str]:
-        sets = {name: [*SPLITS, *corpus.evaluation_sets] for name, corpus in self.corpora.items()}
+        sets = {name: [*SPLITS, *c.evaluation_sets] for name, c in self.corpora.items() if c.train}
         return [f for c, lang in self.directions(sets) for f in self.texts(c, sets[c], lang)]
 
     def download_settings(self, path: str) -> Config:

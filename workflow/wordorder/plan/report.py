@@ -19,6 +19,8 @@ class ReportPlan(ScoringPlan):
         """Say what each file of line counts is about."""
         counts, probing = {}, ProbingPlan(self.study)
         for name, corpus in self.corpora.items():
+            if not corpus.train:
+                continue
             counts[self.text(name, "stats", "json")] = name, "corpus"
             for test in corpus.tests:
                 counts[self.interim(name, f"overlap/{test}.json")] = name, f"test {test}"

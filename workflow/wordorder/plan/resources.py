@@ -28,7 +28,10 @@ class Needs:
     def __init__(self, study: Study, networks: Iterable[Network]) -> None:
         assert study.resources
         self._alignment, self.limits = study.alignment, study.resources
-        self._worth_a_gpu = study.alignment.pretrained or any(n.work > BRIEF for n in networks)
+        aligners = [study.alignment, *([study.analysis.alignment] if study.analysis else [])]
+        self._worth_a_gpu = any(a.pretrained for a in aligners) or any(
+            n.work > BRIEF for n in networks
+        )
 
     def __call__(
         self,

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from wordorder.config.sections import Study
 from wordorder.config.systems import reordering_systems, source_models
+from wordorder.plan.analysis import AnalysisPlan
 from wordorder.plan.networks import Network
 from wordorder.plan.paths import Paths
 from wordorder.plan.probing import ProbingPlan
@@ -106,11 +107,25 @@ def _probing(study: Study) -> StudyPlan:
     )
 
 
+def _analysis(study: Study) -> StudyPlan:
+    plan, others = AnalysisPlan(study), [_smt(study), _probing(study)]
+    networks = [network for other in others for network in other.networks]
+    return StudyPlan(
+        section=[study.analysis, study.smt, study.probing, plan.outside()],
+        corpora=plan.section.corpora,
+        summaries=[Summary("analysis", kinds=("scores", "tests"))],
+        # Its scores follow from all that the translations follow from.
+        networks=networks if study.analysis else [],
+        files=[*(o.file for o in plan.outside()), *plan.checkpoint_files(), *others[0].files],
+    )
+
+
 PLANS: dict[str, Callable[[Study], StudyPlan]] = {
     "alignment": _alignment,
     "reordering": _reordering,
     "smt": _smt,
     "probing": _probing,
+    "analysis": _analysis,
 }
 TARGETS = ("corpus", *PLANS, "report")
 

@@ -33,6 +33,7 @@ def table_titles(study: Study) -> dict[str, str]:
         "order": (source_models(study), "Putting the source into the target's order"),
         "wrd": (study.probing, "Finding the moved word"),
         "translation": ("nmt" in _conditions(study), "Neural translation, and its encoders"),
+        "analysis": (study.analysis, "How each translation orders its words"),
     }
     return {name: title for name, (wanted, title) in titles.items() if wanted}
 

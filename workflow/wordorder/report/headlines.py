@@ -44,6 +44,15 @@ def _aligners(results: Results) -> Iterator[str]:
         yield f"Alignment, AER on {row['testset']}: {row['system']} {float(row['value']):.1f}"
 
 
+def _analysis(results: Results) -> Iterator[str]:
+    groups = results["analysis-scores"].by("source", "target", "testset").items()
+    for (source, target, testset), rows in groups:
+        ranked, systems = rows.ranked("crossings"), rows.each("system")
+        shown = dict.fromkeys([ranked[0], ranked[-1], "reference"])
+        shares = ", ".join(f"{name} {systems[name].mean('crossings'):.1f}%" for name in shown)
+        yield f"Analysis {source}→{target}, crossings on {testset}: {shares}"
+
+
 def headlines(results: Results) -> list[str]:
     """Give the main scores in at most 8 lines, from any study's `*-scores` and `wrd-layers`."""
     topics = [
@@ -51,6 +60,7 @@ def headlines(results: Results) -> list[str]:
         list(_texts(results, "smt", "Translation")),
         list(_texts(results, "translation", "Neural")),
         list(_detectors(results)),
+        list(_analysis(results)),
         list(_aligners(results)),
     ]
     # Each topic gets its first line before any gets its second.

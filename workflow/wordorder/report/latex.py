@@ -21,6 +21,8 @@ _COMMANDS = {
     "→": r"$\rightarrow$",
     "Δ": r"$\Delta$",
     "±": r"$\pm$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
     "†": r"$\dagger$",
     "−": "$-$",
     "–": r"\textendash{}",
@@ -42,7 +44,8 @@ def _cell(entry: Cell) -> list[str]:
         return [escape(entry.text + MARKS.get(entry.remark, ""))]
     value = rf"\textbf{{{_number(entry.text)}}}" if entry.best else _number(entry.text)
     interval = _number(f"{entry.low}, {entry.high}")
-    return [value + escape(entry.spread and f"±{entry.spread}"), rf"\ci{{{interval}}}"]
+    after = MARKS.get(entry.remark, "") + (entry.spread and f"±{entry.spread}")
+    return [value + escape(after), rf"\ci{{{interval}}}"]
 
 
 def _header(column: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wordorder.report import claims, provenance, schemes, showcase
+from wordorder.report.analysis import analysed
 from wordorder.report.comparisons import comparisons
 from wordorder.report.config_text import config_text
 from wordorder.report.contents import figure_titles, table_titles
@@ -28,6 +29,7 @@ def write_page(results: Results, svg: Sequence[PathLike], page: PathLike, sample
         claims=claims,
         schemes=schemes,
         comparisons=comparisons,
+        analysed=analysed(results),
         paired_tests=paired_tests,
         smallest_bin=SMALLEST_BIN,
         sizes={row["corpus"]: row["train"] for row in results["corpus"].where(text="corpus")},

@@ -55,7 +55,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(_FILTERS)
     environment.tests.update(published=terms.is_published)
-    environment.globals.update(terms=terms)
+    environment.globals.update(terms=terms, note=note, note_lines=note_lines)
     return environment
 
 
@@ -68,7 +68,11 @@ def render(template: str, **context: object) -> str:
     return _close_up(_environment().get_template(template).render(context))
 
 
-def note(name: str, *arguments: object) -> str:
-    """Word one of the footnotes in notes.txt."""
+def note_lines(name: str, *arguments: object) -> list[str]:
+    """Call one of the macros of notes.txt."""
     macro = getattr(_environment().get_template("notes.txt").module, name)
-    return " ".join(_close_up(f"{macro(*arguments)} ").split())
+    return _close_up(f"{macro(*arguments)} ").strip().split("\n")
+
+
+def note(name: str, *arguments: object) -> str:
+    return " ".join(" ".join(note_lines(name, *arguments)).split())

@@ -71,6 +71,11 @@ class Rows:
         value, low, high = means
         return Score(value, low, high, statistics.stdev(values) if len(values) > 1 else None)
 
+    def ranked(self, metric: str) -> list[str]:
+        """Name the systems, the one with the lowest score first."""
+        systems = self.each("system")
+        return sorted(systems, key=lambda name: systems[name].mean(metric))
+
     def sign(self, metric: str) -> int:
         """Of a paired test: 1 or -1 if every seed's interval lies on that side of 0, else 0."""
         rows = self.where(metric=metric)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wordorder.config.systems import UNCHANGED
 from wordorder.report import published
+from wordorder.report.analysis import analysed, analysis_table
 from wordorder.report.comparisons import Comparison, comparisons
 from wordorder.report.latex import write_latex
 from wordorder.report.render import note
@@ -213,6 +214,10 @@ def alignment(results: Results) -> Table:
     return table
 
 
+def analysis(results: Results) -> Table:
+    return analysis_table(analysed(results))
+
+
 TABLES: dict[str, Callable[[Results], Table]] = {
     "alignment": alignment,
     "reordering": reordering,
@@ -221,6 +226,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "order": order,
     "wrd": wrd,
     "translation": translation,
+    "analysis": analysis,
 }
 
 

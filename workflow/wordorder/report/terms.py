@@ -6,6 +6,7 @@ REORDERING_PAPER = "Anirudh and Murthy"
 PROBING_PAPER = "Yang et al."
 
 _EDITS = ("insertions", "deletions", "substitutions", "shifts")
+_FINE = ("crossings", "nm", "usw", "anticipation", "lrscore")
 _HEADINGS = {
     "bleu": "BLEU",
     "sacrebleu": "sacreBLEU",
@@ -22,7 +23,8 @@ _HEADINGS = {
     "both_lenient": "Both, lenient",
 }
 OUTSIDE, AT_CHANCE = "outside system", "at chance"
-MARKS = {OUTSIDE: "†", AT_CHANCE: "*"}
+HIGHER, LOWER = "significantly higher", "significantly lower"
+MARKS = {OUTSIDE: "†", AT_CHANCE: "*", HIGHER: "↑", LOWER: "↓"}
 """The sign of each remark on a table's cell."""
 
 
@@ -37,7 +39,9 @@ def heading(metric: str) -> str:
 
 def number(value: float, metric: str = "", signed: bool = False) -> str:
     """Round to what is worth reading. What rounds to zero has no sign."""
-    decimals = 0 if metric in _EDITS else 3 if metric == "ribes" else 1
+    decimals = (
+        0 if metric in _EDITS else 3 if metric == "ribes" else 2 if metric.startswith(_FINE) else 1
+    )
     sign = "+" if signed and round(value, decimals) else ""
     return f"{value:{sign}z.{decimals}f}"
 

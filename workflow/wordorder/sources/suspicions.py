@@ -85,6 +85,19 @@ def fillers(counts: Counter[tuple[str, str]], rows: int) -> Iterator[str]:
             )
 
 
+def wrong_language(lines: Sequence[str], language: str) -> str | None:
+    """Say what a text is instead, if its script or its commonest words rule its language out."""
+    text = " ".join(line[:200] for line in lines[:: 1 + len(lines) // 1000])
+    if (script := _main_script(text)) and _contradicts(script, language):
+        return f"in the {script_name(script)} script"
+    words = text.lower().split()
+    hits = {code: sum(map(set(c.split()).__contains__, words)) for code, c in _COMMON_WORDS.items()}
+    # A language with no list may share a neighbour's words.
+    best = max(hits, key=hits.__getitem__) if base(language) in hits else "en"
+    least = max(_MIN_WORDS + 3 * hits.get(base(language), 0), 0.06 * len(words))
+    return f"in '{best}'" if hits[best] >= least else None
+
+
 def _main_script(text: str) -> str | None:
     letters = "".join(regex.findall(r"\p{L}+", text))
     letters = letters[:: 1 + len(letters) // 2000]

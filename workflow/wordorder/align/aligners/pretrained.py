@@ -10,7 +10,7 @@ from wordorder.align.links import Link, Pair
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches, pad
-from wordorder.nn.device import device_of, own_device, within_memory
+from wordorder.nn.device import device_of, has_bf16, own_device, within_memory
 from wordorder.nn.pretrained import Pieces, Pretrained
 from wordorder.text.subwords import Framed, flatten
 from wordorder.util.parallel import available_cores, chunked
@@ -76,13 +76,18 @@ def align(pairs: Iterable[Pair], settings: Alignment, workers: int) -> Iterator[
     try:
         with own_device() as device:
             encode = Encoder(settings.checkpoint, settings.layer).to(device)
+            if settings.bf16 and has_bf16(device):
+                encode.to(torch.bfloat16)
             for some in chunked(pairs, _PAIRS_AT_ONCE):
-                framed = [
-                    side(words) for pair in some for side, words in zip(sides, pair, strict=True)
-                ]
-                found = zip(encode(framed, sides[0].limit), map(_owners, framed), strict=True)
-                for (source, left), (target, right) in chunked(found, 2):
-                    yield sorted({(left[i], right[j]) for i, j in linked_pieces(source, target)})
+                keys = [(side, tuple(words)) for pair in some for side, words in enumerate(pair)]
+                framed = {key: sides[key[0]](key[1]) for key in dict.fromkeys(keys)}
+                states = dict(
+                    zip(framed, encode(list(framed.values()), sides[0].limit), strict=True)
+                )
+                for source, target in chunked(keys, 2):
+                    left, right = _owners(framed[source]), _owners(framed[target])
+                    pieces = linked_pieces(states[source].float(), states[target].float())
+                    yield sorted({(left[i], right[j]) for i, j in pieces})
                 done += len(some)
                 logger.info(f"Aligned {done:,} pairs on {device}")
     finally:

@@ -1,0 +1,226 @@
+import json
+import random
+import re
+import shutil
+import subprocess
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wordorder
+from toys import toy_checkpoint, toy_sentences
+from wordorder.cli.main import main
+from wordorder.errors import UserError
+from wordorder.util.files import read_table, write_lines
+
+pretrained = pytest.importorskip("wordorder.align.aligners.pretrained")
+
+SENTENCES = list(toy_sentences(40, seed=1))
+SOURCE = [" ".join(words) for words, _ in SENTENCES]
+MOVED = [" ".join(words[i] for i in order) for words, order in SENTENCES]
+BACKWARDS = [" ".join(words[::-1]) for words, _ in SENTENCES]
+
+
+def values(rows, system="system 1"):
+    return {row["metric"]: row["value"] for row in rows if row["system"] == system}
+
+
+def words(count):
+    return " ".join(["w"] * count)
+
+
+def pharaoh(links):
+    return " ".join(f"{i}-{j}" for i, j in links)
+
+
+def one(sources, targets, links, **options):
+    texts = [words(sources)], [words(targets)]
+    return wordorder.analyse(*texts, links=[[pharaoh(links)]], resamples=1, **options)
+
+
+@pytest.mark.parametrize(
+    ("pair", "possible", "expected"),
+    [
+        ("en-fr", False, [8.16, 43.89, 3.78, 5.41]),
+        ("en-fr", True, [11.90, 4.66, 25.06, 16.93]),
+        ("en-et", False, [11.03, 17.63, 8.59, 39.54]),
+        ("ja-en", False, [20.33, 17.33, 24.70, 28.98]),
+    ],
+)
+def test_human_links_give_the_figures_of_an_independent_script(shared, pair, possible, expected):
+    source, target, links = (shared / "reference/gold" / pair / n for n in ("src", "tgt", "links"))
+    options = {"languages": pair.split("-"), "tokenized": True, "possible": possible}
+    found = values(wordorder.analyse(source, target, links=[links], **options), str(target))
+    assert [found[name] for name in ("nm", "usw", "crossings", "anticipation-3")] == expected
+
+
+@given(st.integers(2, 40))
+def test_the_identity_has_no_crossings_and_the_reversal_all(n):
+    same = values(one(n, n, [(i, i) for i in range(n)]))
+    assert same == dict.fromkeys(same, 0) | {"frs": 100}
+    reverse = values(one(n, n, [(i, n - 1 - i) for i in range(n)]))
+    assert (reverse["crossings"], reverse["frs"], reverse["usw"]) == (100, 0, 0)
+
+
+LINKS = st.sets(st.tuples(st.integers(0, 7), st.integers(0, 5)), max_size=14)
+
+
+@given(LINKS, LINKS)
+def test_the_metrics_follow_their_definitions(links, theirs):
+    both = [[pharaoh(links)], [pharaoh(theirs)]]
+    rows = wordorder.analyse([words(8)], [words(6)], links=both, reference=[words(6)], resamples=1)
+    found, pairs = (
+        values(rows),
+        [(a, b) for a, b in combinations(links, 2) if a[0] != b[0] and a[1] != b[1]],
+    )
+    crossing = sum((a[0] < b[0]) != (a[1] < b[1]) for a, b in pairs)
+    orders = [wordorder.source_order(8, [(j, i) for i, j in each]) for each in (links, theirs)]
+    differing = sum(orders[1].index(a) > orders[1].index(b) for a, b in combinations(orders[0], 2))
+    expected = {
+        "crossings": crossing / max(len(pairs), 1),
+        "nm": sum(abs((i + 1) / 8 - (j + 1) / 6) for i, j in links) / max(len(links), 1),
+        "usw": 1 - len({i for i, _ in links}) / 8,
+        "anticipation-3": len({j for i, j in links if i >= j + 3}) / 6,
+        "lrscore": 1 - (differing / 28) ** 0.5,
+    }
+    assert {k: found[k] / 100 for k in expected} == pytest.approx(expected, abs=1e-4)
+    assert values(rows, "reference")["lrscore"] == 100
+
+
+def test_a_short_translation_pays_for_its_brevity_and_a_blank_one_is_unlinked(caplog):
+    texts, links = [["x y"], [""]], [["0-0 1-1"], [""], ["0-0 1-1"]]
+    rows = wordorder.analyse(["a b"], *texts, reference=["x y z w"], links=links, resamples=1)
+    assert values(rows)["lrscore"] == 36.79
+    assert (values(rows, "system 2")["usw"], values(rows, "system 2")["lrscore"]) == (100, 0)
+    assert "system 2 is blank on 1 of 1 lines" in caplog.text
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    return toy_checkpoint(tmp_path_factory.mktemp("checkpoint"))
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """Count the sentences that the aligner's encoder reads."""
+    counts, forward = [], pretrained.Encoder.forward
+
+    def spy(self, sentences, limit):
+        counts.append(len(sentences))
+        return forward(self, sentences, limit)
+
+    monkeypatch.setattr(pretrained.Encoder, "forward", spy)
+    return counts
+
+
+def test_each_distinct_sentence_is_encoded_once_and_a_new_system_alone(
+    checkpoint, encoded, tmp_path
+):
+    options = {"tokenized": True, "checkpoint": checkpoint, "output": tmp_path, "resamples": 9}
+    first = wordorder.analyse(SOURCE, MOVED, MOVED[:20] + SOURCE[20:], **options)
+    assert sum(encoded) == len({*SOURCE}) + len({*MOVED, *SOURCE[20:]})
+    encoded.clear()
+    second = wordorder.analyse(SOURCE, MOVED, MOVED[:20] + SOURCE[20:], BACKWARDS, **options)
+    assert sum(encoded) == len({*SOURCE}) + len({*BACKWARDS})
+    assert second[: len(first)] == first
+    encoded.clear()
+    wordorder.analyse(SOURCE, MOVED, **options | {"layer": 2})
+    assert encoded
+
+
+@pytest.mark.parametrize("native", [False, True])
+def test_bf16_is_used_only_where_the_cpu_has_it(checkpoint, monkeypatch, native):
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"avx512_bf16": native})
+    kinds, read = set(), pretrained.Encoder._read
+
+    def spy(self, windows):
+        kinds.add(str((states := read(self, windows))[0].dtype))
+        return states
+
+    monkeypatch.setattr(pretrained.Encoder, "_read", spy)
+    rows = wordorder.analyse(SOURCE, SOURCE, tokenized=True, checkpoint=checkpoint, resamples=1)
+    assert kinds == {"torch.bfloat16" if native else "torch.float32"}
+    assert values(rows)["usw"] == 0
+
+
+ENGLISH = ["What is it that you have done with the keys of this house?"] * 5
+GERMAN = ["Ich weiß nicht, ob sie mit der Katze auf das Dach ist."] * 5
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "message"),
+    [
+        ([ENGLISH, GERMAN[:4]], {}, "system 1 has 4 lines but the source has 5"),
+        ([GERMAN, ENGLISH], {}, "the source should be in 'en', but looks to be in 'de'"),
+        ([ENGLISH, GERMAN, ENGLISH], {}, "system 2 should be in 'de', but looks to be in 'en'"),
+        ([ENGLISH, ["猫が屋根の上で眠っている。"] * 5], {}, "looks to be in the H.* script"),
+        ([ENGLISH, GERMAN], {"languages": None}, "--languages en de"),
+        ([ENGLISH, GERMAN], {"links": [["0-0"] * 4]}, "links 1 has 4 lines"),
+        ([ENGLISH, GERMAN], {"links": [["0-0"] * 4 + ["0p40"]]}, "line 5: the link 0-40 lies"),
+        ([ENGLISH, GERMAN, GERMAN], {"links": [["0-0"] * 5]}, "1 files of links for 2"),
+        ([["it 's a-b/c ."], ["ja ."]], {"links": [["0-0"]]}, "Add --tokenized"),
+        ([["a"], [words(6000)]], {}, "over the limit of 5,000"),
+        ([[""], [""]], {}, "is empty"),
+    ],
+)
+def test_bad_input_is_refused_before_any_model_loads(tmp_path, texts, options, message):
+    given = {"languages": ["en", "de"], "checkpoint": tmp_path, "output": tmp_path / "out"}
+    with pytest.raises(UserError, match=message):
+        wordorder.analyse(*texts, **given | options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_with_other_results_is_not_overwritten(tmp_path):
+    write_lines(tmp_path / "scores.tsv", ["mine"])
+    with pytest.raises(UserError, match="holds other results"):
+        one(2, 2, [(0, 0)], output=tmp_path)
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    """Two translations of known links, one under a hostile name and with a hostile word."""
+    monkeypatch.chdir(tmp_path)
+    write_lines("src", [f"{line} </script><b>" for line in SOURCE])
+    write_lines("=same", SOURCE)
+    write_lines("<i>moved", MOVED)
+    write_lines("1", [pharaoh((i, i) for i in order) for _, order in SENTENCES])
+    write_lines("2", [pharaoh((i, j) for j, i in enumerate(order)) for _, order in SENTENCES])
+    return ["analyze", "src", "=same", "<i>moved", "--links", "1", "2", "--output", "out"]
+
+
+def test_the_command_tells_its_findings_and_writes_every_lines_scores(files, capsys, tmp_path):
+    assert main(files) == 0
+    output = " ".join(capsys.readouterr().out.split())
+    assert "Against =same, <i>moved has significantly more crossings" in output
+    assert "how literal an order is, not how good" in output
+    rows = read_table("out/sentences.tsv")
+    assert [(row["line"], row["system"]) for row in rows[39:41]] == [
+        ("40", "'=same"),
+        ("1", "<i>moved"),
+    ]
+    assert {row["crossings"] for row in rows[:40]} == {"0.0"}
+    page = (tmp_path / "out/report.html").read_text()
+    assert "<i>" not in page
+    assert page.count("</script>") == 2
+
+    assert main([*files, "--json"]) == 0
+    compared = wordorder.compare(["a"], ["a"], ["a"], resamples=1)
+    assert {tuple(row) for row in json.loads(capsys.readouterr().out)} == {tuple(compared[0])}
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_a_browser_draws_the_links(files, tmp_path):
+    main(files)
+    options = ["--headless", "--no-sandbox", f"--user-data-dir={tmp_path}/profile", "--dump-dom"]
+    page = subprocess.check_output(["chromium", *options, "out/report.html"], text=True)
+    assert len(re.findall(r'<path d="M[\d.]+ 0L', page)) == 20
+    assert "&lt;/script&gt;&lt;b&gt;</bdi>" in page
+
+
+def test_the_page_stays_under_5_mb(tmp_path):
+    rng, lines = random.Random(1), ["<éééééé> " * 60] * 150
+    links = [[pharaoh(enumerate(rng.sample(range(60), 60))) for _ in lines] for _ in range(10)]
+    wordorder.analyse(["a " * 60] * 150, *[lines] * 10, links=links, output=tmp_path, resamples=1)
+    assert 2e6 < (tmp_path / "report.html").stat().st_size < 5e6

@@ -1,0 +1,65 @@
+# How every translation and reference of a test set orders its words.
+
+
+ANALYSIS = analysis.folder("{corpus}", "{lang}", "{split}")
+
+
+use rule fetch_aligner as fetch_analysis_aligner with:
+    input:
+        files=users_inputs(analysis.checkpoint_files()),
+    output:
+        folder=directory(f"{OUT}/interim/analysis-aligner"),
+    params:
+        settings=plain(name=analysis.section.alignment.checkpoint),
+
+
+rule link_translations:
+    """Tokenise a test set's translations, and link the words of those that are new."""
+    input:
+        unpack(analysis.inputs),
+    output:
+        links=directory(f"{ANALYSIS}/links"),
+    conda:
+        env("hf" if analysis.checkpoint else "text")
+    threads: LIMITS.threads if analysis.checkpoint else LIMITS.workers
+    resources:
+        **(needs(4000, 0, 120, 0, min(1, LIMITS.gpus)) if analysis.checkpoint else needs(3000)),
+    params:
+        settings=analysis.link_settings,
+        code=hash_files(analysis.code_files()),
+    script:
+        "../scripts/link_translations.py"
+
+
+rule analyse:
+    """Measure each translation's order, and write the test set's own page."""
+    input:
+        links=rules.link_translations.output.links,
+    output:
+        scores=f"{ANALYSIS}/scores.tsv",
+        tests=f"{ANALYSIS}/tables/analysis-tests.tsv",
+        page=f"{ANALYSIS}/report.html",
+        sentences=f"{ANALYSIS}/sentences.tsv",
+    conda:
+        "../../envs/report.yaml"
+    resources:
+        **needs(1000, 20, 15, 0.5),
+    params:
+        settings=analysis.settings,
+        code=hash_files(TEMPLATES.iterdir()),
+    script:
+        "../scripts/analyse.py"
+
+
+rule summarise_analysis:
+    """Join the test sets' scores and tests."""
+    input:
+        each_scores=analysis.tables("scores.tsv"),
+        each_tests=analysis.tables("tables/analysis-tests.tsv"),
+        pages=analysis.tables("report.html"),
+    output:
+        **scoring.summary_outputs("analysis"),
+    params:
+        settings=lambda w: scoring.summary_settings("analysis"),
+    script:
+        "../scripts/summarise_analysis.py"

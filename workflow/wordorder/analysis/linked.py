@@ -1,0 +1,68 @@
+"""A source and its translations, tokenised and linked, in memory and as a folder."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import NamedTuple, Self
+
+from wordorder.util.files import PathLike, read_json, read_lines, write_json, write_lines
+
+REFERENCE = "reference"
+_INDEX, _SOURCE = "index.json", "source.txt"
+
+
+class Translation(NamedTuple):
+    name: str
+    lines: Sequence[str]
+    links: Sequence[str] = ()
+    """A line of Pharaoh links, from the source, for each of `lines`."""
+
+
+@dataclass(frozen=True)
+class Linked:
+    source: Sequence[str]
+    translations: Sequence[Translation]
+    """The first is the baseline."""
+    languages: Sequence[str]
+    signature: str
+    """Says where the links come from."""
+
+    @property
+    def reference(self) -> Translation | None:
+        return next((each for each in self.translations if each.name == REFERENCE), None)
+
+    def save(self, folder: PathLike) -> None:
+        names = [each.name for each in self.translations]
+        write_lines(Path(folder, _SOURCE), self.source)
+        for stem, translation in zip(_stems(names), self.translations, strict=True):
+            write_lines(Path(folder, f"{stem}.txt"), translation.lines)
+            write_lines(Path(folder, f"{stem}.links"), translation.links)
+        index = {"names": names, "languages": self.languages, "signature": self.signature}
+        write_json(Path(folder, _INDEX), index)
+
+    @classmethod
+    def load(cls, folder: PathLike) -> Self:
+        def lines(name: str) -> list[str]:
+            return list(read_lines(Path(folder, name)))
+
+        index = read_json(Path(folder, _INDEX))
+        translations = [
+            Translation(name, lines(f"{stem}.txt"), lines(f"{stem}.links"))
+            for name, stem in zip(index["names"], _stems(index["names"]), strict=True)
+        ]
+        return cls(lines(_SOURCE), translations, index["languages"], index["signature"])
+
+
+def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> Iterator[str]:
+    """Number the names that repeat, in any case."""
+    seen = {name.lower() for name in taken}
+    for name in names:
+        options = (name if n == 1 else f"{name}-{n}" for n in range(1, len(seen) + 2))
+        yield (free := next(option for option in options if option.lower() not in seen))
+        seen.add(free.lower())
+
+
+def _stems(names: Sequence[str]) -> Iterator[str]:
+    plain = [re.sub(r"[^\w.+-]+", "_", PurePath(name).name)[:60].lstrip(".") for name in names]
+    return distinct(plain, taken=["source", ""])

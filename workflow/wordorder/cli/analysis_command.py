@@ -1,0 +1,87 @@
+"""`wordorder analyse`."""
+
+import argparse
+import json
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from wordorder.cli.arguments import Commands, add_command, positive
+from wordorder.cli.link_commands import add_aligner_options
+from wordorder.util.job_log import printable
+
+
+def _with_bar(lines: Iterable[str], total: int) -> Iterable[str]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    hidden = not console.is_terminal
+    return track(lines, "Linking words", total, console=console, transient=True, disable=hidden)
+
+
+def _told(rows: Sequence[dict[str, Any]]) -> Iterator[str]:
+    from tabulate import tabulate
+
+    from wordorder.report.analysis import analysis_table, as_rows, short_names
+    from wordorder.report.render import note, note_lines
+    from wordorder.report.terms import MARKS
+
+    names = {
+        k: printable(v) for k, v in short_names(dict.fromkeys(r["system"] for r in rows)).items()
+    }
+    paired = (r | {"low": r["delta_low"], "high": r["delta_high"]} for r in rows if r["baseline"])
+    scores = as_rows((row | {"baseline": row["system"]} for row in rows), names)
+    tests = as_rows(paired, names)
+    table = analysis_table({"": (scores, tests)})
+    cells = [
+        [
+            f"{c.text}{MARKS.get(c.remark, '')}\n{c.low}–{c.high}" if c.low else c.text
+            for c in row.values()
+        ]
+        for row in table.rows
+    ]
+    origin = printable(rows[0]["signature"].removeprefix("links:"))
+    yield f"{scores.size:,} sentences, with links from {origin}\n"
+    yield tabulate(cells, table.columns, disable_numparse=True)
+    width = min(shutil.get_terminal_size().columns, 100)
+    for text in (
+        "",
+        table.footnote,
+        "",
+        *note_lines("findings", scores, tests),
+        "",
+        note("literalness"),
+    ):
+        yield textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+
+
+def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
+    from wordorder.api.analyse import analyse
+
+    keys = ["languages", "reference", "links", "tokenized", "possible", "model", "checkpoint"]
+    keys += ["layer", "output", "resamples", "encoding"]
+    given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+    rows = analyse(arguments.source, *arguments.translations, track=_with_bar, **given)
+    yield from [json.dumps(rows)] if arguments.json else _told(rows)
+    if arguments.output and not arguments.json:
+        yield f"\nReport: {printable(str(Path(arguments.output, 'report.html')))}"
+
+
+def add_commands(commands: Commands) -> None:
+    summary = "measure how translations order their words"
+    parser = add_command(commands, "analyse", _analyse, summary, aliases=["analyze"])
+    add = parser.add_argument
+    add("source", metavar="SRC")
+    add("translations", metavar="TRANSLATION", nargs="*", help="the first is the baseline")
+    add("--languages", nargs=2, metavar="CODE", help="of SRC, and of the translations")
+    add("--reference", metavar="REF", help="adds it as a row, and lrscore")
+    add("--output", metavar="DIR", help="also write a page, tables and the links")
+    add("--json", action="store_true", help="print a JSON list of rows")
+    add("--links", nargs="+", metavar="FILE", help="your own, for each translation and then REF")
+    add("--tokenized", action="store_true", help="the text is tokenised already")
+    add("--possible", action="store_true", help="count possible links, such as 1p3, too")
+    add("--resamples", type=positive, metavar="N", help="default: 1000")
+    add_aligner_options(parser, "pretrained")
