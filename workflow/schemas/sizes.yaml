@@ -64,7 +64,7 @@ small:
   probing: {instances: {train: 300000, dev: 2000, test: 5000}}
   resources: {threads: 1, gpus: 0, model_mb: 2000, training_minutes: 60}
   models:
-    transformer:
+    pointer:
       <<: &small
         layers: 2
         width: 128
@@ -75,20 +75,24 @@ small:
         weight_decay: 0.01
         clip: 1
         validate_every: 200
-      steps: 2000
-      beam: 5
-    pointer: {<<: *small, encoder: rnn, steps: 2400, beam: 8}
+      encoder: rnn
+      steps: 2400
+      beam: 8
     pairwise: {<<: *small, encoder: rnn, layers: 1, dropout: 0.1, steps: 2400}
-    neural:
+    transformer:
       <<: &muon {<<: *small, optimizer: muon, learning_rate: 0.008, weight_decay: 0.1}
+      encoder: san-relative
+      steps: 3400
+      beam: 5
+    neural:
+      <<: *muon
       encoder: san-relative
       label_smoothing: 0.1
       steps: 3000
-      validate_every: 500
       beam: 4
       length_penalty: 1
-    wrd: {<<: *small, steps: 1600}
-    translation: {<<: *small, steps: 1200, beam: 4, length_penalty: 0.6}
+    wrd: {<<: *muon, steps: 3400}
+    translation: {<<: *muon, label_smoothing: 0.1, steps: 1400, beam: 4, length_penalty: 0.6}
     probe: {steps: 800, batch_size: 1000, learning_rate: 0.005, validate_every: 200}
 
 medium:
