@@ -16,7 +16,9 @@ corpora:
     # tests: {news: [files: [news.en, news.kn]]}  # your own test sets: docs/test-sets.md
 
 # A study that is absent does not run.
-reordering: {corpora: [en-kn]}
+reordering:
+  corpora: [en-kn]
+  systems: [transformer, transformer-constrained, pointer, pointer+lm]
 smt:
   corpora: [en-kn]
   systems: [lexicalized, monotone, monotone+transformer, preorder+lexicalized, neural]

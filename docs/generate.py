@@ -78,7 +78,7 @@ def _default(field: dataclasses.Field[Any] | None) -> str:
     value = (
         field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
     )
-    if value in (dataclasses.MISSING, None, [], {}):
+    if value in (dataclasses.MISSING, None, [], {}) or dataclasses.is_dataclass(value):
         return ""
     values = value if isinstance(value, list) else [value]
     return ", ".join(f"`{json.dumps(item)}`" for item in values).replace('"', "")

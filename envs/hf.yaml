@@ -10,9 +10,11 @@ dependencies:
       - ipadic==1.0.0
       - langcodes==3.5.2
       - language-data==1.4.0
+      - numba==0.68.1
       - numpy==2.4.6
       - protobuf==7.37.1
       - regex==2026.12.23
+      - sacrebleu==2.6.0
       - sacremoses==0.2.0
       - safetensors==0.8.0
       - sentencepiece==0.2.3

@@ -9,6 +9,7 @@ dependencies:
       - numba==0.68.1
       - numpy==2.4.6
       - regex==2026.12.23
+      - sacrebleu==2.6.0
       - sacremoses==0.2.0
       - safetensors==0.8.0
       - subword-nmt==0.3.8

@@ -29,7 +29,9 @@ text:
 # The nearest to the paper's IBM models, and like them on whole words.
 alignment: {model: eflomal}
 
-reordering: {corpora: [en-kn]}
+reordering:
+  corpora: [en-kn]
+  systems: [transformer, transformer-constrained, pointer, pointer+lm]
 smt:
   corpora: [en-kn]
   systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,

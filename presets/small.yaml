@@ -22,10 +22,12 @@ corpora:
 # The stem was chosen on the gold sets of docs/alignment.md.
 alignment: {model: eflomal, stem: 4}
 
-reordering: {corpora: [en-ja]}
+reordering:
+  corpora: [en-ja]
+  systems: [transformer, transformer-constrained, pointer, pointer+lm]
 smt:
   corpora: [en-ja]
   systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
-            monotone+transformer-constrained, monotone+pointer, transfer+pointer,
-            preorder+monotone, preorder+lexicalized]
+            monotone+transformer-constrained, monotone+pointer, monotone+pointer+lm,
+            transfer+pointer, preorder+monotone, preorder+lexicalized, neural]
 probing: {corpora: [en-de, en-ja], unit: piece}

@@ -103,3 +103,26 @@ def toy_checkpoint(folder):
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
     return folder
+
+
+def toy_language_model(folder, steps=150):
+    """Save a small GPT-2 that has learnt the toy text, in which words have several pieces."""
+    import tokenizers
+    import transformers
+
+    lines = [" ".join(words).capitalize() + "\n" for words, _ in toy_sentences(400, seed=0)]
+    core = tokenizers.ByteLevelBPETokenizer()
+    core.train_from_iterator(lines, 330, show_progress=False, special_tokens=["<s>"])
+    marks = {"bos_token": "<s>", "eos_token": "<s>", "pad_token": "<s>"}
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=core._tokenizer, **marks)
+    torch.manual_seed(0)
+    config = transformers.GPT2Config(vocab_size=len(tokenizer), n_embd=32, n_layer=2, n_head=2)
+    model = transformers.GPT2LMHeadModel(config)
+    ids = tokenizer([f"<s>{line}" for line in lines], padding=True, return_tensors="pt").input_ids
+    optimiser = torch.optim.Adam(model.parameters(), 0.005)
+    for _ in range(steps):
+        batch = ids[torch.randint(len(ids), (16,))]
+        model(batch, labels=batch).loss.backward()
+        optimiser.step(), optimiser.zero_grad()
+    model.save_pretrained(folder), tokenizer.save_pretrained(folder)
+    return folder

@@ -43,7 +43,7 @@ def test_batches_give_the_links_of_one_sentence_at_a_time(settings, monkeypatch,
         cells = itertools.product(range(len(left)), range(len(right)))
         expected.append(sorted({(left[i], right[j]) for i, j in cells if both[i, j] > 0.001}))
     monkeypatch.setattr(pretrained, "_PAIRS_AT_ONCE", 5)
-    monkeypatch.setitem(pretrained._PIECES_IN_A_BATCH, "cpu", 60)
+    monkeypatch.setitem(pytest.importorskip("wordorder.nn.states")._PIECES_IN_A_BATCH, "cpu", 60)
     assert all(expected)
     assert list(pretrained.align(PAIRS, replace(settings, layer=layer), 1)) == expected
 

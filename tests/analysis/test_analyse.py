@@ -105,13 +105,13 @@ def checkpoint(tmp_path_factory):
 @pytest.fixture
 def encoded(monkeypatch):
     """Count the sentences that the aligner's encoder reads."""
-    counts, forward = [], pretrained.Encoder.forward
+    counts, forward = [], pretrained.PieceEncoder.forward
 
     def spy(self, sentences, limit):
         counts.append(len(sentences))
         return forward(self, sentences, limit)
 
-    monkeypatch.setattr(pretrained.Encoder, "forward", spy)
+    monkeypatch.setattr(pretrained.PieceEncoder, "forward", spy)
     return counts
 
 
@@ -133,13 +133,13 @@ def test_each_distinct_sentence_is_encoded_once_and_a_new_system_alone(
 @pytest.mark.parametrize("native", [False, True])
 def test_bf16_is_used_only_where_the_cpu_has_it(checkpoint, monkeypatch, native):
     monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"avx512_bf16": native})
-    kinds, read = set(), pretrained.Encoder._read
+    kinds, read = set(), pretrained.PieceEncoder._read
 
     def spy(self, windows):
         kinds.add(str((states := read(self, windows))[0].dtype))
         return states
 
-    monkeypatch.setattr(pretrained.Encoder, "_read", spy)
+    monkeypatch.setattr(pretrained.PieceEncoder, "_read", spy)
     rows = wordorder.analyse(SOURCE, SOURCE, tokenized=True, checkpoint=checkpoint, resamples=1)
     assert kinds == {"torch.bfloat16" if native else "torch.float32"}
     assert values(rows)["usw"] == 0

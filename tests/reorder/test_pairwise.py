@@ -1,6 +1,10 @@
+from itertools import combinations, product
+
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 import wordorder
 from toys import CPU, shape, toy_sentences, toy_subwords
@@ -10,6 +14,7 @@ from wordorder.nn.batches import pad
 from wordorder.nn.dataset import Examples
 from wordorder.reorder.examples import write_ranked_examples
 from wordorder.reorder.reorderers.pairwise import search
+from wordorder.reorder.reorderers.pairwise.bracketing import best_bracketing
 from wordorder.reorder.reorderers.pairwise.example import ranked_example
 from wordorder.reorder.reorderers.pairwise.network import Network
 from wordorder.util.files import write_lines
@@ -64,3 +69,21 @@ def test_pairs_are_refused_where_there_are_none_to_give(model, train_toy):
         wordorder.load(train_toy("pointer", steps=1)).precedence([["owl"]])
     with pytest.raises(UserError, match="1 to 250 words"):
         model.precedence([["owl"] * 251])
+
+
+def reachable(words):
+    """Every order that nested swaps give."""
+    if len(words) < 2:
+        return {tuple(words)}
+    halves = (product(reachable(words[:k]), reachable(words[k:])) for k in range(1, len(words)))
+    return {order for pairs in halves for a, b in pairs for order in (a + b, b + a)}
+
+
+@given(st.integers(1, 6), st.integers(0, 999))
+def test_bracketing_finds_the_best_order_of_nested_swaps(n, seed):
+    gains = np.random.default_rng(seed).uniform(-1, 1, (n, n))
+
+    def gain(order):
+        return sum(gains[w, u] for u, w in combinations(order, 2) if w < u)
+
+    assert tuple(best_bracketing(gains)) == max(reachable(list(range(n))), key=gain)

@@ -6,8 +6,8 @@ import tarfile
 import yaml
 
 import wordorder
-from runs import RELEASED, run
-from wordorder.util.files import read_json, read_lines
+from runs import RELEASED, run, scores
+from wordorder.util.files import read_json, read_lines, read_tokens
 
 CONFIG = yaml.safe_load((RELEASED / "study.yaml").read_text())
 
@@ -42,8 +42,9 @@ def test_a_study_of_701e7eb_runs_again_with_its_networks_and_gives_the_same_outp
 
     def outcome():
         patterns = "models/**/*.safetensors", "predictions/**/*.txt", "predictions/**/*.y"
-        files = [results / "scores.tsv", *(f for each in patterns for f in results.glob(each))]
-        return {file: file.read_bytes() for file in files}
+        files = {f: f.read_bytes() for each in patterns for f in results.glob(each)}
+        # A pairwise model's new folder searches by bracketing, and so has other orders.
+        return files, [row for row in scores(tmp_path, "released") if row["system"] != "pairwise"]
 
     def check(system, method, text, expected, **options):
         model = wordorder.load(results / "models" / system / "seed1")
@@ -57,6 +58,11 @@ def test_a_study_of_701e7eb_runs_again_with_its_networks_and_gives_the_same_outp
     for system in "smt/en-kn/kn/guided", "smt/en-kn/kn/preorder+monotone", "probing/en-kn/kn/near":
         check(system, "translate", "corpus/en-kn/raw/test.en", "test.detok.txt")
     check("probing/en-kn/en/conv/nmt", "detect", "wrd/test.x", "test.y", tokenized=True)
+    orders = wordorder.load(results / "models/smt/en-kn/kn/pairwise/seed1").orders(
+        list(read_tokens(results / "corpus/en-kn/test.en"))
+    )
+    expected = read_tokens(results / "predictions/smt/en-kn/kn/pairwise/seed1/test.order")
+    assert orders == [list(map(int, order)) for order in expected]
 
     before = outcome()
     run(tmp_path, yaml.safe_load((tmp_path / "study.yaml").read_text()))

@@ -86,7 +86,7 @@ rule intermediate_language:
     input:
         source=lambda w: paths.sources(w.corpus, SPLITS, w.lang),
         target=rules.truecase.output.text,
-        links=lambda w: [paths.links(w.corpus, split) for split in SPLITS],
+        links=lambda w: [paths.links(w.corpus, s) for s in SPLITS if paths.languages(w.corpus)[1:]],
     output:
         text=[paths.il("{corpus}", split, "{lang}") for split in SPLITS],
         order=[paths.il("{corpus}", split, "{lang}.order") for split in SPLITS],

@@ -49,7 +49,7 @@ rule preorder:
         ],
         moved=smt.file("{corpus}", "{lang}", "preorder-{seed}/train.links"),
     conda:
-        "../../envs/torch.yaml"
+        reorderers.env
     threads: LIMITS.threads
     resources:
         **needs.decoding(),
@@ -70,7 +70,7 @@ rule predict_orders:
     wildcard_constraints:
         system=one_of(SOURCE_MODELS),
     conda:
-        "../../envs/torch.yaml"
+        reorderers.env
     threads: LIMITS.threads
     resources:
         **needs.decoding(),

@@ -29,10 +29,45 @@ rule reordering_examples:
         "../scripts/reordering_examples.py"
 
 
+rule pin_checkpoint:
+    """Fetch a checkpoint that a reorderer reads into the hub's cache, and note its revision."""
+    input:
+        files=lambda w: users_inputs(files_in(reorderers.checkpoints[w.part])),
+    output:
+        checkpoint=reorderers.pinned("{part}"),
+    localrule: True
+    conda:
+        "../../envs/hf.yaml"
+    resources:
+        **needs(8000, minutes=120),
+    params:
+        settings=lambda w: plain(name=reorderers.checkpoints[w.part]),
+    script:
+        "../scripts/pin_checkpoint.py"
+
+
+rule encoder_states:
+    """Compute a frozen encoder's state for each word of the training and dev text."""
+    input:
+        checkpoint=rules.pin_checkpoint.output.checkpoint,
+        texts=reorderers.states_texts,
+    output:
+        states=reorderers.states("{corpus}", "{lang}", "{form}", "{part}"),
+    conda:
+        "../../envs/hf.yaml"
+    threads: LIMITS.threads
+    resources:
+        **needs(6000, 0, 30, 15, min(1, LIMITS.gpus)),
+    params:
+        settings=lambda w: plain(language=w.lang),
+    script:
+        "../scripts/encoder_states.py"
+
+
 rule train_reorderer:
     """Train a network to turn IL into the real sentence."""
     input:
-        **reorderers.data("{corpus}", "{lang}", "{system}"),
+        unpack(lambda w: reorderers.data(w.corpus, w.lang, w.system)),
     output:
         folder=directory(paths.trained(REORDERER)),
     priority: LONG
@@ -56,7 +91,7 @@ rule reorder:
     output:
         predictions=directory(paths.predictions(REORDERER)),
     conda:
-        "../../envs/torch.yaml"
+        reorderers.env
     threads: LIMITS.threads
     resources:
         **needs.decoding(),

@@ -141,7 +141,7 @@ rule tune_guided:
     wildcard_constraints:
         system="guided",
     conda:
-        "../../envs/torch.yaml"
+        reorderers.env
     threads: LIMITS.workers
     resources:
         **needs(4000 + LIMITS.model_mb, 0, 120, 0),
@@ -193,6 +193,6 @@ use rule decode as decode_and_reorder with:
     wildcard_constraints:
         system=one_of(smt.with_network),
     conda:
-        "../../envs/torch.yaml"
+        reorderers.env
     resources:
         **needs(3000 + LIMITS.model_mb, 0, 60, 0, min(1, LIMITS.gpus)),

@@ -22,9 +22,13 @@ properties:
     properties:
       corpora: {$ref: "#/$defs/study_corpora"}
       systems:
-        description: The reorderers to train and score.
+        description: The reorderers to train and score. `NAME+lm` adds a language model to one's search, and `lm` has that alone.
         $ref: "#/$defs/names"
         items: {$ref: "#/$defs/reorderer"}
+      lm:
+        description: Under a language's code, a causal Hugging Face checkpoint. Any other language has the 5-gram model of its training text.
+        type: object
+        additionalProperties: {$ref: "#/$defs/path"}
   smt:
     description: The study of phrase-based and neural translation, in both directions.
     type: object
@@ -520,6 +524,9 @@ $defs:
       encoder:
         description: The encoder's sequence sublayer. The probing study sets its own.
         $ref: "#/$defs/encoder"
+      pretrained:
+        description: For `pointer` and `pairwise`, a Hugging Face checkpoint whose frozen states join each word's vector.
+        $ref: "#/$defs/path"
       layers:
         description: Layers of the encoder, and of the decoder if there is one.
         $ref: "#/$defs/count"

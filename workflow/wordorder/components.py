@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 _STORE = "components"
 _USER_PACKAGE = "wordorder_user_"
 _HIDDEN = re.compile(r"/(\.|__pycache__/)")
-_NOT_TRAINED = ("example", "search", "rewrite", "precedence")
+_NOT_TRAINED = ("example", "search", "rewrite", "precedence", "scorer")
 
 
 def is_path(reference: str) -> bool:

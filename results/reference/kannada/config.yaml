@@ -14,7 +14,8 @@ corpora:
 
 alignment: {model: eflomal, stem: 4}
 
-reordering: {}
+reordering:
+  systems: [transformer, transformer-constrained, pointer, pointer+lm]
 smt:
   systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
             monotone+transformer-constrained, monotone+pointer, transfer+pointer,

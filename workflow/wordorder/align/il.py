@@ -110,7 +110,7 @@ def source_order(
 def write_il(
     source: PathLike,
     target: PathLike,
-    links: PathLike,
+    links: PathLike | None,
     *,
     flip: bool,
     policy: Policy,

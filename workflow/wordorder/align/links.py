@@ -86,8 +86,10 @@ def check_aligned(
 
 
 def read_aligned(
-    source: PathLike, target: PathLike, links: PathLike, flip: bool = False
+    source: PathLike, target: PathLike, links: PathLike | None, flip: bool = False
 ) -> Iterator[Aligned]:
-    """Stream each pair's source words, target words and checked (source, target) links."""
+    """Stream each pair's source words, target words and any checked (source, target) links."""
+    if not links:
+        return ((words, words, []) for words in read_tokens(target))
     streams = [read_tokens(source), read_tokens(target), read_lines(links)]
     return check_aligned(in_step(streams, [source, target, links]), links, flip)

@@ -68,6 +68,7 @@ def align_lines(
     add_agreed: bool = Alignment.add_agreed,
     languages: Sequence[str] | None = None,
     tokenized: bool = False,
+    device: str | None = None,
 ) -> list[list[Link]]:
     """Return each pair's symmetrised links, as (source, target) positions counted from 0.
 
@@ -81,6 +82,7 @@ def align_lines(
         add_agreed: Add the links on which eflomal's two directions agree.
         languages: The two sides' codes. The sentences are then raw, unless they are `tokenized`,
             and the links count the tokens that `tokenize` gives.
+        device: For `pretrained`: `cpu`, `cuda` or one such as `cuda:1`.
 
     Raises:
         UserError: If the texts differ in length, or a setting does not suit the aligner.
@@ -91,6 +93,11 @@ def align_lines(
     lines = ([line.rstrip("\r\n") for line in side] for side in sides)
     rows = in_step(list(map(tokenised, lines, names, codes)), names)
     settings = Alignment(
-        str(model), stem, checkpoint=str(checkpoint), layer=layer, add_agreed=add_agreed
+        str(model),
+        stem,
+        checkpoint=str(checkpoint),
+        layer=layer,
+        add_agreed=add_agreed,
+        device=device and str(device),
     )
     return list(map(parse_links, align_rows(rows, names, settings, available_cores(), languages)))

@@ -35,7 +35,7 @@ def signature(settings: Alignment) -> str:
 def _aligner_key(settings: Alignment) -> list[object]:
     files = files_in(settings.checkpoint) if settings.pretrained else []
     code = hash_files(ALIGNERS.find(settings.model).files("align"))
-    return [asdict(settings), code, list(map(checksum, files))]
+    return [asdict(replace(settings, device=None)), code, list(map(checksum, files))]
 
 
 def link(

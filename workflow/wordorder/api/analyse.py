@@ -82,6 +82,7 @@ def analyse(
     model: str = "pretrained",
     checkpoint: PathLike = Alignment.checkpoint,
     layer: int | None = None,
+    device: str | None = None,
     output: PathLike | None = None,
     resamples: int = Study.resamples,
     encoding: str | None = None,
@@ -96,7 +97,7 @@ def analyse(
         links: Pharaoh links for each translation, and then the reference, in place of an aligner's.
         tokenized: The texts are tokenised already, and are cut at U+0020 alone.
         possible: Count the links that people marked as possible, such as `1p3`, too.
-        model: The aligner. It, `checkpoint` and `layer` are as in `align_lines`.
+        model: The aligner. It, `checkpoint`, `layer` and `device` are as in `align_lines`.
         output: A folder for the page, the tables and the links. A later call reuses those.
         track: Gets the lines of links as they are made, and their number, and passes them on.
 
@@ -119,7 +120,13 @@ def analyse(
         )
     if not isinstance(resamples, int) or resamples < 1:
         raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
-    settings = Alignment(str(model), checkpoint=str(checkpoint), layer=layer, bf16=True)
+    settings = Alignment(
+        str(model),
+        checkpoint=str(checkpoint),
+        layer=layer,
+        bf16=True,
+        device=device and str(device),
+    )
     check_aligner(settings)
 
     reads, writes = languages or (None, None)

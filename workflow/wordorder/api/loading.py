@@ -10,7 +10,7 @@ from wordorder.util.files import PathLike
 if TYPE_CHECKING:
     from wordorder.probe.detection import Detector
     from wordorder.probe.moves import Move
-    from wordorder.reorder.reorderer import Reorderer
+    from wordorder.reorder.orderer import Orderer
     from wordorder.translation.translator import Translator
 
 _COMMANDS = {PHRASE_BASED: "translate", TRANSLATION: "translate", DETECTOR: "wrd detect"}
@@ -35,12 +35,25 @@ def open_model(
         from wordorder.probe.detection import load_detector
 
         return load_detector(folder, device, description)
-    from wordorder.reorder.reorderer import load_reorderer
+    from wordorder.reorder.fusion import load_orderer
 
-    return load_reorderer(folder, device, description)
+    return load_orderer(folder, device, description)
 
 
-def load(folder: PathLike, device: Device = None) -> "Reorderer | Translator | Detector":
+def open_orderer(
+    folder: PathLike | None,
+    lm: PathLike | None,
+    weight: float | None,
+    language: str,
+    device: Device,
+) -> "Orderer":
+    from wordorder.reorder.fusion import with_language_model
+
+    model = open_model(folder, "reorder", device) if folder else None
+    return with_language_model(model, str(lm) if lm else None, weight, language, device)
+
+
+def load(folder: PathLike, device: Device = None) -> "Orderer | Translator | Detector":
     """Open a model folder of any kind. Its networks run on a GPU if there is one.
 
     The model says which languages it `reads` and `writes`, and has one of the methods `reorder`,
@@ -49,18 +62,32 @@ def load(folder: PathLike, device: Device = None) -> "Reorderer | Translator | D
     return open_model(folder, None, device)
 
 
-def translate(folder: PathLike, lines: Iterable[str], *, tokenized: bool = False) -> list[str]:
+def translate(
+    folder: PathLike, lines: Iterable[str], *, tokenized: bool = False, device: Device = None
+) -> list[str]:
     """Translate raw lines to plain text. To use a model more than once, `load` it."""
-    return open_model(folder, "translate").translate(lines, tokenized=tokenized)
+    return open_model(folder, "translate", device).translate(lines, tokenized=tokenized)
 
 
-def reorder_lines(folder: PathLike, lines: Iterable[str], *, raw: bool = False) -> list[str]:
-    """Reorder tokenised lines, with a reorderer or a preorderer."""
-    return open_model(folder, "reorder").reorder(lines, raw=raw)
+def reorder_lines(
+    folder: PathLike | None,
+    lines: Iterable[str],
+    *,
+    raw: bool = False,
+    lm: PathLike | None = None,
+    lm_weight: float | None = None,
+    language: str = "en",
+    device: Device = None,
+) -> list[str]:
+    """Reorder tokenised lines, with a reorderer, a causal checkpoint as `lm`, or both.
+
+    `language` is that of the lines, where there is no folder to tell it.
+    """
+    return open_orderer(folder, lm, lm_weight, language, device).reorder(lines, raw=raw)
 
 
 def detect(
-    folder: PathLike, lines: Iterable[str], *, tokenized: bool = False
+    folder: PathLike, lines: Iterable[str], *, tokenized: bool = False, device: Device = None
 ) -> "list[Move | None]":
     """Find the moved token of each raw line, and its origin."""
-    return open_model(folder, "wrd detect").detect(lines, tokenized=tokenized)
+    return open_model(folder, "wrd detect", device).detect(lines, tokenized=tokenized)

@@ -62,7 +62,7 @@ def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.analyse import analyse
 
     keys = ["languages", "reference", "links", "tokenized", "possible", "model", "checkpoint"]
-    keys += ["layer", "output", "resamples", "encoding"]
+    keys += ["layer", "device", "output", "resamples", "encoding"]
     given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
     rows = analyse(arguments.source, *arguments.translations, track=_with_bar, **given)
     yield from [json.dumps(rows)] if arguments.json else _told(rows)

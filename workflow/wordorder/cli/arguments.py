@@ -34,6 +34,11 @@ def add_command(
     return parser
 
 
+def add_device(*parsers: argparse.ArgumentParser) -> None:
+    for parser in parsers:
+        parser.add_argument("--device", help="cpu, cuda or cuda:N; default: a GPU if there is one")
+
+
 def standard_input(
     apply: Callable[[list[str]], Iterable[str]], encoding: str | None
 ) -> Iterator[str]:

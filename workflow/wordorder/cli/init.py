@@ -49,11 +49,12 @@ corpora:
 alignment: {{model: {aligner}, stem: {stem}}}
 
 # Remove a study that you do not want.
-reordering: {{}}  # restore the word order from that of the other language
-smt:  # phrase-based translation, with and without neural reordering
+reordering:  # restore the word order from that of the other language
+  systems: [transformer, transformer-constrained, pointer, pointer+lm]
+smt:  # phrase-based and neural translation, with and without reordering
   systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
-            monotone+transformer-constrained, monotone+pointer, preorder+monotone,
-            preorder+lexicalized]
+            monotone+transformer-constrained, monotone+pointer, monotone+pointer+lm,
+            preorder+monotone, preorder+lexicalized, neural]
 probing: {{}}  # how much encoders of the first language know about word order
 
 # demo (seconds a model) | small (minutes on a core) | medium (a GPU) | base (the papers')

@@ -4,7 +4,7 @@ import argparse
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from wordorder.cli.arguments import Commands, add_command, positive, score_lines
+from wordorder.cli.arguments import Commands, add_command, add_device, positive, score_lines
 from wordorder.config.sections import Alignment, Policy, Study
 from wordorder.sources.together import in_step_to_last_text
 
@@ -43,6 +43,7 @@ def _align(arguments: argparse.Namespace) -> Iterable[str]:
         checkpoint=arguments.checkpoint,
         layer=arguments.layer,
         add_agreed=arguments.add_agreed,
+        device=arguments.device,
     )
     rows = in_step_to_last_text(_texts(arguments), names)
     return align_rows(rows, names, settings, available_cores(), arguments.languages)
@@ -81,6 +82,7 @@ def add_aligner_options(parser: argparse.ArgumentParser, usual: str) -> None:
     checkpoint = "for pretrained: a name on the hub, or a folder; default: %(default)s"
     add("--checkpoint", metavar="NAME", default=Alignment.checkpoint, help=checkpoint)
     add("--layer", metavar="N", type=positive, help="for pretrained; default: two thirds up")
+    add_device(parser)
 
 
 def add_commands(commands: Commands) -> None:

@@ -3,14 +3,14 @@
 import argparse
 from collections.abc import Iterable
 
-from wordorder.api.loading import open_model
-from wordorder.cli.arguments import Commands, add_command, positive, standard_input
+from wordorder.api.loading import open_model, open_orderer
+from wordorder.cli.arguments import Commands, add_command, add_device, positive, standard_input
 from wordorder.errors import UserError
 from wordorder.util.parallel import available_cores
 
 
 def _translate(arguments: argparse.Namespace) -> Iterable[str]:
-    model = open_model(arguments.model, "translate", workers=available_cores())
+    model = open_model(arguments.model, "translate", arguments.device, available_cores())
 
     def translate(lines: list[str]) -> list[str]:
         detokenize = not arguments.keep_tokens
@@ -22,7 +22,8 @@ def _translate(arguments: argparse.Namespace) -> Iterable[str]:
 def _reorder(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.order and arguments.unconstrained:
         raise UserError("An unconstrained output is no permutation, so it has no --order.")
-    model, beam = open_model(arguments.model, "reorder"), arguments.beam
+    lm = arguments.lm, arguments.lm_weight, arguments.language
+    model, beam = open_orderer(arguments.model, *lm, arguments.device), arguments.beam
 
     def reorder(lines: list[str]) -> list[str]:
         sentences = model.words(lines, raw=arguments.raw)
@@ -35,7 +36,7 @@ def _reorder(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _detect(arguments: argparse.Namespace) -> Iterable[str]:
-    model = open_model(arguments.model, "wrd detect")
+    model = open_model(arguments.model, "wrd detect", arguments.device)
 
     def detect(lines: list[str]) -> Iterable[str]:
         sentences = model.words(lines, tokenized=arguments.tokenized)
@@ -57,7 +58,16 @@ def add_commands(commands: Commands) -> None:
     )
 
     reorder = add_command(commands, "reorder", _reorder, "reorder each line of standard input")
-    reorder.add_argument("model", metavar="MODEL_DIR")
+    reorder.add_argument("model", metavar="MODEL_DIR", nargs="?")
+    reorder.add_argument(
+        "--lm", metavar="CHECKPOINT", help="a causal language model to search with"
+    )
+    reorder.add_argument(
+        "--lm-weight", type=float, metavar="W", help="default: the folder's, or 0.3"
+    )
+    reorder.add_argument(
+        "--language", metavar="CODE", default="en", help="with --lm alone; default: en"
+    )
     form = reorder.add_mutually_exclusive_group()
     form.add_argument("--raw", action="store_true", help="tokenise and truecase first")
     form.add_argument("--tokenized", action="store_true", help="the input is tokenised (default)")
@@ -66,10 +76,12 @@ def add_commands(commands: Commands) -> None:
     reorder.add_argument(
         "--unconstrained", action="store_true", help="let a transformer drop and invent words"
     )
+    add_device(translate, reorder)
 
 
 def add_detect(actions: Commands) -> None:
     detect = add_command(actions, "detect", _detect, "print 'I O' for each line of standard input")
+    add_device(detect)
     detect.add_argument("model", metavar="MODEL_DIR")
     detect.add_argument("--tokenized", action="store_true", help="the input is tokenised")
     detect.add_argument(

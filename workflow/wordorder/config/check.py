@@ -47,6 +47,8 @@ def misplaced_settings(models: Mapping[str, Config]) -> Iterator[str]:
     for key in sorted(models.get("probe", {}).keys() & SIZE_KEYS):
         yield f"models.probe.{key}: a frozen encoder's shape is that of 'models.translation'."
     for name, model in models.items():
+        if "pretrained" in model and name not in ("pointer", "pairwise"):
+            yield f"models.{name}.pretrained: only 'pointer' and 'pairwise' take one. Remove it."
         if "length_penalty" in model and name not in ("neural", "translation", "wrd", "probe"):
             yield f"models.{name}.length_penalty: only translators have one. Remove it."
 
@@ -186,6 +188,12 @@ def _text_faults(study: Study) -> Iterator[str]:
     if study.gold and ALIGNERS.find(study.alignment.model).name == HUMAN:
         yield f"alignment.model: '{HUMAN}' stands for the gold links. Rename your file."
     used = {code for corpus in study.corpora.values() for code in corpus.languages}
+    checkpoints = [model.pretrained for model in study.models.values()]
+    for code, name in study.reordering.lm.items() if study.reordering else ():
+        checkpoints.append(name)
+        if code not in used | set(map(base, used)):
+            yield f"reordering.lm.{code}: no corpus has this language. {suggestion(code, used)}"
+    yield from _missing("A checkpoint", *(n for n in checkpoints if n and n.startswith(("/", "."))))
     for code, language in study.text.languages.items():
         place = f"text.languages.{code}"
         if code not in used | set(map(base, used)):
@@ -215,8 +223,12 @@ def _study_faults(study: Study) -> Iterator[str]:
                 yield f"{place}: there is no corpus '{name}'. {suggestion(name, study.corpora)}"
             elif section != "analysis" and not study.corpora[name].train:
                 yield f"{place}: '{name}' has no 'train', which this study needs."
-            elif section != "probing" and len(study.corpora[name].languages) < 2:
+            elif len(study.corpora[name].languages) > 1 or section == "probing":
+                continue
+            elif section != "reordering":
                 yield f"{place}: '{name}' has one language, but this study needs parallel text."
+            elif study.il.key != "random":
+                yield f"{place}: '{name}' has one language, so set 'il: {{key: random}}'."
 
 
 def _smt_faults(smt: Smt, study: Study) -> Iterator[str]:
@@ -272,7 +284,7 @@ def _name_faults(study: Study) -> Iterator[str]:
     networks = {system.network for system in all_reorderers(study)}
     groups = [[*names, *_BASELINES] for names in _system_names(study).values()]
     groups.append(
-        [*(network.name for network in networks), "wrd", "translation", "probe", "preorder"]
+        [*(network.name for network in networks), "wrd", "translation", "probe", "preorder", "lm"]
     )
     for name in sorted({n for names in groups for n, count in Counter(names).items() if count > 1}):
         yield f"'{name}' would name two things. Rename your file, or list it once."

@@ -19,6 +19,7 @@ class Architecture:
     attention_dropout: float = 0
     word_dropout: float = 0
     label_smoothing: float = 0
+    pretrained: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

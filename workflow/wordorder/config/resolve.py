@@ -40,16 +40,16 @@ def resolve(config: Config, sizes: Mapping[str, Config]) -> Study:
         study["probing"] = _probing(study["probing"], study["corpora"])
     models = study["models"]
     # A reorderer that the size does not know is trained as the pointer is.
-    models = {
-        name: m if name in size["models"] else models["pointer"] | m for name, m in models.items()
-    }
+    usual = models["pointer"] | {"pretrained": None}
+    models = {name: m if name in size["models"] else usual | m for name, m in models.items()}
     models["probe"] = {key: models["translation"][key] for key in SIZE_KEYS} | models["probe"]
     return structure(Study, study | {"models": models})
 
 
 def with_every_model(study: Study) -> Study:
     """Give each reorderer that has no section under `models` the pointer's."""
-    usual = {system.network.name: study.models["pointer"] for system in all_reorderers(study)}
+    pointer = replace(study.models["pointer"], pretrained=None)
+    usual = {system.network.name: pointer for system in all_reorderers(study)}
     return replace(study, models=usual | study.models)
 
 

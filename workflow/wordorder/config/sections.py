@@ -77,8 +77,8 @@ class Corpus:
         return any("generate" in source for source in self.train)
 
     def other(self, language: str) -> str:
-        first, second = self.languages
-        return second if language == first else first
+        """A corpus of one language is its own other side."""
+        return self.languages[-1] if language == self.languages[0] else self.languages[0]
 
     def evaluation_set(self, name: str) -> str:
         """Name the set that `dev` or `test` stands for: the external one, or else the hold-out."""
@@ -108,6 +108,7 @@ class Reordering:
     systems: list[str] = field(
         default_factory=lambda: ["transformer", "transformer-constrained", "pointer"]
     )
+    lm: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -259,6 +260,8 @@ class Alignment:
     """None for the one at two thirds of the checkpoint's depth."""
     add_agreed: bool = False
     bf16: bool = False
+    device: str | None = None
+    """Only a command sets this. A study's job takes a free one."""
 
     @property
     def pretrained(self) -> bool:

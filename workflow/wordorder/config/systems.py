@@ -6,6 +6,7 @@ from wordorder.components import ENCODERS, REORDERERS, Component, is_path
 from wordorder.config.sections import Search, Smt, Study
 from wordorder.errors import UserError, suggestion
 
+LM = "lm"
 _CONSTRAINED = "-constrained"
 NEURAL, GUIDED_NEURAL = "neural", "guided-neural"
 _DECODERS = ("lexicalized", "lexicalized-wide", "monotone", "guided", NEURAL, GUIDED_NEURAL)
@@ -33,13 +34,25 @@ class Reorderer:
 
 
 @dataclass(frozen=True)
+class WithLm:
+    """A language model in the search: beside a reorderer, or alone."""
+
+    base: Reorderer | None
+    constrained = True
+
+    @property
+    def name(self) -> str:
+        return f"{self.base.name}+{LM}" if self.base else LM
+
+
+@dataclass(frozen=True)
 class System:
     """A translation system: an engine, with any networks before and after it."""
 
     decoder: str
     preorder: bool = False
     """Whether a pointer reorders the source first."""
-    reorderer: Reorderer | None = None
+    reorderer: Reorderer | WithLm | None = None
     """What reorders the decoder's output."""
 
     @property
@@ -72,6 +85,13 @@ class System:
         return replace(smt.search, distortion_limit=limits.get(self.decoder, 0))
 
 
+def orderer(reference: str, others: list[str]) -> Reorderer | WithLm:
+    if reference == LM:
+        return WithLm(None)
+    own = reorderer(reference.removesuffix(f"+{LM}"), [o.removesuffix(f"+{LM}") for o in others])
+    return WithLm(own) if reference.endswith(f"+{LM}") else own
+
+
 def reorderer(reference: str, others: list[str]) -> Reorderer:
     """Read a reorderer's name or path. One that is among `others` by path may go by its name."""
     paths = {REORDERERS.find(path).name: path for path in others if is_path(path)}
@@ -90,15 +110,15 @@ def smt_system(reference: str, reorderers: list[str]) -> System:
     if first == PREORDER and second in _AFTER_PREORDERING:
         return System(second, preorder=True)
     if first in _BEFORE_REORDERING and second:
-        return System(first, reorderer=reorderer(second, reorderers))
+        return System(first, reorderer=orderer(second, reorderers))
     known = [*_DECODERS, *(f"preorder+{name}" for name in _AFTER_PREORDERING)]
     known += [f"{first}+{name}" for first in _BEFORE_REORDERING for name in REORDERERS.built_in]
     raise UserError(f"There is no system '{reference}'. {suggestion(reference, known)}")
 
 
-def reordering_systems(study: Study) -> list[Reorderer]:
+def reordering_systems(study: Study) -> list[Reorderer | WithLm]:
     references = study.reordering.systems if study.reordering else []
-    return [reorderer(reference, references) for reference in references]
+    return [orderer(reference, references) for reference in references]
 
 
 def smt_systems(study: Study) -> list[System]:
@@ -110,10 +130,18 @@ def source_models(study: Study) -> list[str]:
     return list(dict.fromkeys(filter(None, (s.source_model for s in smt_systems(study)))))
 
 
-def all_reorderers(study: Study) -> list[Reorderer]:
-    """List the reorderers of both studies, each once."""
+def all_orderers(study: Study) -> list[Reorderer | WithLm]:
+    """List all that reorders in both studies, each once."""
     after_decoding = [system.reorderer for system in smt_systems(study) if system.reorderer]
     return list(dict.fromkeys([*reordering_systems(study), *after_decoding]))
+
+
+def trained_part(system: Reorderer | WithLm | None) -> Reorderer | None:
+    return system.base if isinstance(system, WithLm) else system
+
+
+def all_reorderers(study: Study) -> list[Reorderer]:
+    return list(dict.fromkeys(filter(None, map(trained_part, all_orderers(study)))))
 
 
 def probed_encoders(study: Study) -> list[Component]:

@@ -46,9 +46,10 @@ def write_examples(
 
 
 class Examples:
-    """A folder that `write_examples` made."""
+    """A folder that `write_examples` made, and any `states`: a row for each of `source`."""
 
-    def __init__(self, folder: PathLike) -> None:
+    def __init__(self, folder: PathLike, states: PathLike | None = None) -> None:
+        self._states = np.load(states, "r") if states else None
         self._files = sorted(Path(folder).glob("*.values")) + sorted(Path(folder).glob("*.lengths"))
         self._values = {
             path.stem: np.asarray(np.memmap(path, np.int32, "r"))
@@ -87,5 +88,8 @@ class Examples:
             lengths = self.lengths[field][indices, None]
             columns = np.arange(min(width, self._longest[field]) if width else lengths.max())
             places = self._starts[field][indices, None] + columns
-            batch[field] = np.where(columns < lengths, values.take(places, mode="clip"), PAD)
-        return {field: matrix.astype(np.int64) for field, matrix in batch.items()}
+            matrix = np.where(columns < lengths, values.take(places, mode="clip"), PAD)
+            batch[field] = matrix.astype(np.int64)
+            if field == "source" and self._states is not None:
+                batch["states"] = np.asarray(self._states.take(places, 0, mode="clip"))
+        return batch

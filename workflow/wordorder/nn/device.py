@@ -20,8 +20,17 @@ from wordorder.util.gpus import CLAIM, Claim, visible_gpus
 logger = logging.getLogger(__name__)
 
 
-def default_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+def use_device(name: str | torch.device | None) -> torch.device:
+    """Set up the device of this name as a job's is, or with no name a GPU if there is one."""
+    if name is not None and not re.fullmatch(r"cpu|cuda(:\d{1,3})?", str(name)):
+        raise UserError(f"There is no device '{name}'. Give cpu, cuda, or one such as cuda:1.")
+    device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+    if device.type == "cuda":
+        if (device.index or 0) >= (count := torch.cuda.device_count()):
+            raise UserError(f"There is no device '{name}': torch finds {count} GPUs here. Try cpu.")
+        device = torch.device("cuda", device.index or 0)
+    use(device)
+    return device
 
 
 def device_of(model: nn.Module) -> torch.device:
@@ -143,8 +152,9 @@ def describe(devices: Sequence[torch.device]) -> str:
 
 
 @contextmanager
-def own_device() -> Iterator[torch.device]:
-    with own_devices(1) as (device,):
+def own_device(name: str | torch.device | None = None) -> Iterator[torch.device]:
+    """Yield the device that the user named, or else a free one."""
+    with nullcontext([use_device(name)]) if name else own_devices(1) as (device,):
         yield device
 
 

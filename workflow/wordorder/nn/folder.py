@@ -23,7 +23,8 @@ FORMAT = 2
 DESCRIPTION, WEIGHTS, HISTORY = "model.json", "weights.safetensors", "training.tsv"
 TEXT, TARGET_TEXT, RAW_TEXT = "text", "target-text", "raw-text"
 PHRASE_BASED, TRANSLATION, DETECTOR = "phrase-based", "translation", "detector"
-"""Kinds of model. Any other kind is a reorderer's name."""
+"""Kinds of model. Any other kind is a reorderer's name, or `LM`."""
+LM, LANGUAGE_MODEL = "lm", "language-model"
 
 _LARGEST_HASHED = 1 << 28
 """Of a larger file only the size is checked, so that a phrase table of any size opens at once."""

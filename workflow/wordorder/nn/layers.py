@@ -13,6 +13,7 @@ from torch.nn import functional
 from wordorder.config.models import Architecture
 from wordorder.text.vocabulary import UNKNOWN
 
+_STATE_DROPOUT = 0.2
 _LOG_PERIOD = math.log(10_000)
 
 
@@ -72,6 +73,13 @@ class WordDropout(nn.Dropout):
         if not (self.training and self.p):
             return input
         return input.masked_fill(torch.rand_like(input, dtype=torch.float) < self.p, UNKNOWN)
+
+
+class Projection(nn.Sequential):
+    """Takes a frozen encoder's normalised states to the network's width."""
+
+    def __init__(self, states: int, width: int) -> None:
+        super().__init__(nn.Dropout(_STATE_DROPOUT), linear(states, width))
 
 
 class Gru(nn.Module):

@@ -4,7 +4,7 @@ import bisect
 import functools
 import itertools
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,8 @@ from wordorder.errors import UserError, suggestion
 from wordorder.nn.folder import TEXT
 from wordorder.text.languages import script, subtags
 from wordorder.text.subwords import Framed
-from wordorder.util.files import PathLike, read_json, replacing, write_json
+from wordorder.util.files import PathLike, checksum, read_json, replacing, write_json
+from wordorder.util.inputs import files_in
 
 logger = logging.getLogger(__name__)
 transformers.logging.set_verbosity_error()
@@ -64,19 +65,57 @@ def _language_code(tokenizer: Any, language: str, name: PathLike) -> str:
     return max(fitting, key=lambda code: code.endswith(script(language)))
 
 
+def _origin(name: str) -> dict[str, Any]:
+    """Find a checkpoint's commit. The hub's cache names the folder of its files after that."""
+    with _opening(name) as (place, options):
+        config = transformers.utils.cached_file(place, "config.json", revision=options["revision"])
+    return {
+        "checkpoint": place,
+        "revision": None if Path(name).is_dir() else Path(str(config)).parent.name,
+    }
+
+
+def pin(name: str, checkpoint: PathLike) -> None:
+    """Bring a checkpoint into the hub's cache, and write what names this very version of it."""
+    Pretrained(name), Pieces(name)
+    origin = _origin(name)
+    if Path(name).is_dir():
+        origin |= {"checkpoint": str(Path(name).absolute()), "files": _checksums(name)}
+    write_json(checkpoint, origin)
+
+
+def _checksums(folder: str) -> list[str]:
+    return list(map(checksum, files_in(folder)))
+
+
+def pinned_name(origin: Mapping[str, Any]) -> str:
+    """Name the checkpoint that `pin` described, and check that a folder is still the same."""
+    name = origin["checkpoint"]
+    if not origin["revision"] and _checksums(name) != origin["files"]:
+        raise UserError(
+            f"This model needs the checkpoint in {name}, which is gone or has changed. Put it back."
+        )
+    return f"{name}@{origin['revision']}" if origin["revision"] else name
+
+
+def open_causal(name: str) -> tuple[Any, Any]:
+    """Return a language model, and its tokenizer."""
+    with _opening(name) as (place, options):
+        model = transformers.AutoModelForCausalLM.from_pretrained(
+            place, dtype=torch.float32, **options
+        )
+    return model.eval(), _open_tokenizer(name, None, split_special_tokens=True)
+
+
 def fetch(name: str, folder: PathLike, language: str | None = None) -> None:
     """Copy a checkpoint for jobs that have no network. `text/` gets all but its weights."""
     with _opening(name) as (place, options):
         model = transformers.AutoModel.from_pretrained(place, **options)
-        # The hub's cache keeps a model's files in a folder that is named after their commit.
-        config = transformers.utils.cached_file(place, "config.json", revision=options["revision"])
-    commit = None if Path(name).is_dir() else Path(str(config)).parent.name
     with replacing(folder) as temporary:
         model.save_pretrained(temporary)
         model.config.save_pretrained(temporary / TEXT)
         _open_tokenizer(name, language).save_pretrained(temporary / TEXT)
-        origin = {"checkpoint": place, "revision": commit, "whole_sentences": True}
-        write_json(temporary / TEXT / ORIGIN, origin)
+        write_json(temporary / TEXT / ORIGIN, _origin(name) | {"whole_sentences": True})
 
 
 class Pieces:

@@ -13,7 +13,7 @@ from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
 from wordorder.config.typed import structure
 from wordorder.errors import UserError
-from wordorder.nn.device import default_device
+from wordorder.nn.device import use_device
 from wordorder.nn.folder import WEIGHTS, Device
 from wordorder.util.files import PathLike
 
@@ -37,4 +37,4 @@ def load_weights(model: nn.Module, folder: PathLike, device: Device = "cpu") -> 
         model.load_state_dict(load_file(path))
     except (OSError, SafetensorError) as error:
         raise UserError(f"Cannot read {path} ({error}). Copy the model folder again.") from error
-    model.to(device or default_device()).eval()
+    model.to(use_device(device)).eval()

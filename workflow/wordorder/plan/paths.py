@@ -26,6 +26,7 @@ class Wildcards(Protocol):
     side: str
     system: str
     variant: str
+    form: str
     condition: str
     seed: str
 

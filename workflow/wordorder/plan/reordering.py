@@ -1,17 +1,32 @@
 """The plan of the reorderers, whichever study asks for them."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 
 from wordorder.components import REORDERERS, Component
 from wordorder.config.models import Architecture
-from wordorder.config.systems import PAIRWISE, PREORDER, Reorderer, all_reorderers
+from wordorder.config.systems import (
+    LM,
+    PAIRWISE,
+    PREORDER,
+    Reorderer,
+    WithLm,
+    all_orderers,
+    all_reorderers,
+    trained_part,
+)
 from wordorder.config.typed import structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.card import Card
+from wordorder.nn.train.identity import digest
 from wordorder.plan.code import env
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import Paths, Seed, Wildcards
+from wordorder.plan.paths import FITTED, Paths, Seed, Wildcards
+from wordorder.util.inputs import files_in
+from wordorder.util.language_codes import base
+
+Inputs = dict[str, str | list[str]]
 
 SOURCE_MODELS = {PREORDER: "pointer", PAIRWISE: "pairwise"}
 """The networks that order a source for translation, each with its component."""
@@ -19,33 +34,102 @@ SOURCE_MODELS = {PREORDER: "pointer", PAIRWISE: "pairwise"}
 
 class ReorderingPlan(Paths):
     @cached_property
-    def systems(self) -> dict[str, Reorderer]:
-        return {system.name: system for system in all_reorderers(self.study)}
+    def systems(self) -> dict[str, Reorderer | WithLm]:
+        return {s.name: s for s in [*all_reorderers(self.study), *all_orderers(self.study)]}
+
+    @property
+    def with_lm(self) -> list[str]:
+        return [name for name, system in self.systems.items() if isinstance(system, WithLm)]
+
+    @cached_property
+    def checkpoints(self) -> dict[str, str]:
+        """Each Hugging Face checkpoint that a reorderer may need, under the name of its files."""
+        names = [model.pretrained for model in self.study.models.values()]
+        names += self.study.reordering.lm.values() if self.study.reordering else []
+        return {self._key(name): name for name in filter(None, names)}
+
+    @staticmethod
+    def _key(checkpoint: str) -> str:
+        return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(checkpoint).name)}-{digest(checkpoint)[:6]}"
+
+    def checkpoint_files(self) -> list[str]:
+        return [file for name in self.checkpoints.values() for file in files_in(name)]
+
+    def pinned(self, key: str) -> str:
+        return f"{self.out}/interim/checkpoints/{key}.json"
+
+    @property
+    def env(self) -> str:
+        return env("hf" if self.checkpoints else "torch")
 
     def component(self, name: str) -> Component:
         """A model folder goes by its system's name, and a trained network by its component's."""
-        for system in self.systems.values():
+        for system in all_reorderers(self.study):
             if name in (system.name, system.network.name):
                 return system.network
         return REORDERERS.find(SOURCE_MODELS[name])
 
     def search_files(self, name: str) -> list[Path]:
-        return self.component(name).files("Network", "search", "rewrite", "precedence")
+        own = trained_part(self.systems[name]) if name in self.systems else None
+        names = "Network", "search", "rewrite", "precedence", "scorer"
+        return [] if name == LM else (own.network if own else self.component(name)).files(*names)
 
     def examples_env(self, w: Wildcards) -> str:
         """A component of one file has its network beside its examples."""
         return env("text" if self.component(w.system).is_built_in else "torch")
 
-    def data(self, corpus: str, lang: str, system: str) -> dict[str, str]:
-        """What a network that reads `lang` trains on."""
+    def data(self, corpus: str, lang: str, system: str, form: str = "il") -> Inputs:
+        """What a network trains on that reads `lang`, as its IL or as its real `text`."""
         examples = self.examples(f"reordering/{corpus}/{lang}/{system}")
-        return examples | {"subwords": self.subwords(corpus, lang)}
+        inputs: Inputs = {**examples, "subwords": self.subwords(corpus, lang)}
+        if name := self.study.models[self.component(system).name].pretrained:
+            key = self._key(name)
+            inputs |= {
+                "checkpoint": self.pinned(key),
+                "states": self.states(corpus, lang, form, key),
+            }
+        return inputs
+
+    def states(self, corpus: str, lang: str, form: str, key: str) -> list[str]:
+        """A checkpoint's states for the real text, or for the IL."""
+        return [self.interim(corpus, f"states/{key}/{form}/{split}.{lang}.npy") for split in FITTED]
+
+    def states_texts(self, w: Wildcards) -> list[str]:
+        return [(self.il if w.form == "il" else self.text)(w.corpus, s, w.lang) for s in FITTED]
+
+    def lm_inputs(self, w: Wildcards) -> Inputs:
+        chosen = self.study.reordering.lm if self.study.reordering else {}
+        name, own = (
+            chosen.get(w.lang) or chosen.get(base(w.lang)),
+            trained_part(self.systems[w.system]),
+        )
+        return {
+            "language_model": self.pinned(self._key(name))
+            if name
+            else self.ngrams(w.corpus, w.lang),
+            "pipeline": self.pipeline(w.corpus, w.lang),
+            "profile": self.profile(w.corpus, w.lang),
+            "reorderer": self.model("reordering", w.corpus, w.lang, own.name, w.seed)
+            if own
+            else [],
+            "il": self.il(w.corpus, "dev", w.lang),
+            "reference": self.text(w.corpus, "dev", w.lang),
+        }
+
+    def ngrams(self, corpus: str, lang: str) -> str:
+        return self.interim(corpus, f"lm/{lang}/packed")
+
+    def lm_card(self, w: Wildcards) -> Card:
+        return Card(
+            f"The system {w.system}, which restores the order of {w.lang} words.", w.lang, w.lang
+        )
 
     def network(self, study: str, corpus: str, lang: str, system: str, seed: Seed) -> Network:
         """A network that restores the order of `lang` or, in `smt`, puts the source into it."""
         component, other = self.component(system), self.other(corpus, lang)
+        given = "shuffled" if self.study.il.key == "random" else f"in {other} order"
         name, reads, title = component.name, lang, f"{component.name} for {lang}"
-        about = f"A {name} that restores the order of {lang} words, given in {other} order."
+        about = f"A {name} that restores the order of {lang} words, given {given}."
         if study == "smt":
             kind = "pointer" if system == PREORDER else "pairwise model"
             name, reads, title = system, other, f"{kind} that preorders {other}"
@@ -64,6 +148,7 @@ class ReorderingPlan(Paths):
             structure(Architecture, model),
             Card(about, reads, reads),
             component,
+            facts={"bracketing": "nested swaps"} if component.name == PAIRWISE else {},
         )
 
     def reorderer(self, w: Wildcards) -> Network:
@@ -72,9 +157,9 @@ class ReorderingPlan(Paths):
     def preorderer(self, w: Wildcards) -> Network:
         return self.network("smt", w.corpus, w.lang, w.system, w.seed)
 
-    def preorderer_data(self, w: Wildcards) -> dict[str, str]:
+    def preorderer_data(self, w: Wildcards) -> Inputs:
         """The pointer learns from the IL, and the pairwise model from the links themselves."""
-        data = self.data(w.corpus, self.other(w.corpus, w.lang), w.system)
+        data = self.data(w.corpus, self.other(w.corpus, w.lang), w.system, "text")
         if w.system == PAIRWISE:
             data |= self.examples(f"smt/{w.corpus}/{w.lang}/{PAIRWISE}")
         return data

@@ -55,7 +55,8 @@ class ReportPlan(ScoringPlan):
         for corpus, lang in self._directions("reordering"):
             source = self.text(corpus, "test", self.other(corpus, lang))
             target = self.text(corpus, "test", lang)
-            links, il = self.links(corpus, "test"), self.il(corpus, "test", lang)
+            links = self.links(corpus, "test") if self.languages(corpus)[1:] else ""
+            il = self.il(corpus, "test", lang)
             outputs = self._outputs("reordering", corpus, lang, "test.txt")
             flip = self.flipped(corpus, lang)
             sample = TextSample(corpus, lang, source, target, outputs, links, flip, il)

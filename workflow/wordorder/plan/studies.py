@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import PurePath
 
 from wordorder.config.sections import Study
-from wordorder.config.systems import reordering_systems, source_models
+from wordorder.config.systems import reordering_systems, source_models, trained_part
 from wordorder.plan.analysis import AnalysisPlan
 from wordorder.plan.networks import Network
 from wordorder.plan.paths import Paths
@@ -56,14 +56,16 @@ def _alignment(study: Study) -> StudyPlan:
 def _reordering(study: Study) -> StudyPlan:
     plan, corpora = ReorderingPlan(study), study.reordering.corpora if study.reordering else []
     systems = [system.name for system in reordering_systems(study)]
-    grid = product(plan.directions(corpora), systems, study.seeds)
+    trained = [own.name for own in map(trained_part, reordering_systems(study)) if own]
+    grid = product(plan.directions(corpora), trained, study.seeds)
     return StudyPlan(
         section=study.reordering,
         corpora=corpora,
-        summaries=[Summary("reordering", ["il", "transformer"], omit=())],
+        summaries=[Summary("reordering", ["il", "transformer", "pointer"], omit=())],
         systems=systems,
         directions=plan.directions(corpora),
         networks=[plan.network("reordering", *place, system, seed) for place, system, seed in grid],
+        files=[*plan.checkpoint_files()],
     )
 
 
@@ -72,13 +74,16 @@ def _smt(study: Study) -> StudyPlan:
     orders = [Summary("order", kinds=("scores", "tests"))] if source_models(study) else []
     baselines = ["lexicalized", "lexicalized-wide", "monotone", "neural"]
     return StudyPlan(
-        section=study.smt,
+        section=[study.smt, study.reordering.lm if study.reordering else {}],
         corpora=plan.section.corpora,
         summaries=[Summary("smt", baselines), *orders],
         systems=list(plan.systems),
         directions=plan.directions(plan.section.corpora),
         networks=list(plan.networks()),
-        files=[*plan.section.language_model.arpa.values()],
+        files=[
+            *plan.section.language_model.arpa.values(),
+            *ReorderingPlan(study).checkpoint_files(),
+        ],
         also_writes=plan.moses_files(),
         uses_gold=bool(orders),
     )

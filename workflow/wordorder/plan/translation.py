@@ -21,6 +21,7 @@ from wordorder.config.systems import (
     System,
     smt_systems,
     source_models,
+    trained_part,
 )
 from wordorder.config.typed import Config, plain, structure
 from wordorder.metrics.labels import LinkedSet, OrderedSet, run_label
@@ -63,8 +64,8 @@ class TranslationPlan(Paths):
         for place, seed, system in product(directions, self.study.seeds, self.systems.values()):
             if system.source_model:
                 yield reordering.network("smt", *place, system.source_model, seed)
-            if system.reorderer:
-                yield reordering.network("reordering", *place, system.reorderer.name, seed)
+            if own := trained_part(system.reorderer):
+                yield reordering.network("reordering", *place, own.name, seed)
             if system.is_neural:
                 yield self._translator(*place, system, seed)
 

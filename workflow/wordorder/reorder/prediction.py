@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from wordorder.nn.device import own_device
+from wordorder.nn.folder import open_folder
 from wordorder.nn.predictions import write_predictions
+from wordorder.reorder.fusion import load_orderer
 from wordorder.reorder.reorderer import load_reorderer
 from wordorder.util.files import PathLike, read_tokens, replacing, write_tokens, writing
 from wordorder.util.parallel import LINES_AT_ONCE, chunked
@@ -14,9 +16,9 @@ def reorder_sets(
     model: PathLike, texts: Mapping[str, PathLike], predictions: PathLike, *, constrained: bool
 ) -> None:
     with own_device() as device:
-        reorderer = load_reorderer(model, device)
+        reorderer = load_orderer(model, device, open_folder(model))
         apply = partial(reorderer.reorder_words, constrained=constrained)
-        write_predictions(apply, reorderer.subwords.pipeline, texts, predictions)
+        write_predictions(apply, reorderer.pipeline, texts, predictions)
 
 
 def order_sets(model: PathLike, texts: Mapping[str, PathLike], predictions: PathLike) -> None:

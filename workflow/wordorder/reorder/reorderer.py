@@ -1,10 +1,11 @@
 """A trained reorderer, ready to use on any text."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -13,77 +14,53 @@ from numpy.typing import NDArray
 from wordorder.components import REORDERERS, Component
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches
-from wordorder.nn.card import Card, TrainedModel, as_lines, stored_card
+from wordorder.nn.card import Card, stored_card
 from wordorder.nn.device import device_of, inference, search_budget
 from wordorder.nn.folder import TEXT, Description, Device, open_folder
 from wordorder.nn.search.parts import MOST_WORDS, in_parts
 from wordorder.nn.weights import load_weights, stored_config
-from wordorder.text.normalise import normalise
+from wordorder.reorder.inputs import WithStates
+from wordorder.reorder.network import build
+from wordorder.reorder.orderer import Orderer, Sentences
 from wordorder.text.subwords import Encoded, Subwords, flatten
 from wordorder.text.vocabulary import UNKNOWN
 from wordorder.util.files import PathLike
+from wordorder.util.parallel import chunked
+
+Result = TypeVar("Result")
 
 MOST_PIECES = 40
 """Of a longer word (a URL, a run of symbols) the network reads only the two ends."""
 
 
 @dataclass(frozen=True)
-class Reorderer(TrainedModel):
+class Reorderer(Orderer):
     component: Component
     model: torch.nn.Module
     subwords: Subwords
+    search: str
+    """The name of the component's function."""
+    states: Callable[[Sentences], list[torch.Tensor]] | None
 
     @property
     def kind(self) -> str:
         return self.component.name
 
-    def reorder(
-        self,
-        lines: Iterable[str],
-        *,
-        raw: bool = False,
-        beam: int | None = None,
-        constrained: bool = True,
-    ) -> list[str]:
-        """Reorder the tokens of each line; with `raw`, tokenise and truecase it first.
-
-        Every output is a permutation of its input, unless `constrained` is off for a transformer.
-        """
-        reordered = self.reorder_words(self.words(lines, raw=raw), beam, constrained)
-        return list(map(" ".join, reordered))
-
-    def words(self, lines: Iterable[str], *, raw: bool = False) -> list[list[str]]:
-        """Return the tokens that `reorder` would move."""
-        split = self.subwords.pipeline.words if raw else lambda line: normalise(line).split()
-        sentences = [split(line) for line in as_lines(lines)]
-        self.check_language(sentences)
-        return sentences
-
     def reorder_words(
-        self, sentences: Sequence[Sequence[str]], beam: int | None = None, constrained: bool = True
+        self, sentences: Sentences, beam: int | None = None, constrained: bool = True
     ) -> list[list[str]]:
         if constrained or not self.component.defines("rewrite"):
-            orders = zip(sentences, self.orders(sentences, beam), strict=True)
-            return [[words[i] for i in order] for words, order in orders]
+            return super().reorder_words(sentences, beam)
         with inference(self.model):
-            rewritten = in_parts(partial(self._rewrite, self._beam(beam)), sentences)
+            rewritten = in_parts(partial(self._rewrite, self.beam(beam)), sentences)
         return [list(itertools.chain(*parts)) for parts in rewritten]
 
-    def orders(
-        self, sentences: Sequence[Sequence[str]], beam: int | None = None
-    ) -> list[list[int]]:
-        """Return the positions of each sentence's words in their new order."""
-        beam = self._beam(beam)
+    def usual_beam(self) -> int:
+        return self.component.get("BEAM", 1)
+
+    def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
         search, budget = partial(self._search, beam), search_budget(device_of(self.model), beam)
-
-        def order(parts: list[Sequence[str]]) -> list[list[int]]:
-            return in_batches(search, self._encode(parts), _count_pieces, budget)
-
-        with inference(self.model):
-            return [
-                [number * MOST_WORDS + i for number, part in enumerate(parts) for i in part]
-                for parts in in_parts(order, sentences)
-            ]
+        return self._in_batches(search, parts, budget)
 
     def precedence(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
         """Of a pairwise model: each sentence's log-odds [w, u] that word w goes before word u."""
@@ -93,21 +70,30 @@ class Reorderer(TrainedModel):
             raise UserError(f"Give sentences of 1 to {MOST_WORDS} words, each as a list.")
         score = partial(self.component.get("precedence"), self.model)
         budget = search_budget(device_of(self.model), 1)
-        with inference(self.model):
-            found = in_batches(score, self._encode(sentences), _count_pieces, budget)
+        found = self._in_batches(score, sentences, budget)
         return [matrix.contiguous().numpy() for matrix in found]
 
-    def _encode(self, sentences: Sequence[Sequence[str]]) -> list[Encoded]:
-        return [list(map(_shorten, self.subwords.encode_words(words))) for words in sentences]
+    def encode(self, sentences: Sentences) -> list[Encoded]:
+        encoded = [list(map(_shorten, self.subwords.encode_words(words))) for words in sentences]
+        return [*map(WithStates, encoded, self.states(sentences))] if self.states else [*encoded]
 
-    def _beam(self, beam: int | None) -> int:
-        if beam is not None and beam < 1:
-            raise UserError(f"The beam must be at least 1, not {beam}.")
-        return beam or self.card.decoding.beam or self.component.get("BEAM", 1)
+    def _in_batches(
+        self,
+        function: Callable[[list[Encoded]], Sequence[Result]],
+        sentences: Sentences,
+        budget: int,
+    ) -> list[Result]:
+        # A frozen encoder's states for very many sentences would fill the memory.
+        groups = chunked(sentences, 2000) if self.states else [sentences]
+        with inference(self.model):
+            found = (
+                in_batches(function, self.encode(some), _count_pieces, budget) for some in groups
+            )
+            return list(itertools.chain.from_iterable(found))
 
     def _search(self, beam: int, batch: Sequence[Encoded]) -> list[list[int]]:
         with self.component.blamed("search"):
-            found = self.component.get("search")(self.model, batch, beam)
+            found = self.component.get(self.search)(self.model, batch, beam)
             orders = [list(map(int, order)) for order in found]
         if list(map(sorted, orders)) != [list(range(len(words))) for words in batch]:
             raise self.component.fault(
@@ -146,11 +132,21 @@ def _count_pieces(encoded: Encoded) -> int:
 def load_reorderer(
     folder: PathLike, device: Device = None, known: Description | None = None
 ) -> Reorderer:
+    """Open a reorderer's network, without any language model that its folder has too."""
     description = known or open_folder(folder)
     component = REORDERERS.find_stored(folder, description["kind"])
-    model = component.get("Network")(stored_config(folder, description), description["vocabulary"])
+    model = build(component, stored_config(folder, description), description)
     load_weights(model, folder, device)
-    subwords = Subwords.load(Path(folder, TEXT))
+    subwords, states = Subwords.load(Path(folder, TEXT)), None
     code = subwords.pipeline.language.code
     card = stored_card(description, Card(f"A {component.name} that reorders {code}.", code, code))
-    return Reorderer(Path(folder), card, component, model, subwords)
+    if "pretrained" in description:
+        from wordorder.nn.pretrained import pinned_name
+        from wordorder.nn.states import WordEncoder
+
+        states = WordEncoder(pinned_name(description["pretrained"]), code, device_of(model))
+    sorts = component.is_built_in and component.defines("sort") and "bracketing" not in description
+    search = "sort" if sorts else "search"
+    return Reorderer(
+        Path(folder), card, subwords.pipeline, component, model, subwords, search, states
+    )

@@ -1,32 +1,37 @@
 """Train a reorderer's network."""
 
 from functools import partial
+from pathlib import Path
+from typing import Any
 
-from torch import nn
+import numpy as np
 
 from wordorder.components import ENCODERS, Component
 from wordorder.config.models import Architecture
 from wordorder.nn.folder import TEXT
 from wordorder.nn.train.fitting import Fit, fit
 from wordorder.nn.train.identity import describe_config
+from wordorder.reorder.network import build
 from wordorder.text.vocabulary import Vocabulary
-from wordorder.util.files import PathLike
-
-
-def _build(reorderer: Component, config: Architecture, vocabulary: int) -> nn.Module:
-    return reorderer.get("Network")(config, vocabulary)
+from wordorder.util.files import PathLike, read_json
 
 
 def train_reorderer(
-    reorderer: Component, config: Architecture, subwords: PathLike, fitting: Fit
+    reorderer: Component,
+    config: Architecture,
+    subwords: PathLike,
+    fitting: Fit,
+    checkpoint: Path | None = None,
 ) -> None:
-    size = len(Vocabulary.load(subwords))
-    description = {
+    """`checkpoint` says whose states the `fitting` has, if it has any."""
+    description: dict[str, Any] = {
         "kind": reorderer.name,
         "architecture": describe_config(config),
-        "vocabulary": size,
+        "vocabulary": len(Vocabulary.load(subwords)),
     }
+    if checkpoint:
+        width = np.load(fitting.states[0], "r").shape[1]
+        description["pretrained"] = read_json(checkpoint) | {"width": width}
     components = [reorderer, ENCODERS.find(config.encoder)]
-    fit(
-        partial(_build, reorderer, config, size), fitting, description, components, {TEXT: subwords}
-    )
+    network = partial(build, reorderer, config, description)
+    fit(network, fitting, description, components, {TEXT: subwords})

@@ -58,7 +58,8 @@ def _gains(tests: Rows, metrics: Sequence[str], suffix: str = "") -> dict[str, C
 def _title(name: str, group: Comparison) -> str:
     task = f"{group.source}→{group.target}"
     if name == "reordering":
-        task = f"{group.target} from {group.source} order"
+        given = "shuffled words" if group.source == group.target else f"{group.source} order"
+        task = f"{group.target} from {given}"
     return f"{task}, on {group.testset} ({group.size:,} sentences)"
 
 

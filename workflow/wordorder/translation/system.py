@@ -6,12 +6,13 @@ The first and last step are optional. Torch is imported only for a system that h
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from wordorder.config.sections import Search
 from wordorder.config.typed import structure
 from wordorder.nn.card import PROFILE, Card
 from wordorder.nn.folder import (
+    LANGUAGE_MODEL,
     PHRASE_BASED,
     TARGET_TEXT,
     TEXT,
@@ -26,12 +27,9 @@ from wordorder.text.pipeline import Pipeline
 from wordorder.translation.translator import Sentences, Translator
 from wordorder.util.files import PathLike
 
-if TYPE_CHECKING:
-    from wordorder.reorder.reorderer import Reorderer
-
 PARTS = {
     "table": "phrase-table",
-    "language_model": "language-model",
+    "language_model": LANGUAGE_MODEL,
     "tuned": "weights.txt",
     "history": "tuning.tsv",
     "source": TEXT,
@@ -45,13 +43,13 @@ PARTS = {
 NETWORKS = "preorderer", "guide", "reorderer"
 
 
-def _network(folder: Path, device: Device) -> "Reorderer | None":
+def _network(folder: Path, device: Device) -> Any:
     if not folder.exists():
         return None
-    from wordorder.reorder.reorderer import load_reorderer
+    from wordorder.reorder.fusion import load_orderer
 
     # Its files were checked with the system's.
-    return load_reorderer(folder, device, read_description(folder))
+    return load_orderer(folder, device, read_description(folder))
 
 
 def load_system(
@@ -87,7 +85,7 @@ def translate_sets(
     """Translate a study's sets. Only a system with a network waits for a GPU."""
     with ExitStack() as stack:
         device = None
-        if any(model.rglob(WEIGHTS)):
+        if any(model.rglob(WEIGHTS)) or (model / "reorderer").exists():
             from wordorder.nn.device import own_device
 
             device = stack.enter_context(own_device())

@@ -39,6 +39,8 @@ class Fit:
     """Outside `folder`, which Snakemake deletes at each try."""
     gpus: int = 1
     capture: bool = True
+    states: Sequence[PathLike] = ()
+    """A frozen encoder's, for `train` and for `dev`."""
 
 
 def smaller_batches(plan: Training, processes: int) -> str:
@@ -62,7 +64,7 @@ def train_on(
     with if_memory_runs_out(smaller_batches(job.plan, distributed.size())):
         torch.manual_seed(job.plan.seed)
         model = build().to(device)
-        train, dev = Examples(job.train), Examples(job.dev)
+        train, dev = Examples(job.train, *job.states[:1]), Examples(job.dev, *job.states[1:])
         history = usual_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
         return model.cpu().state_dict(), history
 

@@ -30,8 +30,8 @@ RELEASED = {
     "15205cfa18629e34": "1217147b01ff556e",  # san-nopos
     "cf524fe21ae03b75": "3fd801a012cefaf0",  # san-relative
     "ebc76e81fe930ed5": "600de34873ffae58",  # san-rope
-    "210dcced61a58542": "13f2d0c3276f5379",  # pairwise
-    "5519d031cdb5af6a": "9849443c3c73e998",  # pointer
+    "e050be17e868d7e6": "13f2d0c3276f5379",  # pairwise
+    "d12b6e77139433bf": "9849443c3c73e998",  # pointer
     "8cdb5e57e822455d": "f70fd1076746eba0",  # transformer
 }
 """Each built-in component's hash today, and at 701e7eb. When an edit leaves a component's weights

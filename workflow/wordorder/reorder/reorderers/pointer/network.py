@@ -11,7 +11,7 @@ from torch.nn import functional
 from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
 from wordorder.nn.encoder import Encoder
-from wordorder.nn.layers import Embedding, Gru, WordDropout, linear
+from wordorder.nn.layers import Embedding, Gru, Projection, WordDropout, linear
 from wordorder.text.vocabulary import PAD
 
 REACH = 12
@@ -39,7 +39,7 @@ def position_features(previous: Tensor, free: Tensor) -> list[Tensor]:
 
 
 class Network(nn.Module):
-    def __init__(self, config: Architecture, vocabulary: int) -> None:
+    def __init__(self, config: Architecture, vocabulary: int, states: int = 0) -> None:
         super().__init__()
         self.word_dropout = WordDropout(config.word_dropout)
         self.first = Embedding(vocabulary, config.width)
@@ -53,12 +53,16 @@ class Network(nn.Module):
         self.key = linear(config.width, config.width)
         self.state_biases = nn.Linear(2 * config.width, BIASES)
         self.word_biases = nn.Linear(config.width, BIASES)
+        self.projection = Projection(states, config.width) if states else None
 
-    def read(self, first: Tensor, last: Tensor) -> Tensor:
-        """Encode words, given the ids of their first and last pieces [B, W]."""
+    def read(self, first: Tensor, last: Tensor, states: Tensor | None = None) -> Tensor:
+        """Encode words, given their first and last pieces [B, W], and any encoder's states."""
         mask = first != PAD
         first, last = self.word_dropout(first), self.word_dropout(last)
-        return self.encoder((self.first(first) + self.last(last)) * 0.5**0.5, mask)
+        embedded = (self.first(first) + self.last(last)) * 0.5**0.5
+        if self.projection and states is not None:
+            embedded = embedded + self.projection(states.float())
+        return self.encoder(embedded, mask)
 
     def placed(self, words: Tensor, previous: Tensor) -> Tensor:
         """Return the vectors of the words placed last [B, T], where -1 stands for none yet."""
@@ -84,7 +88,7 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Take `source` and `last` (pieces of each word), and `target`: positions in order."""
         mask, order = batch["source"] != PAD, batch["target"]
-        words = self.read(batch["source"], batch["last"])
+        words = self.read(batch["source"], batch["last"], batch.get("states"))
         previous = functional.pad(order[:, :-1], (1, 0), value=-1)
         placed = self.placed(words, previous)
         taken = previous[..., None] == torch.arange(order.size(1), device=order.device)

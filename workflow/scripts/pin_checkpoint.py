@@ -1,0 +1,4 @@
+from job import run
+from wordorder.nn.pretrained import pin
+
+run(pin)

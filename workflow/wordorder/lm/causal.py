@@ -1,0 +1,168 @@
+"""A causal checkpoint as the language model of a search that places words.
+
+It ranks the free words by their first piece, and pays for a word's other pieces once that is
+placed. Each hypothesis keeps its keys and values, so every piece is read once.
+
+Shapes: B sentences, K hypotheses of each, W words, P pieces of a word, N rows, T positions.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from transformers import DynamicCache
+
+from wordorder.config.sections import Language
+from wordorder.errors import UserError
+from wordorder.lm.next_word import Gains
+from wordorder.nn.pretrained import open_causal
+from wordorder.nn.search.beam import State
+from wordorder.text.casing import capitalised, ends_sentence
+from wordorder.text.detokenise import make_detokeniser
+from wordorder.text.languages import resolved
+
+MOST_PIECES = 4
+"""Of a longer word the model reads only so many, so that 250 words fit into GPT-2's positions."""
+_CACHE_BYTES = 300e6
+_NO_PIECE = -1
+
+
+def _newest(cache: Any) -> Tensor:
+    """Take the last position's keys and values [N, layers, 2, heads, size] from a cache."""
+    pairs = [torch.stack([x.keys[:, :, -1], x.values[:, :, -1]], 1) for x in cache.layers]
+    return torch.stack(pairs, 1)
+
+
+class CausalModel:
+    def __init__(self, name: str, language: Language, device: torch.device) -> None:
+        model, self._tokenizer = open_causal(name)
+        self._model, self._language = model.to(device), resolved(language)
+        self._join, self._spelt = (
+            make_detokeniser(language),
+            functools.lru_cache(100_000)(self._spell),
+        )
+        end = self._tokenizer.eos_token_id or 0
+        self._start, self._ends = self._tokenizer.bos_token_id or end, list({end, *self._ids("\n")})
+        with torch.no_grad():
+            first = model(torch.tensor([[self._start]], device=device), use_cache=True)
+            if not isinstance(first.get("past_key_values"), DynamicCache):
+                raise UserError(f"'{name}' is no causal language model. Name one such as GPT-2.")
+            self._first_cache = _newest(first.past_key_values)
+            self._first_scores = first.logits[:, -1].log_softmax(-1)
+            # With no text at hand, a piece's own probability is its mean over random contexts.
+            seeded = torch.Generator().manual_seed(0)
+            contexts = torch.randint(min(len(self._tokenizer), 2000), (16, 16), generator=seeded)
+            self._unigrams = model(contexts.to(device)).logits.softmax(-1).mean((0, 1)).log()
+
+    def budget(self, beam: int) -> int:
+        return max(1, int(_CACHE_BYTES / (2 * beam * self._first_cache.nbytes)))
+
+    def _ids(self, text: str) -> list[int]:
+        return self._tokenizer(text, add_special_tokens=False)["input_ids"]
+
+    def _spell(self, word: str) -> tuple[list[list[int]], list[bool]]:
+        """Give a word's pieces with no space before it and with one, in lower case and then with a
+        capital. Say too whether it joins the word before, joins the next, and ends a sentence."""
+        framed = self._join(["A", word, "A"])[1:-1]
+        text = framed.strip()
+        capital = capitalised(text, self._language.code) if self._language.truecase else text
+        # Some tokenizers put a space before any text, so a mark comes first and is taken off.
+        lead = len(self._ids("|"))
+        forms = (
+            self._ids(f"|{gap}{form}")[lead:] or self._ids(form)
+            for form in (text, capital)
+            for gap in ("", " ")
+        )
+        pieces = [
+            [*(ids or [self._start]), *[_NO_PIECE] * MOST_PIECES][:MOST_PIECES] for ids in forms
+        ]
+        ends = len(word) == 1 and word != ":" and ends_sentence(word)
+        return pieces, [not framed.startswith(" "), not framed.endswith(" "), ends]
+
+    def _rest_alone(self, pieces: Tensor) -> Tensor:
+        """Give the log-probability of words' later pieces [N, P], with nothing before the word."""
+        scores, long = pieces.new_zeros(len(pieces), dtype=torch.float), pieces[:, 1] != _NO_PIECE
+        distinct, places = pieces[long].unique(dim=0, return_inverse=True)
+        found = []
+        for ids in distinct.split(64) if len(distinct) else ():
+            inputs = functional.pad(ids[:, :-1].clamp(0), (1, 0), value=self._start)
+            logits = self._model(inputs, logits_to_keep=MOST_PIECES - 1).logits
+            found.append(
+                -functional.cross_entropy(
+                    logits.mT, ids[:, 1:], ignore_index=_NO_PIECE, reduction="none"
+                ).sum(1)
+            )
+        return scores.masked_scatter(long, torch.cat(found)[places]) if found else scores
+
+    def _read(self, ids: Tensor, rows: Tensor, caches: Tensor, lengths: Tensor) -> Tensor:
+        """Give these rows one more piece each, and return the log-probabilities of their next."""
+        places = lengths[rows]
+        past, longest = DynamicCache(), int(places.max())
+        for layer, (keys, values) in enumerate(caches[rows, :longest].permute(2, 3, 0, 4, 1, 5)):
+            past.update(keys, values, layer)
+        mask = functional.pad(
+            torch.arange(longest, device=ids.device) < places[:, None], (0, 1), value=True
+        )
+        output = self._model(
+            ids[:, None], attention_mask=mask, position_ids=places[:, None], past_key_values=past
+        )
+        caches[rows, places], lengths[rows] = _newest(output.past_key_values), places + 1
+        return output.logits[:, -1].float().log_softmax(-1)
+
+    def gains(
+        self, sentences: Sequence[Sequence[str]], state: State, device: torch.device
+    ) -> Gains:
+        width, count = max(map(len, sentences)), len(sentences)
+        spelt = [
+            list(map(self._spelt, [*words, *[words[0]] * (width - len(words))]))
+            for words in sentences
+        ]
+        pieces, flags = (
+            torch.tensor([[w[n] for w in s] for s in spelt], device=device) for n in (0, 1)
+        )
+        usual = torch.where(flags[..., :1], pieces[:, :, 0], pieces[:, :, 1])
+        rest = self._rest_alone(usual.flatten(0, 1)).view(count, width)
+        state.sentences |= {
+            "lm pieces": pieces,
+            "flags": flags,
+            "rest": rest,
+            "unigrams": self._unigrams[usual[..., 0]],
+        }
+        room = 1 + int((pieces != _NO_PIECE).sum(-1).amax(-1).sum(-1).max())
+        caches = self._first_cache.new_zeros(count, 1, room, *self._first_cache.shape[1:])
+        caches[:, :, 0] = self._first_cache
+        state.hypotheses |= {"caches": caches, "lengths": pieces.new_ones(count, 1)}
+        return self._score
+
+    def _score(self, previous: Tensor, free: Tensor, state: State) -> Tensor:
+        shared, beams = state.sentences, state.hypotheses
+        sentence = torch.arange(len(previous), device=previous.device)[:, None].expand_as(previous)
+        scores = self._first_scores.expand(previous.numel(), -1).clone()
+        owed, word = scores.new_zeros(previous.numel()), previous.clamp(0)
+        if "spellings" in beams:
+            spelling = beams["spellings"].gather(2, word[..., None])[..., 0]
+            ids = shared["lm pieces"][sentence, word, spelling].flatten(0, 1)
+            # A finished hypothesis has placed no word.
+            ids = ids.masked_fill(previous.view(-1, 1) < 0, _NO_PIECE)
+            caches, lengths = beams["caches"].flatten(0, 1), beams["lengths"].view(-1)
+            for number, piece in enumerate(ids.T):
+                rows = ((piece != _NO_PIECE) & (lengths < caches.size(1))).nonzero()[:, 0]
+                if len(rows):
+                    owed[rows] += scores[rows, piece[rows]] if number else 0
+                    scores[rows] = self._read(piece[rows], rows, caches, lengths)
+            owed -= shared["rest"][sentence, word].flatten()
+
+        _, joins, ends = shared["flags"][sentence, word].unbind(-1)
+        spaced = ~((previous < 0) | joins)[..., None] & ~shared["flags"][:, None, :, 0]
+        opens = joins & beams.get("capital", previous < 0)  # as a quotation mark does
+        beams["capital"] = (previous < 0) | ends | opens
+        beams["spellings"] = spaced + 2 * beams["capital"][..., None]
+        firsts = shared["lm pieces"][:, None, :, :, 0].expand(*free.shape, -1)
+        firsts = firsts.gather(3, beams["spellings"][..., None])[..., 0]
+        scores = scores.unflatten(0, previous.shape)
+        gains = scores.gather(2, firsts) - shared["unigrams"][:, None]
+        end = scores[..., self._ends].logsumexp(-1, keepdim=True)
+        return torch.cat([gains, end], -1) + owed.view(*previous.shape, 1)

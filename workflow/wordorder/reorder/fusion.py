@@ -1,0 +1,156 @@
+"""Search for an order with a language model beside a reorderer, or with the model alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import torch
+from torch import Tensor
+
+from wordorder.config.sections import Language, Text
+from wordorder.config.typed import structure
+from wordorder.errors import UserError
+from wordorder.nn.batches import in_batches, pad
+from wordorder.nn.card import Card
+from wordorder.nn.device import inference, use_device
+from wordorder.nn.folder import LANGUAGE_MODEL, LM, TEXT, Description, Device
+from wordorder.nn.search.beam import State
+from wordorder.reorder.orderer import Orderer, Sentences
+from wordorder.reorder.placing import Scorer, place_words
+from wordorder.reorder.reorderer import Reorderer, load_reorderer
+from wordorder.text.bpe import Bpe
+from wordorder.text.pipeline import Pipeline
+from wordorder.text.truecase import Truecaser
+from wordorder.util.files import PathLike
+
+if TYPE_CHECKING:  # It loads Numba, which a network alone does not need.
+    from wordorder.lm.next_word import NextWordModel
+
+BEAM = 8
+USUAL_WEIGHT = 0.3
+
+
+def _near(orders: Sequence[Sequence[int]], state: State, device: torch.device) -> Scorer:
+    """Stand in for a reorderer that gives only its order: each free word jumped over costs 1."""
+    state.sentences["order"] = pad(
+        [[*order, *range(len(order), max(map(len, orders)))] for order in orders], device
+    )
+
+    def score(previous: Tensor, free: Tensor, state: State) -> Tensor:
+        order = state.sentences["order"][:, None].expand_as(free)
+        places = order.argsort(-1)
+        ahead = free.gather(2, order).cumsum(-1).gather(2, places)
+        here = ahead.gather(2, previous.clamp(0)[..., None]) * (previous[..., None] >= 0)
+        return -(ahead - 1 - here).abs().float()
+
+    return score
+
+
+@dataclass(frozen=True)
+class Fused(Orderer):
+    reorderer: Reorderer | None
+    lm: "NextWordModel"
+    weight: float
+    device: torch.device
+
+    def usual_beam(self) -> int:
+        return BEAM
+
+    def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
+        if self.reorderer and not self.weight:
+            return self.reorderer.order_parts(parts, beam)
+        with inference(self.reorderer.model) if self.reorderer else torch.no_grad():
+            return in_batches(partial(self._search, beam), parts, len, self.lm.budget(beam))
+
+    def _scorer(self, sentences: Sentences, state: State) -> Scorer:
+        if not (own := self.reorderer):
+            return lambda previous, free, state: free.float()
+        if not own.component.defines("scorer"):
+            return _near(own.order_parts(sentences, own.usual_beam()), state, self.device)
+        return own.component.get("scorer")(own.model, own.encode(sentences), state)
+
+    def _search(self, beam: int, sentences: list[Sequence[str]]) -> list[list[int]]:
+        state = State()
+        scorer, gains = self._scorer(sentences, state), self.lm.gains(sentences, state, self.device)
+        twins = [
+            [-1 if self.reorderer else _twin(words, i) for i in range(len(words))]
+            for words in sentences
+        ]
+        state.sentences["twins"] = pad(twins, self.device)
+
+        def bonus(previous: Tensor, free: Tensor, state: State) -> Tensor:
+            scores = self.weight * gains(previous, free, state)
+            # To a language model alone, equal words are one candidate: the first that is free.
+            twin = state.sentences["twins"][:, None].expand_as(free)
+            scores[..., :-1].masked_fill_((twin >= 0) & free.gather(2, twin.clamp(0)), -torch.inf)
+            return scores
+
+        lengths = torch.tensor(list(map(len, sentences)), device=self.device)
+        return place_words(lengths, state, beam, scorer, bonus)
+
+
+def _twin(words: Sequence[str], place: int) -> int:
+    """Find the last equal word before this one, or else give -1."""
+    return next((i for i in reversed(range(place)) if words[i] == words[place]), -1)
+
+
+def _checkpoint(name: str, language: Language, device: torch.device) -> "NextWordModel":
+    from wordorder.lm.causal import CausalModel
+
+    return CausalModel(name, language, device)
+
+
+def load_orderer(folder: PathLike, device: Device, description: Description) -> Orderer:
+    """Open a reorderer, with its language model if it has one."""
+    own = None if description["kind"] == LM else load_reorderer(folder, device, description)
+    if own and LM not in description:
+        return own
+    pipeline, place, lm = Pipeline.load(Path(folder, TEXT)), use_device(device), description[LM]
+    if "checkpoint" in lm:
+        from wordorder.nn.pretrained import pinned_name
+
+        model = _checkpoint(pinned_name(lm), pipeline.language, place)
+    else:
+        from wordorder.lm.next_word import NgramModel
+
+        model = NgramModel(Path(folder, LANGUAGE_MODEL))
+    card = structure(Card, description)
+    return Fused(Path(folder), card, pipeline, own, model, lm["weight"], place)
+
+
+def with_language_model(
+    model: Orderer | None,
+    checkpoint: str | None,
+    weight: float | None,
+    language: str,
+    device: Device,
+) -> Orderer:
+    """Give a model another language model or weight. With no model, the text is in `language`."""
+    if weight is not None and not 0 <= weight <= 100:
+        raise UserError(f"The language model's weight must be from 0 to 100, not {weight}.")
+    if not checkpoint:
+        if not model:
+            raise UserError("Name a model's folder, a language model with --lm, or both.")
+        if weight is not None and not isinstance(model, Fused):
+            raise UserError("A weight needs a language model. Give --lm, or a folder that has one.")
+        return (
+            replace(model, weight=weight)
+            if isinstance(model, Fused) and weight is not None
+            else model
+        )
+    if model:
+        folder, card, pipeline = model.folder, model.card, model.pipeline
+    else:
+        given = Language(code=language, repair=Text.repair)
+        folder, card = (
+            Path(checkpoint),
+            Card(f"The language model {checkpoint}.", language, language),
+        )
+        pipeline = Pipeline(given, Truecaser([], given), Bpe([]))
+    own = model.reorderer if isinstance(model, Fused) else model
+    assert own is None or isinstance(own, Reorderer)
+    usual, place = USUAL_WEIGHT if own else 1.0, use_device(device)
+    lm = _checkpoint(checkpoint, pipeline.language, place)
+    return Fused(folder, card, pipeline, own, lm, usual if weight is None else weight, place)
