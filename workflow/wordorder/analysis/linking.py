@@ -61,9 +61,7 @@ def link(
         logger.info("Aligning %d of %d translations", len(new), len(files))
         # Line by line, so that an encoder meets a source's pairs together, and reads it once.
         rows = zip(source, *new.values(), strict=True)
-        pairs = dict.fromkeys(
-            ((ours, line) for ours, *lines in rows for line in lines if ours and line), ""
-        )
+        pairs = {(ours, line): "" for ours, *lines in rows for line in lines if ours and line}
         if pairs:
             found = _align(list(pairs), extra, settings, workers, texts.languages, Path(scratch))
             pairs = dict(zip(pairs, track(found, len(pairs)), strict=True))
@@ -89,7 +87,5 @@ def _align(
         write_lines(training, extra[side] if extra else [])
         write_lines(own, (pair[side] for pair in pairs))
     names = ["the source", "its translations"]
-    for links in align_parts(
-        sides[0], sides[1], [False, True], settings, workers, names, languages
-    ):
-        yield from map(format_links, links)
+    parts = align_parts(sides[0], sides[1], [False, True], settings, workers, names, languages)
+    return map(format_links, itertools.chain.from_iterable(parts))

@@ -50,9 +50,8 @@ class Measured:
 
     def scores(self) -> Iterator[Row]:
         for system, own in self.statistics.items():
-            yield from (
-                {"system": system} | r for r in estimates(own, self.metrics, self.resamples)
-            )
+            rows = estimates(own, self.metrics, self.resamples)
+            yield from ({"system": system} | row for row in rows)
 
     def tests(self) -> Iterator[Row]:
         (baseline, theirs), *others = self.statistics.items()

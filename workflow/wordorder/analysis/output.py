@@ -25,14 +25,13 @@ _MOST_LINES_IN_A_PLOT = 12
 
 
 def _sentence_rows(measured: Measured) -> Iterator[Row]:
+    metrics = measured.metrics
     for each in measured.linked.translations:
-        columns = [measured.by_sentence(each.name, metric).round(2) for metric in measured.metrics]
+        columns = [measured.by_sentence(each.name, metric).round(2) for metric in metrics]
         texts = zip(measured.linked.source, each.lines, np.transpose(columns).tolist(), strict=True)
         for number, (source, target, values) in enumerate(texts, 1):
             sizes = {"source_tokens": len(source.split()), "target_tokens": len(target.split())}
-            scores = {
-                m: v for m, v in zip(measured.metrics, values, strict=True) if not np.isnan(v)
-            }
+            scores = {m: v for m, v in zip(metrics, values, strict=True) if not np.isnan(v)}
             yield {"line": number, "system": each.name, **sizes, **scores}
 
 

@@ -66,9 +66,7 @@ def given_links(
     checked = zip(check_aligned(rows, links.name), links.lines, strict=True)
     for number, ((_, _, found), line) in enumerate(checked, 1):
         if len(found) > MOST_LINKS:
-            raise UserError(
-                f"{links.name}, line {number:,} has over {MOST_LINKS:,} links. Split it."
-            )
+            raise UserError(f"{links.name}, line {number} has over {MOST_LINKS:,} links. Split it.")
         yield format_links(sorted(found if possible else parse_links(line)))
 
 
@@ -88,10 +86,8 @@ def link_test_set(
     sides = list(zip(*(row.split("\t") for row in read_lines(rows)), strict=True))
     texts, code = [Named(f"the source in {rows}", sides[column])], languages[1].code
     for each in translations:
-        lines = (
-            list(read_sentences(each.file, each.encoding, code)) if each.file else sides[1 - column]
-        )
-        texts.append(Named(each.file or each.name, lines))
+        lines = read_sentences(each.file, each.encoding, code) if each.file else sides[1 - column]
+        texts.append(Named(each.file or each.name, list(lines)))
     source, *others = in_step(texts)
 
     def tokens(text: Named, language: Language) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -65,9 +66,7 @@ def _check_output(output: PathLike, inputs: Sequence[Any]) -> None:
     if inside := next((path for path in paths if any(map(path.is_relative_to, own))), None):
         raise UserError(f"The output would overwrite {inside}. Choose another folder.")
     if any(map(Path.exists, own)) and not Path(output, "links", ".cache").exists():
-        raise UserError(
-            f"{output} holds other results, which would be lost. Choose another folder."
-        )
+        raise UserError(f"{output} holds other results, which would be lost. Name another folder.")
     Path(output, "links", ".cache").mkdir(parents=True, exist_ok=True)
 
 
@@ -112,21 +111,12 @@ def analyse(
             f"There are {len(links)} files of links for {len(targets)} translations. Give one for "
             "each, in their order, and the reference's last."
         )
-    if (languages is None and not (tokenized or links)) or (
-        languages and len(as_lines(languages, "languages")) != 2
-    ):
-        raise UserError(
-            "Give the source's and the translations' language, as in --languages en de."
-        )
+    if len(as_lines(languages, "languages")) != 2 if languages else not (tokenized or links):
+        raise UserError("Give the source's and the translations' language: --languages en de.")
     if not isinstance(resamples, int) or resamples < 1:
         raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
-    settings = Alignment(
-        str(model),
-        checkpoint=str(checkpoint),
-        layer=layer,
-        bf16=True,
-        device=device and str(device),
-    )
+    settings = Alignment(str(model), checkpoint=str(checkpoint), layer=layer, bf16=True)
+    settings = replace(settings, device=device and str(device))
     check_aligner(settings)
 
     reads, writes = languages or (None, None)
@@ -136,15 +126,11 @@ def analyse(
     others, given = rest[: len(targets)], rest[len(targets) :]
     names = distinct([text.name for text in others[: len(translations)]], [REFERENCE])
     tokens = _tokens(first, reads, tokenized, bool(links))
-    found = [
-        Translation(name, _tokens(text, writes, tokenized, bool(links)))
-        for name, text in zip([*names, REFERENCE], others, strict=False)
-    ]
-    if links:
-        found = [
-            each._replace(links=list(given_links(tokens, each.lines, own, possible)))
-            for each, own in zip(found, given, strict=True)
-        ]
+    found = []
+    for number, (name, text) in enumerate(zip([*names, REFERENCE], others, strict=False)):
+        lines = _tokens(text, writes, tokenized, bool(links))
+        own = given_links(tokens, lines, given[number], possible) if links else ()
+        found.append(Translation(name, lines, list(own)))
     if output:
         _check_output(output, [source, *targets, *links])
     linked = Linked(tokens, found, languages or [], "the user" if links else signature(settings))

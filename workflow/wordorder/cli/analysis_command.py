@@ -22,39 +22,32 @@ def _with_bar(lines: Iterable[str], total: int) -> Iterable[str]:
     return track(lines, "Linking words", total, console=console, transient=True, disable=hidden)
 
 
+def _cell(cell: Any) -> str:
+    from wordorder.report.terms import MARKS
+
+    interval = f"{MARKS.get(cell.remark, '')}\n{cell.low}–{cell.high}" if cell.low else ""
+    return cell.text + interval
+
+
 def _told(rows: Sequence[dict[str, Any]]) -> Iterator[str]:
     from tabulate import tabulate
 
     from wordorder.report.analysis import analysis_table, as_rows, short_names
     from wordorder.report.render import note, note_lines
-    from wordorder.report.terms import MARKS
 
-    names = {
-        k: printable(v) for k, v in short_names(dict.fromkeys(r["system"] for r in rows)).items()
-    }
+    systems = dict.fromkeys(row["system"] for row in rows)
+    names = {system: printable(name) for system, name in short_names(systems).items()}
     paired = (r | {"low": r["delta_low"], "high": r["delta_high"]} for r in rows if r["baseline"])
     scores = as_rows((row | {"baseline": row["system"]} for row in rows), names)
     tests = as_rows(paired, names)
     table = analysis_table({"": (scores, tests)})
-    cells = [
-        [
-            f"{c.text}{MARKS.get(c.remark, '')}\n{c.low}–{c.high}" if c.low else c.text
-            for c in row.values()
-        ]
-        for row in table.rows
-    ]
+    cells = [list(map(_cell, row.values())) for row in table.rows]
     origin = printable(rows[0]["signature"].removeprefix("links:"))
     yield f"{scores.size:,} sentences, with links from {origin}\n"
     yield tabulate(cells, table.columns, disable_numparse=True)
     width = min(shutil.get_terminal_size().columns, 100)
-    for text in (
-        "",
-        table.footnote,
-        "",
-        *note_lines("findings", scores, tests),
-        "",
-        note("literalness"),
-    ):
+    findings = note_lines("findings", scores, tests)
+    for text in ["", table.footnote, "", *findings, "", note("literalness")]:
         yield textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
 
 

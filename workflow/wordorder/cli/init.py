@@ -87,11 +87,8 @@ def _may_be_code(word: str) -> bool:
 
 def _free_name(pair: str, file: str, output: str) -> str:
     """Name the study so that it shares no results folder with another that is set up here."""
-    configs = [
-        *Path().glob("*.y*ml"),
-        *Path().glob("*/*.y*ml"),
-        *Path(output).parent.glob("*.y*ml"),
-    ]
+    folders = [Path(), *Path().glob("*/"), Path(output).parent]
+    configs = [path for folder in folders for path in folder.glob("*.y*ml")]
     taken = {path.name for path in Path().glob("results/*")}
     for path in configs:
         # Some corpora come with huge YAML files, and other people's need not be readable.

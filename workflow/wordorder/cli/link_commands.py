@@ -14,17 +14,12 @@ def _texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
     from wordorder.align.standalone import tokenised
     from wordorder.sources.read import read_sentences
 
-    sides = zip(
-        [arguments.source, arguments.target], arguments.languages or [None, None], strict=True
-    )
-    return [
-        tokenised(
-            read_sentences(name, arguments.encoding, code),
-            name,
-            None if arguments.tokenized else code,
-        )
-        for name, code in sides
-    ]
+    names, codes = [arguments.source, arguments.target], arguments.languages or [None, None]
+    texts = []
+    for name, code in zip(names, codes, strict=True):
+        lines = read_sentences(name, arguments.encoding, code)
+        texts.append(tokenised(lines, name, None if arguments.tokenized else code))
+    return texts
 
 
 def _tokens(line: str) -> list[str]:
@@ -89,29 +84,23 @@ def add_commands(commands: Commands) -> None:
     align = add_command(commands, "align", _align, "print the word links of two files")
     il = add_command(commands, "il", _il, "print the target's words in the source's order")
     for parser in align, il:
-        parser.add_argument("source", metavar="SRC")
-        parser.add_argument("target", metavar="TGT")
-        parser.add_argument(
-            "--languages", nargs=2, metavar="CODE", help="the text is raw: tokenise it"
-        )
-        parser.add_argument(
-            "--tokenized", action="store_true", help="it is not, despite --languages"
-        )
+        add = parser.add_argument
+        add("source", metavar="SRC")
+        add("target", metavar="TGT")
+        add("--languages", nargs=2, metavar="CODE", help="the text is raw: tokenise it")
+        add("--tokenized", action="store_true", help="it is not, despite --languages")
 
     add_aligner_options(align, Alignment.model)
     add = align.add_argument
     add("--stem", metavar="N", type=positive, help="align on each word's first N characters")
     add("--add-agreed", action="store_true", help="add the links of both of eflomal's directions")
 
-    il.add_argument("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")
+    add = il.add_argument
+    add("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")
     helps = {"key": "of a word's links", "attach": "for unlinked words", "ties": "of linked words"}
     for name, choices in Policy.choices().items():
-        il.add_argument(
-            f"--{name}", choices=choices, default=getattr(Policy, name), help=helps[name]
-        )
-    il.add_argument(
-        "--seed", metavar="N", type=int, default=Study.data_seed, help="as a study's data_seed"
-    )
+        add(f"--{name}", choices=choices, default=getattr(Policy, name), help=helps[name])
+    add("--seed", metavar="N", type=int, default=Study.data_seed, help="as a study's data_seed")
 
     aer = add_command(commands, "aer", _aer, "score word links against human ones")
     aer.add_argument("gold", metavar="GOLD", help="human links: 0-2 is sure, 1p3 or 1?3 possible")

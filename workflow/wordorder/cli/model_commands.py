@@ -48,42 +48,31 @@ def _detect(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def add_commands(commands: Commands) -> None:
-    translate = add_command(
-        commands, "translate", _translate, "translate each line of standard input"
-    )
-    translate.add_argument("model", metavar="MODEL_DIR")
-    translate.add_argument("--tokenized", action="store_true", help="the input is tokenised")
-    translate.add_argument(
-        "--keep-tokens", action="store_true", help="do not detruecase and detokenise the output"
-    )
+    translate = add_command(commands, "translate", _translate, "translate standard input")
+    add = translate.add_argument
+    add("model", metavar="MODEL_DIR")
+    add("--tokenized", action="store_true", help="the input is tokenised")
+    add("--keep-tokens", action="store_true", help="do not detruecase and detokenise the output")
 
     reorder = add_command(commands, "reorder", _reorder, "reorder each line of standard input")
-    reorder.add_argument("model", metavar="MODEL_DIR", nargs="?")
-    reorder.add_argument(
-        "--lm", metavar="CHECKPOINT", help="a causal language model to search with"
-    )
-    reorder.add_argument(
-        "--lm-weight", type=float, metavar="W", help="default: the folder's, or 0.3"
-    )
-    reorder.add_argument(
-        "--language", metavar="CODE", default="en", help="with --lm alone; default: en"
-    )
+    add = reorder.add_argument
+    add("model", metavar="MODEL_DIR", nargs="?")
+    add("--lm", metavar="CHECKPOINT", help="a causal language model to search with")
+    add("--lm-weight", type=float, metavar="W", help="default: the folder's, or 0.3")
+    add("--language", metavar="CODE", default="en", help="with --lm alone; default: en")
     form = reorder.add_mutually_exclusive_group()
     form.add_argument("--raw", action="store_true", help="tokenise and truecase first")
     form.add_argument("--tokenized", action="store_true", help="the input is tokenised (default)")
-    reorder.add_argument("--order", action="store_true", help="print positions, counted from 0")
-    reorder.add_argument("--beam", type=positive, metavar="N", help="default: the study's")
-    reorder.add_argument(
-        "--unconstrained", action="store_true", help="let a transformer drop and invent words"
-    )
+    add("--order", action="store_true", help="print positions, counted from 0")
+    add("--beam", type=positive, metavar="N", help="default: the study's")
+    add("--unconstrained", action="store_true", help="let a transformer drop and invent words")
     add_device(translate, reorder)
 
 
 def add_detect(actions: Commands) -> None:
     detect = add_command(actions, "detect", _detect, "print 'I O' for each line of standard input")
+    add = detect.add_argument
+    add("model", metavar="MODEL_DIR")
+    add("--tokenized", action="store_true", help="the input is tokenised")
+    add("--show-tokens", action="store_true", help="add a tab, and the tokens that are counted")
     add_device(detect)
-    detect.add_argument("model", metavar="MODEL_DIR")
-    detect.add_argument("--tokenized", action="store_true", help="the input is tokenised")
-    detect.add_argument(
-        "--show-tokens", action="store_true", help="add a tab, and the tokens that are counted"
-    )

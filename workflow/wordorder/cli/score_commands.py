@@ -49,23 +49,13 @@ def add_commands(commands: Commands) -> None:
         "%(prog)s REF HYP HYP... [--language CODE] [--reference REF] [options]\n"
         "       %(prog)s RESULTS_DIR RESULTS_DIR... [--baseline SYSTEM] [options]"
     )
-    compare.add_argument(
-        "inputs", nargs="+", metavar="PATH", help="the first HYP or RESULTS_DIR is the baseline"
-    )
-    compare.add_argument(
-        "--reference",
-        action="append",
-        dest="more_references",
-        metavar="REF",
-        help="a further reference; may be repeated",
-    )
-    compare.add_argument(
-        "--baseline", metavar="SYSTEM", help="of the first folder; default: each system's namesake"
-    )
-    compare.add_argument("--resamples", type=positive, metavar="N", help="default: 1000")
-    compare.add_argument("--json", action="store_true", help="print a JSON list of rows")
+    add = compare.add_argument
+    add("inputs", nargs="+", metavar="PATH", help="the first HYP or RESULTS_DIR is the baseline")
+    further = "a further reference; may be repeated"
+    add("--reference", action="append", dest="more_references", metavar="REF", help=further)
+    add("--baseline", metavar="SYSTEM", help="of the first folder; default: each system's namesake")
+    add("--resamples", type=positive, metavar="N", help="default: 1000")
+    add("--json", action="store_true", help="print a JSON list of rows")
 
-    for parser in score, compare:
-        parser.add_argument(
-            "--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu"
-        )
+    for add in score.add_argument, compare.add_argument:
+        add("--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu")

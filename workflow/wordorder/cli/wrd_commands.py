@@ -48,9 +48,7 @@ def _wrd_score(arguments: argparse.Namespace) -> Iterable[str]:
 def add_commands(commands: Commands) -> None:
     wrd = commands.add_parser("wrd", help="word reordering detection: sample, detect, or score")
     actions = wrd.add_subparsers(required=True, metavar="ACTION")
-    sample = add_command(
-        actions, "sample", _wrd_sample, "move one token in each tokenised sentence"
-    )
+    sample = add_command(actions, "sample", _wrd_sample, "move a token in each tokenised line")
     sample.add_argument("text", metavar="TEXT")
     sample.add_argument("prefix", metavar="OUT_PREFIX", help="of the .x (text) and .y (labels)")
     sample.add_argument("--count", type=positive, metavar="N", help="default: one a sentence")

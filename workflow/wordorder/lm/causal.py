@@ -7,12 +7,13 @@ Shapes: B sentences, K hypotheses of each, W words, P pieces of a word, N rows, 
 """
 
 import functools
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
+from torch.nn.functional import cross_entropy, pad
 from transformers import DynamicCache
 
 from wordorder.config.sections import Language
@@ -40,10 +41,8 @@ class CausalModel:
     def __init__(self, name: str, language: Language, device: torch.device) -> None:
         model, self._tokenizer = open_causal(name)
         self._model, self._language = model.to(device), resolved(language)
-        self._join, self._spelt = (
-            make_detokeniser(language),
-            functools.lru_cache(100_000)(self._spell),
-        )
+        self._join = make_detokeniser(language)
+        self._spelt = functools.lru_cache(100_000)(self._spell)
         end = self._tokenizer.eos_token_id or 0
         self._start, self._ends = self._tokenizer.bos_token_id or end, list({end, *self._ids("\n")})
         with torch.no_grad():
@@ -71,14 +70,10 @@ class CausalModel:
         capital = capitalised(text, self._language.code) if self._language.truecase else text
         # Some tokenizers put a space before any text, so a mark comes first and is taken off.
         lead = len(self._ids("|"))
-        forms = (
-            self._ids(f"|{gap}{form}")[lead:] or self._ids(form)
-            for form in (text, capital)
-            for gap in ("", " ")
-        )
-        pieces = [
-            [*(ids or [self._start]), *[_NO_PIECE] * MOST_PIECES][:MOST_PIECES] for ids in forms
-        ]
+        pieces = []
+        for form, gap in itertools.product((text, capital), ("", " ")):
+            ids = self._ids(f"|{gap}{form}")[lead:] or self._ids(form) or [self._start]
+            pieces.append((ids + [_NO_PIECE] * MOST_PIECES)[:MOST_PIECES])
         ends = len(word) == 1 and word != ":" and ends_sentence(word)
         return pieces, [not framed.startswith(" "), not framed.endswith(" "), ends]
 
@@ -88,13 +83,10 @@ class CausalModel:
         distinct, places = pieces[long].unique(dim=0, return_inverse=True)
         found = []
         for ids in distinct.split(64) if len(distinct) else ():
-            inputs = functional.pad(ids[:, :-1].clamp(0), (1, 0), value=self._start)
-            logits = self._model(inputs, logits_to_keep=MOST_PIECES - 1).logits
-            found.append(
-                -functional.cross_entropy(
-                    logits.mT, ids[:, 1:], ignore_index=_NO_PIECE, reduction="none"
-                ).sum(1)
-            )
+            inputs = pad(ids[:, :-1].clamp(0), (1, 0), value=self._start)
+            logits = self._model(inputs, logits_to_keep=MOST_PIECES - 1).logits.mT
+            losses = cross_entropy(logits, ids[:, 1:], ignore_index=_NO_PIECE, reduction="none")
+            found.append(-losses.sum(1))
         return scores.masked_scatter(long, torch.cat(found)[places]) if found else scores
 
     def _read(self, ids: Tensor, rows: Tensor, caches: Tensor, lengths: Tensor) -> Tensor:
@@ -103,9 +95,7 @@ class CausalModel:
         past, longest = DynamicCache(), int(places.max())
         for layer, (keys, values) in enumerate(caches[rows, :longest].permute(2, 3, 0, 4, 1, 5)):
             past.update(keys, values, layer)
-        mask = functional.pad(
-            torch.arange(longest, device=ids.device) < places[:, None], (0, 1), value=True
-        )
+        mask = pad(torch.arange(longest, device=ids.device) < places[:, None], (0, 1), value=True)
         output = self._model(
             ids[:, None], attention_mask=mask, position_ids=places[:, None], past_key_values=past
         )
@@ -116,21 +106,14 @@ class CausalModel:
         self, sentences: Sequence[Sequence[str]], state: State, device: torch.device
     ) -> Gains:
         width, count = max(map(len, sentences)), len(sentences)
-        spelt = [
-            list(map(self._spelt, [*words, *[words[0]] * (width - len(words))]))
-            for words in sentences
-        ]
-        pieces, flags = (
-            torch.tensor([[w[n] for w in s] for s in spelt], device=device) for n in (0, 1)
-        )
+        padded = ([*words, *[words[0]] * (width - len(words))] for words in sentences)
+        spelt = [list(map(self._spelt, words)) for words in padded]
+        pieces = torch.tensor([[ids for ids, _ in words] for words in spelt], device=device)
+        flags = torch.tensor([[own for _, own in words] for words in spelt], device=device)
         usual = torch.where(flags[..., :1], pieces[:, :, 0], pieces[:, :, 1])
         rest = self._rest_alone(usual.flatten(0, 1)).view(count, width)
-        state.sentences |= {
-            "lm pieces": pieces,
-            "flags": flags,
-            "rest": rest,
-            "unigrams": self._unigrams[usual[..., 0]],
-        }
+        unigrams = self._unigrams[usual[..., 0]]
+        state.sentences |= {"lm pieces": pieces, "flags": flags, "rest": rest, "unigrams": unigrams}
         room = 1 + int((pieces != _NO_PIECE).sum(-1).amax(-1).sum(-1).max())
         caches = self._first_cache.new_zeros(count, 1, room, *self._first_cache.shape[1:])
         caches[:, :, 0] = self._first_cache

@@ -62,9 +62,7 @@ class NgramModel:
     ) -> Gains:
         numbers = [self._index.numbers(map(escape, words)).tolist() for words in sentences]
         state.sentences["lm words"] = pad(numbers, device)
-        state.hypotheses["lm state"] = torch.full(
-            (len(numbers), 1), int(SENTENCE_START), device=device
-        )
+        state.hypotheses["lm state"] = pad([[int(SENTENCE_START)]] * len(numbers), device)
 
         def score(previous: Tensor, free: Tensor, state: State) -> Tensor:
             tensors = state.sentences["lm words"], previous, free, state.hypotheses["lm state"]

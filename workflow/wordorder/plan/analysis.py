@@ -45,9 +45,7 @@ class AnalysisPlan(Paths):
         """Yield each of the study's translators, with its seed and its folder of predictions."""
         smt, probing = TranslationPlan(self.study), ProbingPlan(self.study)
         systems = [("smt", name) for name in smt.systems if corpus in smt.section.corpora]
-        systems += [
-            ("probing", name) for name in probing.encoders if (corpus, lang) in probing.pairs
-        ]
+        systems += [("probing", n) for n in probing.encoders if (corpus, lang) in probing.pairs]
         for (study, name), seed in product(systems, self.study.seeds):
             yield name, seed, self.predictions(self.model(study, corpus, lang, name, seed))
 
@@ -63,18 +61,13 @@ class AnalysisPlan(Paths):
         }
         found += [(each, None) for each in outputs.values()]
         several = len(self.study.seeds) > 1
-        names = [
-            f"{each.name}, seed {seed}" if several and seed is not None else each.name
-            for each, seed in found
-        ]
+        names = [f"{t.name}, seed {s}" if several and s is not None else t.name for t, s in found]
         place = "analysis", corpus, self.other(corpus, lang), lang
-        return [
-            (
-                replace(each, name=name),
-                run_label(*place, name if seed is None else each.name, seed, split),
-            )
-            for (each, seed), name in zip(found, distinct(names), strict=True)
-        ]
+        labelled: list[tuple[Analysed, Label]] = []
+        for (each, seed), name in zip(found, distinct(names), strict=True):
+            label = run_label(*place, name if seed is None else each.name, seed, split)
+            labelled.append((replace(each, name=name), label))
+        return labelled
 
     def places(self) -> Iterator[Place]:
         """A test set that nothing has translated is analysed from its corpus's first language."""
@@ -90,11 +83,8 @@ class AnalysisPlan(Paths):
     def inputs(self, w: Wildcards) -> dict[str, str | list[str]]:
         translations = self._translations(w.corpus, w.lang, w.split)
         learns = not self.checkpoint or self.section.alignment.add_agreed
-        codes = (
-            [self.other(w.corpus, w.lang), w.lang]
-            if learns and self.corpora[w.corpus].train
-            else []
-        )
+        has_text = learns and self.corpora[w.corpus].train
+        codes = [self.other(w.corpus, w.lang), w.lang] if has_text else []
         raw = "split/test.raw.tsv" if w.split == "test" else f"raw/{w.split}.tsv"
         return {
             "rows": self.interim(w.corpus, raw),

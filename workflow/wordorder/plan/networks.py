@@ -42,9 +42,8 @@ class Network:
     def parts(self) -> dict[str, str]:
         """What its model folder is made from."""
         parts = {"network": self.trained, "profile": self.profile, "pipeline": self.pipeline}
-        return {
-            name: path for name, path in (parts | {"preorderer": self.preorderer}).items() if path
-        }
+        parts["preorderer"] = self.preorderer
+        return {name: path for name, path in parts.items() if path}
 
     @property
     def checkpoints(self) -> Path:

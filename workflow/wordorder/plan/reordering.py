@@ -84,10 +84,8 @@ class ReorderingPlan(Paths):
         inputs: Inputs = {**examples, "subwords": self.subwords(corpus, lang)}
         if name := self.study.models[self.component(system).name].pretrained:
             key = self._key(name)
-            inputs |= {
-                "checkpoint": self.pinned(key),
-                "states": self.states(corpus, lang, form, key),
-            }
+            inputs["checkpoint"] = self.pinned(key)
+            inputs["states"] = self.states(corpus, lang, form, key)
         return inputs
 
     def states(self, corpus: str, lang: str, form: str, key: str) -> list[str]:
@@ -99,19 +97,15 @@ class ReorderingPlan(Paths):
 
     def lm_inputs(self, w: Wildcards) -> Inputs:
         chosen = self.study.reordering.lm if self.study.reordering else {}
-        name, own = (
-            chosen.get(w.lang) or chosen.get(base(w.lang)),
-            trained_part(self.systems[w.system]),
-        )
+        name = chosen.get(w.lang) or chosen.get(base(w.lang))
+        model = self.pinned(self._key(name)) if name else self.ngrams(w.corpus, w.lang)
+        own = trained_part(self.systems[w.system])
+        reorderer = own and self.model("reordering", w.corpus, w.lang, own.name, w.seed)
         return {
-            "language_model": self.pinned(self._key(name))
-            if name
-            else self.ngrams(w.corpus, w.lang),
+            "language_model": model,
             "pipeline": self.pipeline(w.corpus, w.lang),
             "profile": self.profile(w.corpus, w.lang),
-            "reorderer": self.model("reordering", w.corpus, w.lang, own.name, w.seed)
-            if own
-            else [],
+            "reorderer": reorderer or [],
             "il": self.il(w.corpus, "dev", w.lang),
             "reference": self.text(w.corpus, "dev", w.lang),
         }
@@ -120,9 +114,8 @@ class ReorderingPlan(Paths):
         return self.interim(corpus, f"lm/{lang}/packed")
 
     def lm_card(self, w: Wildcards) -> Card:
-        return Card(
-            f"The system {w.system}, which restores the order of {w.lang} words.", w.lang, w.lang
-        )
+        about = f"The system {w.system}, which restores the order of {w.lang} words."
+        return Card(about, w.lang, w.lang)
 
     def network(self, study: str, corpus: str, lang: str, system: str, seed: Seed) -> Network:
         """A network that restores the order of `lang` or, in `smt`, puts the source into it."""
@@ -134,10 +127,8 @@ class ReorderingPlan(Paths):
             kind = "pointer" if system == PREORDER else "pairwise model"
             name, reads, title = system, other, f"{kind} that preorders {other}"
             about = f"A {kind} that puts {other} sentences into the order of {lang}."
-        folder, model = (
-            self.model(study, corpus, lang, name, seed),
-            self.study.models[component.name],
-        )
+        folder = self.model(study, corpus, lang, name, seed)
+        model = self.study.models[component.name]
         return Network(
             folder,
             self.trained(folder),

@@ -91,12 +91,11 @@ class TranslationPlan(Paths):
         """Training and dev text. Any order of the source is the pointer's, and never the links'."""
         sources = self.variant_sources(w.corpus, w.lang, variant_of(self.systems[w.system], w.seed))
         orders = [self.file(w.corpus, w.lang, f"preorder-{w.seed}/{s}.order") for s in FITTED]
+        codes = self.other(w.corpus, w.lang), w.lang
         return {
             "source": sources[:2],
             "target": self.texts(w.corpus, ["train", self.main_sets(w.corpus)[0]], w.lang),
-            "subwords": [
-                self.subwords(w.corpus, c) for c in (self.other(w.corpus, w.lang), w.lang)
-            ],
+            "subwords": [self.subwords(w.corpus, code) for code in codes],
             "order": orders if w.system == GUIDED_NEURAL else [],
         }
 
@@ -115,11 +114,10 @@ class TranslationPlan(Paths):
 
     def aligned_text(self, w: Wildcards) -> dict[str, str]:
         permuted = self.file(w.corpus, w.lang, f"{w.variant}/train.links")
+        target = self.il if w.variant == "transfer" else self.text
         return {
             "source": self.variant_sources(w.corpus, w.lang, w.variant)[0],
-            "target": (self.il if w.variant == "transfer" else self.text)(
-                w.corpus, "train", w.lang
-            ),
+            "target": target(w.corpus, "train", w.lang),
             "links": self.links(w.corpus, "train") if w.variant == "plain" else permuted,
         }
 
@@ -165,10 +163,8 @@ class TranslationPlan(Paths):
         system, source = self.systems[w.system], self.other(w.corpus, w.lang)
         parts = self._engine_inputs(w, system)
         parts |= self.weights(w.corpus, w.lang, system.tuned.name, w.seed)
-        parts |= {
-            "source": self.pipeline(w.corpus, source),
-            "profile": self.profile(w.corpus, source),
-        }
+        parts["source"] = self.pipeline(w.corpus, source)
+        parts["profile"] = self.profile(w.corpus, source)
         if name := system.source_model:
             role = "preorderer" if system.preorder else "guide"
             parts[role] = self.model("smt", w.corpus, w.lang, name, w.seed)
@@ -178,9 +174,8 @@ class TranslationPlan(Paths):
 
     def system_settings(self, w: Wildcards) -> Config:
         system, source = self.systems[w.system], self.other(w.corpus, w.lang)
-        card = Card(
-            f"The phrase-based system {w.system}, from {source} to {w.lang}.", source, w.lang
-        )
+        about = f"The phrase-based system {w.system}, from {source} to {w.lang}."
+        card = Card(about, source, w.lang)
         constrained = not system.reorderer or system.reorderer.constrained
         engine = self._engine_settings(system)
         return plain(description=asdict(card) | engine | {"constrained": constrained})

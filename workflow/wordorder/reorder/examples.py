@@ -32,10 +32,8 @@ def write_reordering_examples(
     def example(lines: Sequence[str]) -> Example:
         words, order = lines[0].split(), list(map(int, lines[1].split()))
         if not to_il:
-            words, order = (
-                [words[i] for i in order],
-                sorted(range(len(order)), key=order.__getitem__),
-            )
+            words = [words[i] for i in order]
+            order = sorted(range(len(order)), key=order.__getitem__)
         with reorderer.blamed("example"):
             fields = make_example(encode(words), order)
             if "target" not in fields:

@@ -34,9 +34,8 @@ USUAL_WEIGHT = 0.3
 
 def _near(orders: Sequence[Sequence[int]], state: State, device: torch.device) -> Scorer:
     """Stand in for a reorderer that gives only its order: each free word jumped over costs 1."""
-    state.sentences["order"] = pad(
-        [[*order, *range(len(order), max(map(len, orders)))] for order in orders], device
-    )
+    width = max(map(len, orders))
+    state.sentences["order"] = pad([[*each, *range(len(each), width)] for each in orders], device)
 
     def score(previous: Tensor, free: Tensor, state: State) -> Tensor:
         order = state.sentences["order"][:, None].expand_as(free)
@@ -74,10 +73,7 @@ class Fused(Orderer):
     def _search(self, beam: int, sentences: list[Sequence[str]]) -> list[list[int]]:
         state = State()
         scorer, gains = self._scorer(sentences, state), self.lm.gains(sentences, state, self.device)
-        twins = [
-            [-1 if self.reorderer else _twin(words, i) for i in range(len(words))]
-            for words in sentences
-        ]
+        twins = [[-1] * len(words) if self.reorderer else _twins(words) for words in sentences]
         state.sentences["twins"] = pad(twins, self.device)
 
         def bonus(previous: Tensor, free: Tensor, state: State) -> Tensor:
@@ -91,9 +87,10 @@ class Fused(Orderer):
         return place_words(lengths, state, beam, scorer, bonus)
 
 
-def _twin(words: Sequence[str], place: int) -> int:
-    """Find the last equal word before this one, or else give -1."""
-    return next((i for i in reversed(range(place)) if words[i] == words[place]), -1)
+def _twins(words: Sequence[str]) -> list[int]:
+    """For each word, find the last equal one before it, or else give -1."""
+    equal = ([i for i in range(place) if words[i] == word] for place, word in enumerate(words))
+    return [max(places, default=-1) for places in equal]
 
 
 def _checkpoint(name: str, language: Language, device: torch.device) -> "NextWordModel":
@@ -133,21 +130,16 @@ def with_language_model(
     if not checkpoint:
         if not model:
             raise UserError("Name a model's folder, a language model with --lm, or both.")
-        if weight is not None and not isinstance(model, Fused):
+        if weight is None:
+            return model
+        if not isinstance(model, Fused):
             raise UserError("A weight needs a language model. Give --lm, or a folder that has one.")
-        return (
-            replace(model, weight=weight)
-            if isinstance(model, Fused) and weight is not None
-            else model
-        )
+        return replace(model, weight=weight)
     if model:
         folder, card, pipeline = model.folder, model.card, model.pipeline
     else:
-        given = Language(code=language, repair=Text.repair)
-        folder, card = (
-            Path(checkpoint),
-            Card(f"The language model {checkpoint}.", language, language),
-        )
+        given, folder = Language(code=language, repair=Text.repair), Path(checkpoint)
+        card = Card(f"The language model {checkpoint}.", language, language)
         pipeline = Pipeline(given, Truecaser([], given), Bpe([]))
     own = model.reorderer if isinstance(model, Fused) else model
     assert own is None or isinstance(own, Reorderer)

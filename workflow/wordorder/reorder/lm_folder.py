@@ -1,8 +1,8 @@
 """Make the folder of a system with a language model, whose weight is chosen on dev."""
 
-import itertools
 import logging
 from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +45,7 @@ def write_lm_folder(
             model = load_orderer(temporary, device, description)
             assert isinstance(model, Fused)
             most = SENTENCES_FOR_A_CHECKPOINT if "checkpoint" in lm else None
-            lm["weight"] = _best_weight(
-                model, list(itertools.islice(read_parallel(il, reference), most))
-            )
+            lm["weight"] = _best_weight(model, list(islice(read_parallel(il, reference), most)))
 
 
 def _best_weight(model: Fused, dev: list[tuple[list[str], ...]]) -> float:

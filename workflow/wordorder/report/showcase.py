@@ -41,11 +41,8 @@ def reordering_example(sample: TextSample) -> dict[str, Any]:
     index = min(range(len(ils)), key=lambda i: (ils[i] == pairs[i][1], abs(len(ils[i]) - 8)))
     source, target, links = pairs[index]
     outputs = {name: _line(path, index).split() for name, path in sample.outputs.items()}
-    drawings = (
-        [{"name": "translation", "upper": source, "lower": target, "lines": links}]
-        if sample.links
-        else []
-    )
+    linked = {"name": "translation", "upper": source, "lower": target, "lines": links}
+    drawings = [linked] if sample.links else []
     drawings += [
         {"name": name, "upper": words, "lower": target, "lines": matches(words, target)}
         for name, words in ({"il (the input)": ils[index]} | outputs).items()

@@ -162,11 +162,8 @@ def wrd(results: Results) -> Table:
         ranked = _ranked(results, systems)
         title = encoders(corpus, condition, causal) if condition else "Guessing"
         for system, rows in systems.items():
-            row = {
-                "encoder": Cell(
-                    system, remark=AT_CHANCE if condition and rows not in ranked else ""
-                )
-            }
+            remark = AT_CHANCE if condition and rows not in ranked else ""
+            row = {"encoder": Cell(system, remark=remark)}
             row |= _ours(rows, [*_DETECTION, "both_lenient"], ranked) | _detector(results, rows)
             if condition == "wrd" and testset in main:
                 theirs = published.for_detector(results.study, corpus, rows.first["source"], system)

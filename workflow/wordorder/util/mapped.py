@@ -40,11 +40,8 @@ class Store:
         path = self.folder / _CONTENTS
         try:
             contents = read_json(path)
-            found, version, self.sizes = (
-                contents["kind"],
-                contents["version"],
-                {**contents["bytes"]},
-            )
+            found, version = contents["kind"], contents["version"]
+            self.sizes = {**contents["bytes"]}
         except OSError as error:
             raise UserError(f"Cannot read {path}: {error.strerror}. {_CURE}") from None
         except (ValueError, KeyError, TypeError):

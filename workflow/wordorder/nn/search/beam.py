@@ -71,18 +71,14 @@ def beam_search(
         closed = (finished | (limits[sentences, None] < paths.size(-1)))[..., None]
         only_once = torch.full_like(log_probs[0, 0], -torch.inf)
         only_once[0] = 0.0
-        log_probs, symbols = (
-            torch.where(closed, only_once, log_probs),
-            symbols.masked_fill(closed, END),
-        )
+        log_probs = torch.where(closed, only_once, log_probs)
+        symbols = symbols.masked_fill(closed, END)
 
         totals, lengths = scores[..., None] + log_probs, lengths + ~finished
         normalised = (totals / ((5 + lengths[..., None]) / 6) ** length_penalty).flatten(1)
         chosen = normalised.topk(min(beam, normalised.size(1))).indices
-        parents, rows = (
-            chosen // log_probs.size(-1),
-            torch.arange(len(chosen), device=chosen.device),
-        )
+        parents = chosen // log_probs.size(-1)
+        rows = torch.arange(len(chosen), device=chosen.device)
         scores, lengths = totals.flatten(1).gather(1, chosen), lengths.gather(1, parents)
         added = symbols.flatten(1).gather(1, chosen)
         paths = torch.cat([paths[rows[:, None], parents], added[..., None]], dim=-1)

@@ -134,12 +134,7 @@ def tune(
     for number, step in zip(range(1, iterations + 1), steps, strict=False):
         logger.info("Iteration %d: dev BLEU %.2f, length ratio %.3f.", number, *step[1:])
         done.append(step)
-        rows.append(
-            {
-                "iteration": number,
-                "dev_bleu": f"{step.bleu:.2f}",
-                "length_ratio": f"{step.length_ratio:.3f}",
-            }
-        )
+        scores = {"dev_bleu": f"{step.bleu:.2f}", "length_ratio": f"{step.length_ratio:.3f}"}
+        rows.append({"iteration": number, **scores})
     write_table(history, list(rows[0]), rows)
     write_weights(tuned, max(done, key=lambda step: step.bleu).weights)

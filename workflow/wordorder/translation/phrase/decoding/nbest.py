@@ -117,10 +117,8 @@ def read_out(
 ) -> Candidates:
     """Return up to `n` translations. `entries` has a row for each option."""
     (size, width), targets = options.first.shape, options.targets
-    paths, chosen = (
-        np.empty((n * _PATHS_PER_TRANSLATION, size + 1), np.int32),
-        np.empty(n, np.int64),
-    )
+    paths = np.empty((n * _PATHS_PER_TRANSLATION, size + 1), np.int32)
+    chosen = np.empty(n, np.int64)
     paths = paths[chosen[: _best_paths(lattice, targets, entries.words, paths, chosen)]]
 
     cells = np.searchsorted(options.first.ravel(), np.arange(len(targets)), side="right")
