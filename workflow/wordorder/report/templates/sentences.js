@@ -38,6 +38,7 @@ function addSentence(sentence) {
   const source = addWords(drawing, sentence.source, "source", new Set([...ends(upper, 0), ...ends(lower, 0)]));
   const second = lower && gap();
   const below = lower && addWords(drawing, lower, "", new Set(ends(lower, 1)));
+  if (fields.alike?.checked) drawing.querySelectorAll(".row").forEach((row) => (row.dir = sentence.source.dir));
   drawLinks(first, upper.links.map(([i, j]) => [above[j], source[i]]));
   if (lower) drawLinks(second, lower.links.map(([i, j]) => [source[i], below[j]]));
 }
