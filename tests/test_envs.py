@@ -47,12 +47,22 @@ def test_the_envs_and_the_constraints_pin_what_the_package_allows():
 
 
 def imported(path):
-    """Name the top-level modules that a file imports as it loads."""
+    """Name the modules that a file imports as it loads."""
     for node in ast.parse(path.read_text()).body:
         if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module.partition(".")[0]
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            yield node.module
+
+
+def always_loaded(script):
+    """Leave out the library's modules that only some function imports."""
+    files = [script]
+    for path in files:
+        own = (ROOT / "workflow" / f"{name.replace('.', '/')}.py" for name in imported(path))
+        files += [file for file in own if file.is_file() and file not in files]
+    return files
 
 
 @pytest.fixture(scope="module")
@@ -62,19 +72,25 @@ def distributions():
 
 @pytest.mark.parametrize(("env", "script"), sorted(SCRIPTS))
 def test_each_rules_env_has_what_its_script_imports(distributions, env, script):
-    chosen = {"probing.env": "torch", "reorderers.examples_env": "text", 'env("hf"': "text"}
+    chosen = {"probing.env": "torch", "reorderers.env": "torch"}
+    chosen |= {"reorderers.examples_env": "text", 'env("hf"': "text"}
     pins = PINS[chosen.get(env) or re.search(r"(\w+)\.yaml", env)[1]]
     files = modules_used(ROOT / "workflow" / script)
-    if (
-        script == "scripts/align.py"
-    ):  # `pretrained` has hf.yaml, and is checked with fetch_checkpoint.py
+    # `pretrained` has hf.yaml, and is checked with fetch_checkpoint.py.
+    if script == "scripts/align.py":
         names = ALIGNERS.built_in.keys() - {"pretrained"}
         files += [file for name in names for file in ALIGNERS.find(name).files("align")]
-    if script == "scripts/translate.py":  # a system with a network has a rule of its own
-        pins = PINS["torch"]
-    modules = {name for path in files for name in imported(path)}
-    foreign = modules - sys.stdlib_module_names - {"wordorder", "job"}
-    assert {distributions[name][0].lower().replace("_", "-") for name in foreign} <= pins.keys()
+
+    def packages(files):
+        modules = {name.partition(".")[0] for path in files for name in imported(path)}
+        foreign = modules - sys.stdlib_module_names - {"wordorder", "job"}
+        return {distributions[name][0].lower().replace("_", "-") for name in foreign}
+
+    assert packages(always_loaded(ROOT / "workflow" / script)) <= pins.keys()
+    # These open any folder. One with a network gets torch.yaml, and with a checkpoint hf.yaml.
+    if chosen.get(env) == "torch" or script == "scripts/translate.py":
+        pins = PINS["hf"]
+    assert packages(files) <= pins.keys()
 
 
 def test_every_script_belongs_to_a_rule():

@@ -47,6 +47,6 @@ def test_only_the_runner_imports_snakemake():
     assert {package_of(path) for path in users} == {"runner"}
 
 
-@pytest.mark.parametrize("path", (ROOT / "workflow" / "rules").glob("*.smk"), ids=lambda p: p.name)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("workflow/rules/*.smk")), ids=lambda p: p.name)
 def test_a_rule_file_only_declares(path):
     assert not re.search(r"^\s*(def |class |run:|(from|import) snakemake)", path.read_text(), re.M)

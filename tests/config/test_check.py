@@ -185,13 +185,16 @@ def test_the_schema_and_the_classes_have_the_same_keys_and_only_the_classes_defa
         ModelSettings: shared["model"],
         sections.Corpus: shared["corpus"],
     }
+    nodes |= {sections.Alignment: shared["alignment"]}
     nodes |= {sections.Output: shared["output"], sections.Policy: top["il"]}
-    named = ["reordering", "smt", "probing", "text", "alignment", "report", "resources"]
+    named = ["reordering", "smt", "probing", "text", "analysis", "report", "resources"]
     nodes |= {getattr(sections, name.title()): top[name] for name in named}
     for name in "phrases", "language_model", "search", "tuning":
         nodes[getattr(sections, name.title().replace("_", ""))] = top["smt"]["properties"][name]
     for section, node in nodes.items():
-        assert {field.name for field in dataclasses.fields(section)} == node["properties"].keys()
+        # Only commands name an aligner's device. A job takes the one that it is given.
+        fields = {field.name for field in dataclasses.fields(section)} - {"device"}
+        assert fields == node["properties"].keys()
 
 
 GOLD = PAIR.replace("9]", "9], gold: {files: [a, b], links: a}")

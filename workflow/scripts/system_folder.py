@@ -2,7 +2,7 @@ from pathlib import Path
 
 from job import Job, run
 from wordorder.nn.folder import PHRASE_BASED, writing_folder
-from wordorder.translation.system import PARTS
+from wordorder.translation.parts import PARTS
 
 
 def main(job: Job, model: Path, description: dict[str, object]) -> None:

@@ -47,9 +47,9 @@ class CausalModel:
         self._start, self._ends = self._tokenizer.bos_token_id or end, list({end, *self._ids("\n")})
         with torch.no_grad():
             first = model(torch.tensor([[self._start]], device=device), use_cache=True)
-            if not isinstance(first.get("past_key_values"), DynamicCache):
+            if not isinstance(first.get("cache"), DynamicCache):
                 raise UserError(f"'{name}' is no causal language model. Name one such as GPT-2.")
-            self._first_cache = _newest(first.past_key_values)
+            self._first_cache = _newest(first.cache)
             self._first_scores = first.logits[:, -1].log_softmax(-1)
             # With no text at hand, a piece's own probability is its mean over random contexts.
             seeded = torch.Generator().manual_seed(0)
@@ -96,10 +96,9 @@ class CausalModel:
         for layer, (keys, values) in enumerate(caches[rows, :longest].permute(2, 3, 0, 4, 1, 5)):
             past.update(keys, values, layer)
         mask = pad(torch.arange(longest, device=ids.device) < places[:, None], (0, 1), value=True)
-        output = self._model(
-            ids[:, None], attention_mask=mask, position_ids=places[:, None], past_key_values=past
-        )
-        caches[rows, places], lengths[rows] = _newest(output.past_key_values), places + 1
+        ids, positions = ids[:, None], places[:, None]
+        output = self._model(ids, attention_mask=mask, position_ids=positions, cache=past)
+        caches[rows, places], lengths[rows] = _newest(output.cache), places + 1
         return output.logits[:, -1].float().log_softmax(-1)
 
     def gains(

@@ -10,9 +10,8 @@ from typing import Any
 
 from wordorder.config.sections import Search
 from wordorder.config.typed import structure
-from wordorder.nn.card import PROFILE, Card
+from wordorder.nn.card import Card
 from wordorder.nn.folder import (
-    LANGUAGE_MODEL,
     PHRASE_BASED,
     TARGET_TEXT,
     TEXT,
@@ -24,22 +23,10 @@ from wordorder.nn.folder import (
 )
 from wordorder.nn.predictions import write_predictions
 from wordorder.text.pipeline import Pipeline
+from wordorder.translation.parts import PARTS
 from wordorder.translation.translator import Sentences, Translator
 from wordorder.util.files import PathLike
 
-PARTS = {
-    "table": "phrase-table",
-    "language_model": LANGUAGE_MODEL,
-    "tuned": "weights.txt",
-    "history": "tuning.tsv",
-    "source": TEXT,
-    "target": TARGET_TEXT,
-    "profile": PROFILE,
-    "preorderer": "preorderer",
-    "guide": "guide",
-    "reorderer": "reorderer",
-}
-"""What a system's folder may hold, and under which names."""
 NETWORKS = "preorderer", "guide", "reorderer"
 
 
