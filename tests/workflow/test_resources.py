@@ -37,7 +37,10 @@ def resources(folder, config):
 def test_every_rule_declares_gpus_time_and_memory_that_follows_its_input(tmp_path):
     write_lines(tmp_path / "results/tiny/interim/en-kn/tokenised/train.tsv", ["x" * 999] * 50_000)
     limits = {"gpus": 2, "training_minutes": 500, "max_minutes": 300}
-    asked = resources(tmp_path, TINY | {"resources": limits})
+    systems = {"systems": [*TINY["smt"]["systems"], "neural", "guided", "monotone+lm"]}
+    pairwise = {"pairwise": TINY["models"]["pairwise"] | {"pretrained": "any/encoder"}}
+    config = changed(TINY, smt=systems, models=pairwise)
+    asked = resources(tmp_path, config | {"resources": limits})
     del asked["report"]
     assert len(asked) > 40
     assert all({"mem_mb", "runtime", "gpu"} <= wants.keys() for wants in asked.values())
