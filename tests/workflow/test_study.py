@@ -286,6 +286,14 @@ def test_the_report_stands_alone_and_text_stays_text(study):
     assert re.search(r"torch 2\.\d+", page)
 
 
+def test_the_report_has_each_stages_time(study):
+    page = (study.results / "report.html").read_text(encoding="utf-8")
+    stages = page.partition("Time and memory of each stage")[2].partition("</details>")[0]
+    for rule in "tokenise", "align", "train_reorderer":
+        assert list((study.results / "benchmarks" / rule).glob("*.tsv"))
+        assert rule in stages
+
+
 def test_snakemakes_own_report_has_ours_in_it(study):
     study.run("--report", "snakemake.zip")
     names = {Path(name).name for name in zipfile.ZipFile(study.folder / "snakemake.zip").namelist()}

@@ -84,7 +84,8 @@ class Session(logging.Handler):
             if not rule.log:
                 rule.log_modifier = rule.output_modifier
                 rule.set_log(f"{self._out}/logs/{name}.log")
-            if not self._workflow.is_local(rule):
+            if not rule.ruleinfo.localrule:
+                rule.benchmark_modifier = rule.output_modifier
                 rule.benchmark = f"{self._out}/benchmarks/{name}.tsv"
             rule.conda_env = rule.conda_env or conda
             if not rule.ruleinfo.resources:
