@@ -1,0 +1,2 @@
+seeds: [1]
+probing: {encoders: [rnn, san, disan]}
