@@ -8,6 +8,7 @@ With --against, that commit's demo is timed too, with the same packages and core
 import argparse
 import os
 import resource
+import site
 import subprocess
 import sys
 import tempfile
@@ -33,8 +34,10 @@ def time_demo(revision: str, cores: str) -> Cost:
     with tempfile.TemporaryDirectory() as checkout:
         subprocess.run(["git", "clone", "--quiet", ROOT, checkout], check=True)
         subprocess.run(["git", "checkout", "--quiet", revision], cwd=checkout, check=True)
-        environment = os.environ | {"PYTHONPATH": str(Path(checkout, "workflow"))}
-        command = [sys.executable, "-m", "wordorder", "run", "--cores", cores]
+        # -S leaves this checkout off the path, or an older revision would load its logger plugin.
+        path = [str(Path(checkout, "workflow")), *site.getsitepackages()]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(path)}
+        command = [sys.executable, "-S", "-m", "wordorder", "run", "--cores", cores]
         cpu, start = _cpu_seconds(), time.perf_counter()
         done = subprocess.run(
             command, cwd=checkout, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
