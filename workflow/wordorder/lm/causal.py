@@ -1,7 +1,8 @@
 """A causal checkpoint as the language model of a search that places words.
 
 It ranks the free words by their first piece, and pays for a word's other pieces once that is
-placed. Each hypothesis keeps its keys and values, so every piece is read once.
+placed. Every piece is read once: its keys and values go into one table, and a hypothesis is a
+list of that table's rows.
 
 Shapes: B sentences, K hypotheses of each, W words, P pieces of a word, N rows, T positions.
 """
@@ -27,7 +28,7 @@ from wordorder.text.languages import resolved
 
 MOST_PIECES = 4
 """Of a longer word the model reads only so many, so that 250 words fit into GPT-2's positions."""
-_CACHE_BYTES = 300e6
+_CACHE_BYTES = 250e6
 _NO_PIECE = -1
 
 
@@ -35,6 +36,26 @@ def _newest(cache: Any) -> Tensor:
     """Take the last position's keys and values [N, layers, 2, heads, size] from a cache."""
     pairs = [torch.stack([x.keys[:, :, -1], x.values[:, :, -1]], 1) for x in cache.layers]
     return torch.stack(pairs, 1)
+
+
+class Table:
+    """The keys and values of all the pieces that a search has read, the sentence's start first."""
+
+    def __init__(self, start: Tensor) -> None:
+        self.rows, self._used = start.clone(), 1
+
+    def add(self, rows: Tensor) -> Tensor:
+        start, self._used = self._used, self._used + len(rows)
+        if self._used > len(self.rows):
+            self.rows.resize_(2 * self._used, *rows.shape[1:])
+        self.rows[start : self._used] = rows
+        return torch.arange(start, self._used, device=rows.device)
+
+    def cache(self, paths: Tensor) -> DynamicCache:
+        cache = DynamicCache()
+        for number, layer in enumerate(self.rows.unbind(1)):
+            cache.update(*layer[paths].permute(2, 0, 3, 1, 4), number)
+        return cache
 
 
 class CausalModel:
@@ -57,7 +78,7 @@ class CausalModel:
             self._unigrams = model(contexts.to(device)).logits.softmax(-1).mean((0, 1)).log()
 
     def budget(self, beam: int) -> int:
-        return max(1, int(_CACHE_BYTES / (2 * beam * self._first_cache.nbytes)))
+        return max(1, int(_CACHE_BYTES / (beam * self._first_cache.nbytes)))
 
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer(text, add_special_tokens=False)["input_ids"]
@@ -89,17 +110,19 @@ class CausalModel:
             found.append(-losses.sum(1))
         return scores.masked_scatter(long, torch.cat(found)[places]) if found else scores
 
-    def _read(self, ids: Tensor, rows: Tensor, caches: Tensor, lengths: Tensor) -> Tensor:
-        """Give these rows one more piece each, and return the log-probabilities of their next."""
-        places = lengths[rows]
-        past, longest = DynamicCache(), int(places.max())
-        for layer, (keys, values) in enumerate(caches[rows, :longest].permute(2, 3, 0, 4, 1, 5)):
-            past.update(keys, values, layer)
-        mask = pad(torch.arange(longest, device=ids.device) < places[:, None], (0, 1), value=True)
-        ids, positions = ids[:, None], places[:, None]
-        output = self._model(ids, attention_mask=mask, position_ids=positions, cache=past)
-        caches[rows, places], lengths[rows] = _newest(output.cache), places + 1
-        return output.logits[:, -1].float().log_softmax(-1)
+    def _read(self, ids: Tensor, paths: Tensor, table: Table) -> tuple[Tensor, Tensor]:
+        """Read one more piece [N] after each path of rows [N, T], whose gaps are `_NO_PIECE`.
+
+        Return the pieces' own rows, and the log-probabilities of what follows them.
+        """
+        mask = paths != _NO_PIECE
+        places = mask.sum(1, keepdim=True)
+        # The gaps go to the left, where a model with a sliding window expects its padding.
+        paths = paths.gather(1, mask.argsort(stable=True))[:, -int(places.max()) :]
+        mask = pad(paths != _NO_PIECE, (0, 1), value=True)
+        past = table.cache(paths.clamp(0))
+        output = self._model(ids[:, None], attention_mask=mask, position_ids=places, cache=past)
+        return table.add(_newest(output.cache)), output.logits[:, -1].float().log_softmax(-1)
 
     def gains(
         self, sentences: Sequence[Sequence[str]], state: State, device: torch.device
@@ -113,13 +136,10 @@ class CausalModel:
         rest = self._rest_alone(usual.flatten(0, 1)).view(count, width)
         unigrams = self._unigrams[usual[..., 0]]
         state.sentences |= {"lm pieces": pieces, "flags": flags, "rest": rest, "unigrams": unigrams}
-        room = 1 + int((pieces != _NO_PIECE).sum(-1).amax(-1).sum(-1).max())
-        caches = self._first_cache.new_zeros(count, 1, room, *self._first_cache.shape[1:])
-        caches[:, :, 0] = self._first_cache
-        state.hypotheses |= {"caches": caches, "lengths": pieces.new_ones(count, 1)}
-        return self._score
+        state.hypotheses["paths"] = pieces.new_zeros(count, 1, 1)
+        return functools.partial(self._score, Table(self._first_cache))
 
-    def _score(self, previous: Tensor, free: Tensor, state: State) -> Tensor:
+    def _score(self, table: Table, previous: Tensor, free: Tensor, state: State) -> Tensor:
         shared, beams = state.sentences, state.hypotheses
         sentence = torch.arange(len(previous), device=previous.device)[:, None].expand_as(previous)
         scores = self._first_scores.expand(previous.numel(), -1).clone()
@@ -129,12 +149,13 @@ class CausalModel:
             ids = shared["lm pieces"][sentence, word, spelling].flatten(0, 1)
             # A finished hypothesis has placed no word.
             ids = ids.masked_fill(previous.view(-1, 1) < 0, _NO_PIECE)
-            caches, lengths = beams["caches"].flatten(0, 1), beams["lengths"].view(-1)
+            paths = torch.cat([beams["paths"].flatten(0, 1), torch.full_like(ids, _NO_PIECE)], 1)
             for number, piece in enumerate(ids.T):
-                rows = ((piece != _NO_PIECE) & (lengths < caches.size(1))).nonzero()[:, 0]
-                if len(rows):
+                if len(rows := (piece != _NO_PIECE).nonzero()[:, 0]):
                     owed[rows] += scores[rows, piece[rows]] if number else 0
-                    scores[rows] = self._read(piece[rows], rows, caches, lengths)
+                    added, scores[rows] = self._read(piece[rows], paths[rows], table)
+                    paths[rows, number - MOST_PIECES] = added
+            beams["paths"] = paths.unflatten(0, previous.shape)
             owed -= shared["rest"][sentence, word].flatten()
 
         _, joins, ends = shared["flags"][sentence, word].unbind(-1)
