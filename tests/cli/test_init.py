@@ -7,6 +7,7 @@ import yaml
 
 from runs import ROOT
 from wordorder.cli.init import language_of, size_for, write_study
+from wordorder.cli.main import main
 from wordorder.config.load import load_study
 from wordorder.errors import UserError
 from wordorder.sources.demo.grammar import generate
@@ -58,7 +59,7 @@ def test_what_cannot_become_a_study_writes_nothing():
     for files, languages, message in [
         ("one two", None, "--languages"),
         ("one two", ["no", "en"], "one has 100 lines"),
-        ("two two", ["no", "en"], "have 1 pairs"),
+        ("two two", ["no", "en"], "are 1 pairs"),
         ("a.en b.en", ["en", "EN"], "Both files"),
     ]:
         with pytest.raises(UserError, match=message):
@@ -107,3 +108,20 @@ def test_only_a_machine_with_a_gpu_gets_the_large_sizes():
     sizes = [size_for(n, True) for n in (500, 50_000, 400_000, 4e6)]
     assert sizes == ["demo", "small", "medium", "base"]
     assert size_for(4_000_000, False) == "small"
+
+
+@pytest.mark.parametrize(
+    ("line", "languages"),
+    [
+        ("a.en", ["en"]),
+        ("--languages fr a.en", ["fr"]),
+        ("a.en a.kn --languages fr ta", ["fr", "ta"]),
+        ("--languages fr ta a.en a.kn", ["fr", "ta"]),
+        ("a.en --languages fr ta a.kn", ["fr", "ta"]),
+    ],
+)
+def test_one_file_gives_probing_alone_and_languages_may_stand_anywhere(line, languages):
+    assert main(["init", *line.split()]) == 0
+    study = yaml.safe_load(Path("study.yaml").read_text())
+    assert [corpus["languages"] for corpus in study["corpora"].values()] == [languages]
+    assert ("probing" in study, "smt" in study) == (True, len(languages) == 2)

@@ -1,4 +1,4 @@
-"""`wordorder init`: write a study's config for two files."""
+"""`wordorder init`: write a study's config for two files, or for one."""
 
 import importlib.util
 import itertools
@@ -38,12 +38,21 @@ name: {name}  # the results go to results/<name>/
 corpora:
   {corpus}:
     languages: {languages}
-    train:  # {pairs:,} pairs; more sources are concatenated
+    train:  # {pairs:,} {unit}; more sources are concatenated
       - files: {files}{encoding}
     holdout: {{dev: {dev}, test: {test}}}  # drawn from train
     # dev: [files: [...]]  # external sets, for translation and probing
     # test: [files: [...]]
 
+{studies}
+
+# demo (seconds a model) | small (minutes on a core) | medium (a GPU) | base (the papers')
+size: {size}
+# models: {{pointer: {{steps: 2000}}}}  # settings over those of the size
+
+seeds: [1]  # [1, 2, 3] gives the spread over seeds"""
+
+_PARALLEL = """\
 # docs/alignment.md compares fast_align, eflomal and pretrained. The stem was chosen on its
 # gold sets; to check it for your languages, give the corpus `gold` links.
 alignment: {{model: {aligner}, stem: {stem}}}
@@ -55,13 +64,12 @@ smt:  # phrase-based and neural translation, with and without reordering
   systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
             monotone+transformer-constrained, monotone+pointer, monotone+pointer+lm,
             preorder+monotone, preorder+lexicalized, neural]
-probing: {{}}  # how much encoders of the first language know about word order
+probing: {{}}  # how much encoders of the first language know about word order"""
 
-# demo (seconds a model) | small (minutes on a core) | medium (a GPU) | base (the papers')
-size: {size}
-# models: {{pointer: {{steps: 2000}}}}  # settings over those of the size
-
-seeds: [1]  # [1, 2, 3] gives the spread over seeds"""
+_MONOLINGUAL = """\
+probing:  # how much encoders know about word order
+  encoders: [rnn, san, disan]
+  # pretrained: [google-bert/bert-base-multilingual-cased]  # docs/probing.md"""
 
 
 def language_of(name: str, other: str = "") -> str:
@@ -128,7 +136,9 @@ def write_study(
                 f"{name} is a pipe or a folder, but a study needs a file. Save it as one."
             )
     languages = languages or list(map(language_of, files, files[::-1]))
-    if languages[0].lower() == languages[1].lower():
+    if len(languages) != len(files):
+        raise UserError(f"Give --languages one code for each file ({len(files)}).")
+    if len({code.lower() for code in languages}) < len(files):
         raise UserError(
             f"Both files seem to be in '{languages[0]}'. Name two codes with --languages."
         )
@@ -137,10 +147,10 @@ def write_study(
     source = Source(files=list(files))
     if encoding:
         source["encoding"] = encoding
-    rows = read_source(source, languages)
+    rows, unit = read_source(source, languages), "pairs" if files[1:] else "sentences"
     if (pairs := sum(map(all, rows))) < FEWEST_PAIRS:
         raise UserError(
-            f"{files[0]} and {files[1]} have {pairs} pairs of sentences. A study needs at least "
+            f"There are {pairs} {unit} in {' and '.join(files)}. A study needs at least "
             f"{FEWEST_PAIRS}, and tens of thousands to learn anything."
         )
     size = size_for(pairs, gpu=bool(shutil.which("nvidia-smi")))
@@ -150,6 +160,7 @@ def write_study(
         "languages": languages,
         "files": files,
     }
+    stem = STEM if pairs <= MOST_PAIRS_FOR_STEMS else "null"
     text = _TEMPLATE.format(
         **{key: json.dumps(value, ensure_ascii=False) for key, value in quoted.items()},
         encoding=f"\n        encoding: {json.dumps(encoding)}" if encoding else "",
@@ -158,12 +169,12 @@ def write_study(
         output=shlex.quote(output),
         pairs=pairs,
         size=size,
-        aligner=best_aligner(),
-        stem=STEM if pairs <= MOST_PAIRS_FOR_STEMS else "null",
+        unit=unit,
+        studies=_PARALLEL.format(aligner=best_aligner(), stem=stem) if files[1:] else _MONOLINGUAL,
     )
     write_lines(output, [text])
     return (
-        f"Wrote {output} for {pairs:,} {'-'.join(languages)} pairs, at size {size}. "
+        f"Wrote {output} for {pairs:,} {'-'.join(languages)} {unit}, at size {size}. "
         f"Its results will be in results/{quoted['name']}/. "
         f"Now run: wordorder run --configfile {shlex.quote(output)}"
     )

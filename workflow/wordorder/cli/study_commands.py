@@ -4,20 +4,26 @@ import argparse
 from collections.abc import Iterable
 
 from wordorder.cli.arguments import Commands, add_command
+from wordorder.errors import UserError
 
 
 def _init(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.cli.init import write_study
 
-    files = [arguments.source, arguments.target]
-    return [write_study(files, arguments.output, arguments.languages, arguments.encoding)]
+    files, codes = arguments.files, arguments.languages
+    if codes and not files:  # They follow --languages, which has taken them too.
+        files, codes = codes[len(codes) // 2 :], codes[: len(codes) // 2]
+    elif codes and len(codes) == 3 and len(files) == 1:  # SRC --languages A B TGT
+        files, codes = [*files, codes[2]], codes[:2]
+    if not 1 <= len(files) <= 2:
+        raise UserError("Give two line-aligned files, or one for a probing study.")
+    return [write_study(files, arguments.output, codes, arguments.encoding)]
 
 
 def add_commands(commands: Commands) -> None:
     commands.add_parser("run", help="run the workflow here; takes Snakemake's arguments")
 
-    init = add_command(commands, "init", _init, "write a study's config for two line-aligned files")
-    init.add_argument("source", metavar="SRC")
-    init.add_argument("target", metavar="TGT")
-    init.add_argument("--languages", nargs=2, metavar="CODE", help="default: from the files' names")
+    init = add_command(commands, "init", _init, "write a study's config for two files, or for one")
+    init.add_argument("files", nargs="*", metavar="FILE", help="two sides, or one text to probe")
+    init.add_argument("--languages", nargs="+", metavar="CODE", help="default: by the files' names")
     init.add_argument("--output", default="study.yaml", metavar="FILE", help="default: study.yaml")
