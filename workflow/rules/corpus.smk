@@ -71,7 +71,8 @@ rule split_corpus:
     """Drop unfit pairs, counting each reason, and draw the hold-out."""
     input:
         train=paths.interim("{corpus}", "tokenised/train.tsv"),
-        raw=paths.interim("{corpus}", "raw/train.tsv"),
+        raw=lambda w: corpora.held_out_of(w.corpus, "raw"),
+        tokenised=lambda w: corpora.held_out_of(w.corpus, "tokenised"),
         dev=lambda w: paths.rows(w.corpus, "external-dev") if study.corpora[w.corpus].dev else [],
         test=lambda w: paths.rows(w.corpus, "external-test") if study.corpora[w.corpus].test else [],
     output:
@@ -91,7 +92,7 @@ rule truecase:
     input:
         rows=rules.split_corpus.output.splits,
         raw=rules.split_corpus.output.raw_splits,
-        read=[rules.split_corpus.input.raw, rules.split_corpus.input.train],
+        read=[paths.interim("{corpus}", "raw/train.tsv"), rules.split_corpus.input.train],
     output:
         text=paths.texts("{corpus}", SPLITS, "{lang}"),
         raw_text=[paths.raw_text("{corpus}", split, "{lang}") for split in HOLDOUT],

@@ -140,6 +140,11 @@ properties:
       layer:
         description: Which layer of a frozen encoder gives its score. `best` is chosen on dev.
         enum: [best, last]
+      controls:
+        description: "`ngram` is a baseline with no network. `codelength` says how few instances a frozen encoder's detector needs."
+        type: array
+        uniqueItems: true
+        items: {enum: [ngram, codelength]}
       instances:
         description: How many WRD instances are drawn from each split.
         type: object
@@ -432,12 +437,12 @@ $defs:
             description: The files' encoding, if not UTF-8.
             type: string
       holdout:
-        description: How many pairs are drawn from `train` and held out.
+        description: How many pairs are drawn from `train` and held out. With 0, the external set of that name serves.
         type: object
         additionalProperties: false
         properties:
-          dev: {description: For choosing checkpoints., type: integer, minimum: 1}
-          test: {description: For the reported scores., type: integer, minimum: 1}
+          dev: {description: For choosing checkpoints., type: integer, minimum: 0}
+          test: {description: For the reported scores., type: integer, minimum: 0}
 
   sources:
     type: array

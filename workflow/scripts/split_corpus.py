@@ -12,7 +12,7 @@ def main(
     external = {name: path for name, path in [("dev", dev), ("test", test)] if path}
     outputs = dict(zip(["train", "dev", "test"], splits, strict=True))
     job.call(split_corpus, external=external, outputs=outputs)
-    job.call(write_raw_rows, tokenised=train, splits=splits[1:])
+    job.call(write_raw_rows, splits=splits[1:])
 
 
 run(main)

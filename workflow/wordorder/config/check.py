@@ -13,6 +13,8 @@ from wordorder.config.aligner_check import aligner_doubts, aligner_faults
 from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import HUMAN, Corpus, Output, Probing, Smt, Source, Study
 from wordorder.config.systems import (
+    CHANCE,
+    NGRAM,
     all_reorderers,
     probed_encoders,
     reordering_systems,
@@ -25,7 +27,7 @@ from wordorder.util.language_codes import base
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
 _FIXED_MODELS = ("transformer", "pointer", "pairwise", "neural", "wrd", "translation", "probe")
-_BASELINES = ("il", "chance")
+_BASELINES = ("il", CHANCE)
 _TAKEN_SET_NAME = re.compile(
     r"train|dev|test|raw|stats|choice|source|target|imported|(external|extra|moved|monolingual)(-.*)?"
 )
@@ -139,6 +141,10 @@ def _corpus_faults(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
             f"{place}: both sides are '{languages[0]}', but each needs a code of its own. Add, "
             f"say, 'languages: [{languages[0]}-src, {languages[0]}-tgt]'."
         )
+    for split in corpus.stand_ins:
+        if corpus.links or not getattr(corpus, split):
+            cure = "remove 'links', which cover only 'train'" if corpus.links else f"add '{split}'"
+            yield f"{place}.holdout.{split}: with 0, an external set serves. Raise it, or {cure}."
     parts = {"train": corpus.train, "dev": corpus.dev or [], "test": corpus.test or []}
     for part, sources in (parts | {f"tests.{n}": s for n, s in corpus.tests.items()}).items():
         yield from _source_faults(f"{place}.{part}", sources, len(languages))
@@ -260,7 +266,7 @@ def _probing_faults(probing: Probing, study: Study) -> Iterator[str]:
         yield "probing: the condition 'pretrained' and checkpoints under 'pretrained' go together."
     if probing.pretrained and probing.unit != "word":
         yield "probing.unit: checkpoints have their own subwords, so they need 'unit: word'."
-    taken = {"", *(encoder.name for encoder in probed_encoders(study))}
+    taken = {"", *_system_names(study)["probing"]}
     if len(probing.checkpoints.keys() - taken) < len(probing.pretrained):
         yield "probing.pretrained: a checkpoint's name is too like another's, or an encoder's."
     paths = (name for name in probing.pretrained if name.startswith(("/", ".")))
@@ -271,10 +277,11 @@ def _probing_faults(probing: Probing, study: Study) -> Iterator[str]:
 
 
 def _system_names(study: Study) -> dict[str, list[str]]:
+    ngram = [NGRAM] if study.probing and NGRAM in study.probing.controls else []
     return {
         "reordering": [system.name for system in reordering_systems(study)],
         "smt": [system.name for system in smt_systems(study)],
-        "probing": [encoder.name for encoder in probed_encoders(study)],
+        "probing": [encoder.name for encoder in probed_encoders(study)] + ngram,
         "analysis": ["reference"],
     }
 

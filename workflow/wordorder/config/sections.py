@@ -19,6 +19,10 @@ HUMAN = "human"
 """What the tables call the system that made the gold links."""
 
 
+def folder_name(checkpoint: str) -> str:
+    return re.sub(r"[^\w.-]+", "--", checkpoint).strip(".-")
+
+
 class Source(TypedDict, total=False):
     """Where some text is, and how to read it. It has only the keys that the user gave."""
 
@@ -75,6 +79,11 @@ class Corpus:
     @property
     def generated(self) -> bool:
         return any("generate" in source for source in self.train)
+
+    @property
+    def stand_ins(self) -> list[str]:
+        """The parts of the hold-out that are not drawn, since the external set serves."""
+        return [split for split, size in vars(self.holdout).items() if self.train and not size]
 
     def other(self, language: str) -> str:
         """A corpus of one language is its own other side."""
@@ -186,12 +195,13 @@ class Probing:
     )
     pretrained: list[str] = field(default_factory=list)
     layer: Literal["best", "last"] = "best"
+    controls: list[str] = field(default_factory=lambda: ["ngram"])
     extra_tests: dict[str, InstanceFiles] = field(default_factory=dict)
 
     @property
     def checkpoints(self) -> dict[str, str]:
         """Each of `pretrained`, which are names or paths, under the name of its folders."""
-        return {re.sub(r"[^\w.-]+", "--", name).strip(".-"): name for name in self.pretrained}
+        return {folder_name(name): name for name in self.pretrained}
 
 
 @dataclass(frozen=True)

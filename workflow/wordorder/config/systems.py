@@ -17,6 +17,8 @@ PREORDER, PAIRWISE = "preorder", "pairwise"
 """The models that order the source: a pointer, and the guide of the decoder."""
 UNCHANGED = "unchanged"
 """Their baseline in the tables: the source as it stands."""
+CHANCE, NGRAM = "chance", "ngram"
+"""The baselines of probing."""
 
 
 @dataclass(frozen=True)

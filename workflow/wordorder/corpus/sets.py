@@ -1,18 +1,22 @@
 """A dev or test set's raw text, and how much of it the training text has."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from wordorder.corpus.clean import comparison_key
 from wordorder.util.files import PathLike, read_lines, read_together, write_json, write_lines
 
 
 def write_raw_rows(
-    raw: PathLike, tokenised: PathLike, splits: Sequence[PathLike], raw_splits: Sequence[PathLike]
+    raw: Sequence[PathLike],
+    tokenised: Sequence[PathLike],
+    splits: Sequence[PathLike],
+    raw_splits: Sequence[PathLike],
 ) -> None:
-    """Write each split's rows as they were before they were tokenised."""
+    """Write each split's rows as they were in the first of the files that has them."""
     wanted = [list(read_lines(split)) for split in splits]
     originals = dict.fromkeys((row for rows in wanted for row in rows), "")
-    for original, row in read_together(raw, tokenised):
+    for original, row in chain.from_iterable(map(read_together, raw, tokenised)):
         if originals.get(row) == "":
             originals[row] = original
     for rows, output in zip(wanted, raw_splits, strict=True):

@@ -13,7 +13,7 @@ from wordorder.config.sections import Cleaning, Holdout, Language
 from wordorder.corpus.clean import USUAL_LOSS, comparison_key, fingerprint, length_fault
 from wordorder.errors import UserError
 from wordorder.text.languages import token_limit
-from wordorder.util.files import PathLike, read_lines, write_json, writing
+from wordorder.util.files import PathLike, read_lines, write_json, write_lines, writing
 
 logger = logging.getLogger(__name__)
 
@@ -162,6 +162,21 @@ def _write_splits(
                 size.add(line.split("\t"))
 
 
+def _write_stand_in(
+    external: PathLike, limits: Sequence[int], split: PathLike, size: _Size
+) -> None:
+    """Let an external set serve as a part of the hold-out, as far as its rows can be aligned."""
+    rows = list(_read_rows(external))
+    fit = [row for row in rows if not length_fault(row, limits)]
+    if not fit:
+        raise UserError(f"Every line of {external} is blank or too long. Raise `holdout:` above 0.")
+    if unfit := len(rows) - len(fit):
+        logger.warning(f"{split} leaves out {unfit:,} blank or too long lines of its external set.")
+    write_lines(split, map("\t".join, fit))
+    for row in fit:
+        size.add(row)
+
+
 def split_corpus(
     train: PathLike,
     external: Mapping[str, PathLike],
@@ -176,8 +191,8 @@ def split_corpus(
 ) -> None:
     """Divide a tokenised rows file into `outputs` (train, dev, test), each in the corpus's order.
 
-    `external` names the dev and test sets that the user gave, which are only read. `stats`
-    accounts for every row.
+    `external` names the dev and test sets that the user gave. One serves where the hold-out
+    has 0. `stats` accounts for every row.
     """
     limits = [token_limit(language, cleaning.max_tokens) for language in languages]
     fates, keys = _survey(_read_rows(train), limits, cleaning.deduplicate)
@@ -205,6 +220,8 @@ def split_corpus(
         raise _too_small(name, holdout, len(fates), kept)
 
     _write_splits(train, fates, outputs, sizes)
+    for split in (split for split, size in vars(holdout).items() if not size):
+        _write_stand_in(external[split], limits, outputs[split], sizes[split])
     dropped = {reason.label: counts[reason] for reason in _REASONS}
     logger.info("%s: kept %d of %d lines; dropped %s", name, kept, len(fates), dropped)
     if kept < (1 - USUAL_LOSS) * len(fates):

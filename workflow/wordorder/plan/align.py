@@ -56,10 +56,10 @@ class AlignmentPlan(Paths):
     def apart(self, corpus: str) -> bool:
         """Tell whether the training split's links must come from an aligner of their own.
 
-        They must where translation is tested on the hold-out. A study that has such links keeps
-        them, since others would train its reorderers again.
+        They must where translation is tested on the hold-out's sentences. A study that has such
+        links keeps them, since others would train its reorderers again.
         """
-        if set(self.main_sets(corpus)).isdisjoint(HOLDOUT):
+        if not (set(self.main_sets(corpus)) & set(HOLDOUT) or self.corpora[corpus].stand_ins):
             return False
         return bool(self.study.smt and corpus in self.study.smt.corpora) or self._was_apart(corpus)
 

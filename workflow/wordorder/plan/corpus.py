@@ -48,6 +48,11 @@ class CorpusPlan(Paths):
             pretokenised=w.part == "train" and bool(self.corpora[w.corpus].links),
         )
 
+    def held_out_of(self, corpus: str, stage: str) -> list[str]:
+        """The files that the hold-out's rows come from, `raw` or `tokenised`."""
+        parts = [*(f"external-{split}" for split in self.corpora[corpus].stand_ins), "train"]
+        return [self.interim(corpus, f"{stage}/{part}.tsv") for part in parts]
+
     def split_settings(self, w: Wildcards) -> Config:
         return plain(
             name=w.corpus,
