@@ -1,14 +1,16 @@
 """From a study's outputs to its tables, and on to `compare` between results folders."""
 
+import csv
 import random
 import shutil
 import time
+from statistics import mean, stdev
 
 import numpy as np
 import pytest
 
 from wordorder.api.compare import compare
-from wordorder.cli.comparison_table import comparison_lines
+from wordorder.cli.comparison_table import as_latex, as_tsv, in_full, over_seeds, overview
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.metrics.evaluation import score_outputs
@@ -184,7 +186,29 @@ def test_studies_are_compared_system_by_system_whatever_their_corpus_is_called(s
     assert [(str(row["value"]),) for row in bleu[:2]] == study.table("scores", "value")
     assert bleu[2]["delta"] == pytest.approx(100 - bleu[1]["value"])
     assert bleu[-1]["system"] == "new"
-    assert "smt, de to en, on mine/test: 3 sentences" in comparison_lines(rows)
+    assert "smt, de to en, on mine/test: 3 sentences" in "".join(in_full(over_seeds(rows)))
+
+
+def test_seeds_are_averaged_and_every_layout_keeps_a_name_as_text(study, tmp_path):
+    name = "=a|b_& *c*"
+    study.add(name, 1, shuffled(1)).add(name, 2, shuffled(2)).add("other", 1, TOKENISED).score()
+    better = Study(tmp_path / "b").add(name, 1, TOKENISED).add(name, 2, TOKENISED).score()
+    rows = compare(study.folder, better.folder, metrics=["bleu"], systems=[name], resamples=200)
+    first, second = means = over_seeds(rows)
+    values = [row["value"] for row in rows[:2]]
+    assert (first["value"], first["sd"]) == pytest.approx((mean(values), stdev(values)), abs=1e-3)
+    assert second["delta"] == pytest.approx(100 - first["value"], abs=0.01)
+    assert overview(means)[1].endswith(f"{first['value']:.1f}±{first['sd']:.1f} | 100.0±0.0*")
+    assert r"=a\|b_\& \*c\*" in "".join(in_full(means, markdown=True))
+    assert r"=a\textbar{}b\_\& {*}c{*}" in "".join(as_latex(means))
+    assert [row["system"] for row in csv.DictReader(as_tsv(means), delimiter="\t")] == [
+        f"'{name}"
+    ] * 2
+    many = [row | {"system": f"s{number}"} for number in range(60) for row in means]
+    assert len(screen := overview(many)) == 40
+    assert "24 more lines" in screen[-3]
+    with pytest.raises(UserError, match=r"No metric 'blue'.*bleu"):
+        compare(study.folder, better.folder, metrics=["blue"], resamples=5)
 
 
 def test_any_system_can_be_the_baseline(study):
@@ -242,7 +266,7 @@ def test_wrd_is_compared_on_equal_instances(tmp_path):
         write_lines(predictions, ["1 0", second])
     rows = compare(tmp_path / "a", tmp_path / "b")
     assert [(row["value"], row["delta"]) for row in rows] == [(50, None), (100, 50)]
-    assert next(comparison_lines(rows)) == "WRD in en, on en-de/test: 2 instances"
+    assert next(in_full(over_seeds(rows))) == "WRD in en, on en-de/test: 2 instances"
     write_lines(tmp_path / "b/wrd/test.x", sorted(read_lines(tmp_path / "a/wrd/test.x"))[::-1])
     with pytest.raises(UserError, match="share no test set"):
         compare(tmp_path / "a", tmp_path / "b")

@@ -3,13 +3,14 @@
 import functools
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wordorder.config.sections import Study
-from wordorder.errors import UserError
+from wordorder.config.sections import Study, folder_name
+from wordorder.config.systems import CHANCE
+from wordorder.errors import UserError, suggestion
 from wordorder.metrics.between_studies import Result, compare_results, scored_labels, text_results
 from wordorder.metrics.bootstrap import Array
 from wordorder.metrics.comparison import compare_texts
@@ -37,6 +38,8 @@ def compare(
     baseline: str | None = None,
     resamples: int = Study.resamples,
     encoding: str | None = None,
+    metrics: Collection[str] = (),
+    systems: Collection[str] = (),
 ) -> list[Row]:
     """Give scores their 95% intervals, and test them against a baseline by paired bootstrap.
 
@@ -47,11 +50,30 @@ def compare(
         more_references: Further files of references, beside files.
         baseline: The first folder's system to test against, in place of each system's namesake.
         encoding: That of the files, if it is not UTF-8.
+        metrics, systems: Keep only these.
 
     Returns:
         A row for each system and metric, with `system metric value low high n`, and its test in
         `baseline delta delta_low delta_high p p_sacrebleu`, which are None for a baseline.
     """
+    rows = _compare(inputs, language, more_references, baseline, resamples, encoding)
+    for column, wanted in ("system", systems), ("metric", metrics):
+        known = dict.fromkeys(row[column] for row in rows)
+        for name in (names := [wanted] if isinstance(wanted, str) else wanted):
+            if name not in known:
+                raise UserError(f"No {column} '{name}' is compared. {suggestion(name, known)}")
+        rows = [row for row in rows if not names or row[column] in names]
+    return rows
+
+
+def _compare(
+    inputs: Sequence[Any],
+    language: str | None,
+    more_references: Sequence[PathLike],
+    baseline: str | None,
+    resamples: int,
+    encoding: str | None,
+) -> list[Row]:
     if not isinstance(resamples, int) or resamples < 1:
         raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
     paths = [item for item in inputs if isinstance(item, str | os.PathLike)]
@@ -113,12 +135,12 @@ def _wrd_results(folder: PathLike, resamples: int) -> Iterator[Result]:
         return digest([instances]), functools.cache(lambda: TestSet(x, y, resamples))
 
     missing = 0
-    # Chance has no condition, and no predictions.
-    for label in (label for label in scored_labels(folder, "both") if label["condition"]):
+    for label in (label for label in scored_labels(folder, "both") if label["system"] != CHANCE):
         name = label["testset"].rsplit("/", 1)[1]
         x, y = (Path(folder, "wrd", f"{name}.{suffix}") for suffix in "xy")
-        run = (label[key] for key in ("study", "corpus", "source", "system", "condition"))
-        predictions = Path(folder, "predictions", *run, f"seed{label['seed']}", f"{name}.y")
+        run = [*(label[key] for key in ("study", "corpus", "source")), folder_name(label["system"])]
+        run += [label["condition"], f"seed{label['seed']}"] if label["condition"] else []
+        predictions = Path(folder, "predictions", *run, f"{name}.y")
         if all(path.is_file() for path in (x, y, predictions)):
             key, test_set = load(x, y)
             yield Result(str(folder), label, {"both": key}, _WrdScores(test_set, x, predictions))

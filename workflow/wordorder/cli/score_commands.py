@@ -30,12 +30,18 @@ def _compare(arguments: argparse.Namespace) -> Iterable[str]:
     # Resampling multiplies small matrices, where more threads only spin.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     from wordorder.api.compare import compare
-    from wordorder.cli.comparison_table import comparison_lines
+    from wordorder.cli.comparison_table import as_latex, as_tsv, in_full, over_seeds, overview
 
-    keys = "language", "more_references", "baseline", "resamples", "encoding"
+    keys = "language", "more_references", "baseline", "resamples", "encoding", "metrics", "systems"
     given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
     rows = compare(*arguments.inputs, **given)
-    return [json.dumps(rows)] if arguments.json else comparison_lines(rows)
+    if arguments.json:
+        return [json.dumps(rows)]
+    if "results" in rows[0] and not (arguments.format or arguments.metrics or arguments.systems):
+        return overview(over_seeds(rows))
+    if arguments.format in ("tsv", "latex"):
+        return (as_tsv if arguments.format == "tsv" else as_latex)(over_seeds(rows))
+    return in_full(over_seeds(rows), markdown=bool(arguments.format))
 
 
 def add_commands(commands: Commands) -> None:
@@ -55,7 +61,11 @@ def add_commands(commands: Commands) -> None:
     add("--reference", action="append", dest="more_references", metavar="REF", help=further)
     add("--baseline", metavar="SYSTEM", help="of the first folder; default: each system's namesake")
     add("--resamples", type=positive, metavar="N", help="default: 1000")
-    add("--json", action="store_true", help="print a JSON list of rows")
+    for name in "metric", "system":
+        add(f"--{name}", nargs="+", action="extend", dest=f"{name}s", help="keep only these")
+    form = compare.add_mutually_exclusive_group()
+    form.add_argument("--format", choices=["tsv", "latex", "markdown"], help="of every row")
+    form.add_argument("--json", action="store_true", help="print a list of rows, seed by seed")
 
     for add in score.add_argument, compare.add_argument:
         add("--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu")

@@ -45,7 +45,7 @@ class Result:
 
 
 def run_name(label: Label) -> str:
-    seed = None if label["seed"] is None else f"seed{label['seed']}"
+    seed = None if label.get("seed") is None else f"seed{label['seed']}"
     return "/".join(filter(None, [label["corpus"], label["system"], label["condition"], seed]))
 
 

@@ -24,6 +24,7 @@ _COMMANDS = {
     "↑": r"$\uparrow$",
     "↓": r"$\downarrow$",
     "†": r"$\dagger$",
+    "•": r"$\bullet$",
     "−": "$-$",
     "–": r"\textendash{}",
 } | {character: f"\\{character}" for character in "&%$#_{}"}
@@ -73,7 +74,7 @@ def _pages(table: Table) -> list[list[str]]:
     return pages
 
 
-def _lines(table: Table) -> Iterator[str]:
+def latex_lines(table: Table) -> Iterator[str]:
     yield r"% Needs \usepackage{adjustbox,booktabs}. Put it in a table, or let it run over pages."
     # Inside a box, such as \resizebox makes, the parts would stand side by side.
     yield r"\ifvmode\bgroup\else\vbox\bgroup\fi"
@@ -88,4 +89,4 @@ def _lines(table: Table) -> Iterator[str]:
 
 
 def write_latex(path: PathLike, table: Table) -> None:
-    write_lines(path, _lines(table))
+    write_lines(path, latex_lines(table))

@@ -11,14 +11,14 @@ _FORMULA = re.compile(r"['\s]*[-+=@]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
-def _guarded(value: Any) -> Any:
+def guarded(value: Any) -> Any:
     risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
     return f"'{value}" if risky else value
 
 
 def write_sheet(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
     """Write the rows' `columns`, with an apostrophe before any text that would be computed."""
-    write_table(path, columns, ({key: _guarded(row.get(key)) for key in columns} for row in rows))
+    write_table(path, columns, ({key: guarded(row.get(key)) for key in columns} for row in rows))
 
 
 def read_sheet(path: PathLike) -> list[dict[str, str]]:
