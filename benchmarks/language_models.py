@@ -54,7 +54,8 @@ def main() -> None:
     own: Any = open_orderer(options.folder, None, None, "en", "cpu")
     models = {"none": replace(own, weight=0), "the folder's": own}
     if options.lm:
-        models[options.lm] = fused = open_orderer(options.folder, options.lm, None, "en", "cpu")
+        fused: Any = open_orderer(options.folder, options.lm, None, "en", "cpu")
+        models[options.lm] = fused
         if options.plain:
             models["in a plain loop"] = replace(fused, lm=PlainLoop(fused.lm))
     if options.alone:

@@ -31,9 +31,12 @@ def pytest_runtest_setup(item):
     if marker := item.get_closest_marker("gpu"):
         import torch
 
+        from wordorder.nn.device import use_device
+
         wanted = marker.args[0] if marker.args else 1
         if not item.config.getoption("--gpu") or torch.cuda.device_count() < wanted:
             pytest.skip(f"needs {wanted} × GPU, and `make test-gpu`")
+        use_device("cuda")
 
 
 @pytest.hookimpl(tryfirst=True)

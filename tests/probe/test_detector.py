@@ -1,3 +1,4 @@
+from dataclasses import replace
 from string import ascii_lowercase
 
 import numpy as np
@@ -14,13 +15,21 @@ from wordorder.nn.batches import load_batch
 from wordorder.nn.card import Card, publish
 from wordorder.nn.dataset import Examples
 from wordorder.probe.accuracy import accuracy, chance
+from wordorder.probe.code_length import write_code_length
 from wordorder.probe.detector import Detectors, OwnReader, Probe
 from wordorder.probe.instances import read_instances
 from wordorder.probe.training import probe_new_encoder, probe_translator
 from wordorder.text.profile import Profile
 from wordorder.translation.examples import write_translation_examples
 from wordorder.translation.neural_training import train_translator
-from wordorder.util.files import read_json, read_lines, read_table, write_lines, write_tokens
+from wordorder.util.files import (
+    read_json,
+    read_lines,
+    read_table,
+    read_tokens,
+    write_lines,
+    write_tokens,
+)
 
 PLAN = {"batch_size": 400, "learning_rate": 0.01, "clip": 1}
 
@@ -125,6 +134,29 @@ def test_probing_trains_every_layers_detector_and_no_weight_of_the_encoder(
     assert best == pytest.approx(by_layer.max())
     detector(tmp_path, "last").predict({"dev": toy / "dev.x"}, tmp_path / "out")
     assert read_json(tmp_path / "out" / "choice.json")["layer"] == 2
+
+
+def test_a_trained_encoder_gives_a_shorter_code_and_surer_guesses(toy, tmp_path, caplog):
+    config, compression, confidence = shape(width=32, encoder="rnn"), {}, {}
+    for condition in "wrd", "untrained":
+        folder = tmp_path / condition
+        job = fit_job(toy / "train", toy / "dev", folder / "model", **PLAN, steps=150)
+        probe_new_encoder(condition, config, toy / "subwords", 0, job)
+        model, bits = detector(folder), folder / "bits.npy"
+        plan = replace(job.plan, steps=40)
+        write_code_length(model.folder, job.train, job.dev, toy / "train.x", plan, bits)
+        uniform, paid, count = np.load(bits).sum(0)
+        assert count == 3000
+        compression[condition] = uniform / paid
+        guesses = model.guesses(list(read_tokens(toy / "dev.x")))
+        confidence[condition] = np.mean([guess.confidence for guess in guesses])
+    assert compression["wrd"] > 1.5 * compression["untrained"] > 1.2
+    assert 1 > confidence["wrd"] > 2 * confidence["untrained"] > 0
+
+    first, second = ["owl"] * 250, next(read_tokens(toy / "dev.x"))
+    whole, blank, part = model.guesses([first + second, [], second])
+    assert (whole.move, blank) == (tuple(250 + place for place in part.move), None)
+    assert "handled in parts of 250" in caplog.text
 
 
 def test_each_layer_has_the_weights_of_its_own_best_step(toy, tmp_path):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from toys import CPU, fit_job, toy_checkpoint
 from wordorder.errors import UserError
@@ -10,6 +11,7 @@ from wordorder.probe.detection import load_detector
 from wordorder.probe.examples import example, write_wrd_examples
 from wordorder.probe.moves import Instance, Move
 from wordorder.probe.training import probe_checkpoint
+from wordorder.util.files import read_json
 
 transformers = pytest.importorskip("transformers")
 pretrained = pytest.importorskip("wordorder.probe.pretrained")
@@ -66,6 +68,15 @@ def test_only_the_twin_has_other_weights_than_the_checkpoint(toy, checkpoint, tm
         condition != "untrained"
     )
     assert probe.locate(load_batch(Examples(data), np.arange(4), CPU)).shape[:3] == (2, 3, 4)
+    saved = load_file(tmp_path / "model" / "weights.safetensors")
+    assert {name.partition(".")[0] for name in saved} == {"detectors"}
+
+    description = read_json(tmp_path / "model" / "model.json")
+    assert probe.reader.fingerprint() == description["encoder_fingerprint"]
+    if condition == "untrained":
+        description["training"]["seed"] += 1
+        with pytest.raises(UserError, match=r"other random weights.*torch=="):
+            load_detector(tmp_path / "model", CPU, description)
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):

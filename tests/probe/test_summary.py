@@ -9,7 +9,7 @@ from wordorder.probe.moves import draw
 from wordorder.probe.summary import write_wrd_tables
 from wordorder.util.files import read_table, write_json
 
-KINDS = ["scores", "layers", "distances", "breaks", "tests"]
+KINDS = ["scores", "layers", "distances", "breaks", "tests", "ties"]
 
 
 def label(system, condition=None):
@@ -88,3 +88,13 @@ def test_the_layers_give_their_own_best_steps(tables):
 def test_the_layers_say_which_encoders_are_causal(tables):
     causal = {row["system"]: row["causal"] for row in tables["layers"]}
     assert causal == {"half": "0", "all": "0", "left": "1", "gpt": "1"}
+
+
+def test_each_other_layer_is_tested_against_the_chosen_one(tables):
+    (row,) = tables["ties"]
+    assert (row["system"], row["layer"], row["baseline"], row["delta"]) == (
+        "half",
+        "1",
+        "0",
+        "50.0",
+    )

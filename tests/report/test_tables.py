@@ -62,7 +62,7 @@ def test_an_encoder_at_chance_is_marked_and_never_best(results):
         ({"pair": "en-de", "report": {"papers": False}}, set()),
         (
             {"pair": "en-kn", "train": GENERATED, "report": {"papers": True}},
-            set(TABLES) - {"alignment", "analysis", "order"},
+            set(TABLES) - {"alignment", "analysis", "order", "wrd-layers"},
         ),
     ],
 )

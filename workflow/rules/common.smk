@@ -3,7 +3,7 @@
 
 from dataclasses import replace
 
-from wordorder.config.systems import GUIDED_NEURAL, PAIRWISE, PREORDER
+from wordorder.config.systems import GUIDED_NEURAL, NGRAM, PAIRWISE, PREORDER
 from wordorder.config.typed import plain
 from wordorder.plan.align import AlignmentPlan
 from wordorder.plan.analysis import AnalysisPlan

@@ -12,9 +12,7 @@ rule sample_wrd:
     """Move one token in sentences of a split of the first corpus."""
     input:
         text=probing.side(probing.first, "{split}", "source"),
-        codes=lambda w: (
-            probing.codes(probing.first, "source") if probing.section.unit == "piece" else []
-        ),
+        codes=probing.unit_codes,
     output:
         x=probing.instances("{split}", "x"),
         y=probing.instances("{split}", "y"),

@@ -48,7 +48,10 @@ rule page:
     output:
         page=report(f"{OUT}/report.html", "../report/page.rst", "Report"),
         tsv=report(
-            [paths.table(name) for name in table_titles(study)], "../report/table.rst", "Tables"
+            # The layers' scores have a TSV file of that name already.
+            [paths.table(name) for name in table_titles(study) if name != "wrd-layers"],
+            "../report/table.rst",
+            "Tables",
         ),
         latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(study)],
         svg=report(

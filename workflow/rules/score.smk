@@ -72,6 +72,8 @@ rule summarise_wrd:
     input:
         **probing.instance_files(probing.sets),
         detectors=[paths.predictions(network.folder) for network in probing.detectors()],
+        ngram=probing.ngram_predictions if NGRAM in probing.section.controls else [],
+        bits=[probing.bits(network.folder) for network in probing.coded()],
     output:
         **scoring.summary_outputs("wrd"),
     resources:

@@ -40,9 +40,10 @@ def _detect(arguments: argparse.Namespace) -> Iterable[str]:
 
     def detect(lines: list[str]) -> Iterable[str]:
         sentences = model.words(lines, tokenized=arguments.tokenized)
-        for words, move in zip(sentences, model.detect_words(sentences), strict=True):
+        for words, guess in zip(sentences, model.guesses(sentences), strict=True):
+            sure = f"\t{guess.confidence:.4f}" if guess and arguments.confidence else ""
             shown = "\t" + " ".join(words) if arguments.show_tokens else ""
-            yield f"{move}{shown}" if move else ""
+            yield f"{guess.move}{sure}{shown}" if guess else ""
 
     return standard_input(detect, arguments.encoding)
 
@@ -74,5 +75,6 @@ def add_detect(actions: Commands) -> None:
     add = detect.add_argument
     add("model", metavar="MODEL_DIR")
     add("--tokenized", action="store_true", help="the input is tokenised")
+    add("--confidence", action="store_true", help="add a tab, and the answer's probability")
     add("--show-tokens", action="store_true", help="add a tab, and the tokens that are counted")
     add_device(detect)

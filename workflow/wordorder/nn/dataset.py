@@ -1,11 +1,12 @@
 """Training examples as memory-mapped arrays, so that a training starts at once at any size."""
 
+import copy
 import hashlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +67,13 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    def subset(self, indices: Indices) -> Self:
+        part = copy.copy(self)
+        part.lengths = {field: n[indices] for field, n in self.lengths.items()}
+        part._starts = {field: n[indices] for field, n in self._starts.items()}
+        part.sizes = self.sizes[indices]
+        return part
 
     def share(self, field: str, value: int) -> float:
         """Return how much of a field is this value."""

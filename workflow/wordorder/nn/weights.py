@@ -7,7 +7,7 @@ from typing import Any
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
-from torch import nn
+from torch import Tensor, nn
 
 from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
@@ -24,17 +24,24 @@ def stored_config(folder: PathLike, description: Mapping[str, Any]) -> Architect
     return replace(config, encoder=ENCODERS.find_stored(folder, config.encoder).reference)
 
 
-def save_weights(model: nn.Module, folder: Path) -> None:
+def _named(model: nn.Module, prefix: str | None) -> dict[str, Tensor]:
+    return {name: x for name, x in model.state_dict().items() if prefix and name.startswith(prefix)}
+
+
+def save_weights(model: nn.Module, folder: Path, unsaved: str | None = None) -> None:
     # Copies, since safetensors refuses views of one buffer, which a GRU's weights can be.
-    weights = {name: x.to("cpu", copy=True) for name, x in model.state_dict().items()}
+    state, skipped = model.state_dict(), _named(model, unsaved)
+    weights = {name: x.to("cpu", copy=True) for name, x in state.items() if name not in skipped}
     (folder / WEIGHTS).write_bytes(save(weights))
 
 
-def load_weights(model: nn.Module, folder: PathLike, device: Device = "cpu") -> None:
+def load_weights(
+    model: nn.Module, folder: PathLike, device: Device = "cpu", unsaved: str | None = None
+) -> None:
     """Make a network ready to use. With no device, it goes to a GPU if there is one."""
     path = Path(folder, WEIGHTS)
     try:
-        model.load_state_dict(load_file(path))
+        model.load_state_dict(_named(model, unsaved) | load_file(path))
     except (OSError, SafetensorError) as error:
         raise UserError(f"Cannot read {path} ({error}). Copy the model folder again.") from error
     model.to(use_device(device)).eval()

@@ -10,7 +10,7 @@ from itertools import product
 
 from wordorder.config.models import Architecture, ModelSettings
 from wordorder.config.sections import Instances, Probing, Study
-from wordorder.config.systems import probed_encoders
+from wordorder.config.systems import NGRAM, probed_encoders
 from wordorder.config.typed import Config, plain, structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.card import Card
@@ -87,6 +87,11 @@ class ProbingPlan(Paths):
         owner, shared = self._sharing(corpus, side)
         imported = owner == self.first and self.section.codes
         return self.side(owner, "imported" if imported else "+".join(shared), "codes")
+
+    @property
+    def unit_codes(self) -> list[str]:
+        """The codes that cut the probed text into pieces, if it is pieces that are moved."""
+        return [self.codes(self.first, "source")] if self.section.unit == "piece" else []
 
     def side_subwords(self, corpus: str, side: str) -> str:
         return f"{self.out}/subwords/{self._sharing(corpus, side)[0]}/probing/{side}"
@@ -181,11 +186,27 @@ class ProbingPlan(Paths):
         chance = run_label("probing", self.first, self.language, self.language, "chance", None)
         return [chance, *(network.label for network in self.detectors())]
 
-    def detector_inputs(self, w: Wildcards) -> dict[str, str]:
+    @property
+    def ngram_predictions(self) -> str:
+        return f"{self.out}/predictions/probing/{self.first}/{self.language}/{NGRAM}"
+
+    def coded(self) -> list[Network]:
+        """The detectors whose encoders get a code length."""
+        wanted = self.detectors() if "codelength" in self.section.controls else ()
+        return [network for network in wanted if network.label["condition"] != "wrd"]
+
+    def bits(self, detector: str) -> str:
+        return f"{self.predictions(detector)}.bits.npy"
+
+    def detector_examples(self, w: Wildcards) -> dict[str, str]:
         if w.system in self.section.checkpoints:
-            checkpoint = self.interim("pretrained", w.system)
-            return self.examples(f"pretrained/{w.system}") | {"checkpoint": checkpoint}
-        examples = self.examples(f"wrd/{self._sharing(w.corpus, 'source')[0]}")
+            return self.examples(f"pretrained/{w.system}")
+        return self.examples(f"wrd/{self._sharing(w.corpus, 'source')[0]}")
+
+    def detector_inputs(self, w: Wildcards) -> dict[str, str]:
+        examples = self.detector_examples(w)
+        if w.system in self.section.checkpoints:
+            return examples | {"checkpoint": self.interim("pretrained", w.system)}
         if w.condition == "nmt":
             return examples | {"translator": self.translator(w).trained}
         return examples | {"subwords": self.side_subwords(self.first, "source")}

@@ -91,7 +91,7 @@ def _smt(study: Study) -> StudyPlan:
 
 def _probing(study: Study) -> StudyPlan:
     plan = ProbingPlan(study)
-    summaries = [Summary("wrd", kinds=("scores", "layers", "distances", "breaks", "tests"))]
+    summaries = [Summary("wrd", kinds=("scores", "layers", "distances", "breaks", "tests", "ties"))]
     if plan.pairs:
         renamed = {"nmt": "clean", "moved": "moved"}
         summaries += [

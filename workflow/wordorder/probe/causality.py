@@ -15,10 +15,10 @@ _TOLERANCE = 1e-4
 
 
 @contextmanager
-def trial() -> Iterator[None]:
+def trial(seed: int = 0) -> Iterator[None]:
     """Draw the same random numbers every time, and leave everyone else's as they were."""
     with torch.random.fork_rng(devices=[]), torch.no_grad():
-        torch.default_generator.manual_seed(0)
+        torch.default_generator.manual_seed(seed)
         yield
 
 

@@ -5,8 +5,10 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from wordorder.config.sections import Language
@@ -15,14 +17,16 @@ from wordorder.nn.card import Card, TrainedModel, as_lines, stored_card
 from wordorder.nn.dataset import Example, Indices
 from wordorder.nn.device import device_of, inference, search_budget, within_memory
 from wordorder.nn.folder import RAW_TEXT, TEXT, Description, Device, open_folder
+from wordorder.nn.search.parts import MOST_WORDS, in_parts
 from wordorder.nn.weights import load_weights, stored_config
-from wordorder.probe.detector import OwnReader, Probe, Reader
+from wordorder.probe.detector import FINGERPRINT, UNSAVED, OwnReader, Probe, Reader
 from wordorder.probe.examples import Tokenizer, encode, own_tokenizer, warn_of_unknown_pieces
 from wordorder.probe.moves import Move
 from wordorder.text.bpe import Bpe, continues
 from wordorder.text.normalise import normalise
 from wordorder.text.pipeline import Pipeline
 from wordorder.text.truecase import Truecaser
+from wordorder.util.arrays import Array
 from wordorder.util.files import PathLike, read_tokens, replacing, write_json, write_tokens
 
 logger = logging.getLogger(__name__)
@@ -30,6 +34,12 @@ logger = logging.getLogger(__name__)
 _UNKNOWN = Language(tokenizer="none", truecase=False, code="und", repair=False)
 _SPACES_ONLY = Pipeline(_UNKNOWN, Truecaser([], _UNKNOWN), Bpe([]))
 """A checkpoint's detector of format 1 does not say its language."""
+
+
+class Guess(NamedTuple):
+    move: Move
+    confidence: float
+    """The probability of its I times that of its O."""
 
 
 @dataclass(frozen=True)
@@ -58,16 +68,30 @@ class Detector(TrainedModel):
         return sentences
 
     def detect_words(self, sentences: Sequence[Sequence[str]]) -> list[Move | None]:
-        cut = [list(map(self._units, tokens)) for tokens in sentences if tokens]
+        return [guess and guess.move for guess in self.guesses(sentences)]
+
+    def guesses(self, sentences: Sequence[Sequence[str]]) -> list[Guess | None]:
+        """Like `detect_words`, with probabilities. Of a very long line, the surest part counts."""
+        found: list[Guess | None] = []
+        for parts in in_parts(self._guess_parts, sentences):
+            shifted = (
+                Guess(Move(*(number * MOST_WORDS + place for place in move)), confidence)
+                for number, (move, confidence) in enumerate(parts)
+            )
+            found.append(max(shifted, key=lambda guess: guess.confidence, default=None))
+        return found
+
+    def _guess_parts(self, parts: Sequence[Sequence[str]]) -> list[Guess]:
+        cut = [list(map(self._units, tokens)) for tokens in parts]
         examples = [encode(list(itertools.chain(*units)), self.tokenizer) for units in cut]
-        moves = iter(zip(cut, self._moves(examples)[self._layer_index], strict=True))
-
-        def next_move() -> Move:
-            units, positions = next(moves)
-            owners = [number for number, pieces in enumerate(units) for _ in pieces]
-            return Move(*(owners[position] for position in positions))
-
-        return [next_move() if tokens else None for tokens in sentences]
+        moves, confidences = (x[self._layer_index].tolist() for x in self._moves(examples))
+        owners = ([n for n, pieces in enumerate(units) for _ in pieces] for units in cut)
+        return [
+            Guess(Move(owner[insert], owner[original]), confidence)
+            for owner, (insert, original), confidence in zip(
+                owners, moves, confidences, strict=True
+            )
+        ]
 
     def _units(self, token: str) -> Sequence[str]:
         """Cut a token into what this detector points at, unless it is such a piece already."""
@@ -86,16 +110,18 @@ class Detector(TrainedModel):
         with inference(self.probe):
             return self.probe.locate(batch)
 
-    def _moves(self, examples: Sequence[Example]) -> Indices:
-        """Return each layer's likeliest I and O for each example: [layers, examples, 2]."""
+    def _moves(self, examples: Sequence[Example]) -> tuple[Indices, Array]:
+        """Return each layer's likeliest I and O [layers, examples, 2], and their probability."""
+
+        def best(batch: list[Example]) -> list[list[list[float]]]:
+            scores, places = self._locate(batch).max(-1)
+            return torch.cat([places, scores.sum(0, True).exp()]).permute(2, 1, 0).tolist()
+
         reader, pieces = self.probe.reader, search_budget(device_of(self.probe), 4)
-        moves = in_batches(
-            lambda batch: self._locate(batch).argmax(-1).permute(2, 1, 0).tolist(),
-            examples,
-            lambda example: len(example["source"]),
-            within_memory(pieces, reader.depth + 1, reader.width),
-        )
-        return np.array(moves, np.int64).reshape(-1, len(self.probe.layers), 2).swapaxes(0, 1)
+        budget = within_memory(pieces, reader.depth + 1, reader.width)
+        rows = in_batches(best, examples, lambda example: len(example["source"]), budget)
+        found = np.reshape(rows, (-1, len(self.probe.layers), 3)).swapaxes(0, 1)
+        return found[..., :2].astype(np.int64), found[..., 2]
 
     def _distributions(self, examples: Sequence[Example]) -> dict[str, object]:
         """Show the first instance that is nearest to 10 tokens, whatever its outcome."""
@@ -116,7 +142,7 @@ class Detector(TrainedModel):
                 examples = [encode(tokens, self.tokenizer) for tokens in read_tokens(x)]
                 ids = np.concatenate([example["source"] for example in examples])
                 warn_of_unknown_pieces((ids == self.tokenizer.unknown).mean(), x)
-                moves = self._moves(examples)
+                moves, _ = self._moves(examples)
                 write_tokens(temporary / f"{name}.y", moves[self._layer_index].astype(str))
                 write_json(temporary / f"{name}.json", self._distributions(examples))
                 np.save(temporary / f"{name}.npy", moves)
@@ -136,15 +162,15 @@ def load_detector(
         reader = OwnReader(stored_config(folder, description), description["vocabulary"])
         pipeline, tokenizer = Pipeline.load(text), own_tokenizer(text, unit)
     else:
-        from wordorder.probe.pretrained import PretrainedReader, pretrained_tokenizer
+        from wordorder.probe.pretrained import pretrained_tokenizer, stored_reader
 
-        reader, tokenizer = PretrainedReader(text, weights=False), pretrained_tokenizer(text)
+        reader, tokenizer = stored_reader(folder, description), pretrained_tokenizer(text)
         raw = Path(folder, RAW_TEXT)
         pipeline = Pipeline.load(raw) if raw.exists() else _SPACES_ONLY
     # A detector whose folder does not say so was trained on each token's own state alone.
     causal = description.get("causal", False)
     probe = Probe(reader, description["condition"] != "wrd", description["dropout"], causal)
-    load_weights(probe, folder, device)
+    load_weights(probe, folder, device, UNSAVED if FINGERPRINT in description else None)
 
     code = pipeline.language.code
     card = stored_card(description, Card(f"A detector of moved words in {code}.", code, None))

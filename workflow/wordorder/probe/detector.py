@@ -21,6 +21,10 @@ from wordorder.nn.train.schedule import Training
 from wordorder.probe.store import FIRST_ROW, Store
 from wordorder.text.vocabulary import PAD
 
+UNSAVED, FINGERPRINT, CHECKPOINT = "reader.", "encoder_fingerprint", "checkpoint"
+"""A checkpoint's detector saves no weights of its reader. Its folder has their fingerprint, and
+either the checkpoint's own files or the seed of its random twin."""
+
 
 class Reader(nn.Module):
     """Maps piece ids [B, S] to states [B, S, D]: the input's, then each of `depth` layers'."""
@@ -111,7 +115,7 @@ class Probe(nn.Module):
 
     def _read(self, batch: Batch) -> Tensor:
         """Return the tokens' states [L, B, W, D], and of a causal reader one more."""
-        states = torch.stack(self.reader(batch["source"])[self.layers[0] :])
+        states = torch.stack(self.reader(batch["source"])[self.layers[0] : self.layers[-1] + 1])
         if self.causal:
             return _states_at(states, _with_end(batch))
         return _states_at(states, batch["starts"])

@@ -77,6 +77,11 @@ def legal_moves(tokens: Sequence[str]) -> Iterator[Move]:
             yield _move(home, insert)
 
 
+def count_legal_moves(tokens: Sequence[str]) -> int:
+    runs = [len(list(run)) for _, run in itertools.groupby(tokens[:-1])]
+    return sum(runs) ** 2 - sum(run**2 for run in runs)
+
+
 def breaks_word(instance: Instance) -> bool:
     """Tell whether a move of a BPE piece cut a word, where it left or where it landed."""
     tokens, move = instance

@@ -1,12 +1,16 @@
 """Hugging Face checkpoints as frozen encoders."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from torch import Tensor
 from torch.nn import functional
 
+from wordorder.errors import UserError
+from wordorder.nn.folder import TEXT, Description
 from wordorder.nn.pretrained import Pieces, Pretrained
-from wordorder.probe.detector import Reader
+from wordorder.probe.causality import trial
+from wordorder.probe.detector import CHECKPOINT, FINGERPRINT, Reader
 from wordorder.probe.examples import Tokenizer
 from wordorder.text.subwords import Framed
 from wordorder.text.vocabulary import PAD
@@ -36,3 +40,22 @@ class PretrainedReader(Pretrained, Reader):
     def forward(self, source: Tensor) -> list[Tensor]:
         states = self.states(source - 1, source != PAD)
         return [functional.layer_norm(x, x.shape[-1:]) for x in states]
+
+    def fingerprint(self) -> float:
+        """Unlike a checksum, it allows for two CPUs' random numbers to differ in a last bit."""
+        return sum(float(p.detach().flatten()[:16].double().sum()) for p in self.parameters())
+
+
+def stored_reader(folder: PathLike, description: Description) -> PretrainedReader:
+    """Open the folder's checkpoint, or draw its random twin again as its training did."""
+    if Path(folder, CHECKPOINT).is_dir():
+        return PretrainedReader(Path(folder, CHECKPOINT))
+    with trial(description["training"]["seed"]):
+        reader = PretrainedReader(Path(folder, TEXT), weights=False)
+    # A folder with no fingerprint has the reader's weights among its own.
+    if FINGERPRINT in description and abs(description[FINGERPRINT] - reader.fingerprint()) > 1e-3:
+        raise UserError(
+            f"This torch and transformers draw other random weights than {folder} was trained on. "
+            f"Install {description['drawn_with']}, or delete its checkpoints and train it again."
+        )
+    return reader

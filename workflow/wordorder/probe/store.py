@@ -38,10 +38,10 @@ class Stored(Examples):
 
     def __init__(self, examples: Examples, first_rows: Indices) -> None:
         vars(self).update(vars(examples))
-        self._first_rows = first_rows
+        self._starts = self._starts | {FIRST_ROW: first_rows}
 
     def padded(self, indices: Indices, width: int | None = None) -> dict[str, Indices]:
-        return super().padded(indices, width) | {FIRST_ROW: self._first_rows[indices, None]}
+        return super().padded(indices, width) | {FIRST_ROW: self._starts[FIRST_ROW][indices, None]}
 
 
 def _room(device: torch.device, folder: Path) -> int:

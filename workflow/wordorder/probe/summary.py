@@ -1,12 +1,16 @@
-"""Tables of WRD accuracy: overall, by layer, by distance and by broken word, and paired tests."""
+"""Tables of WRD accuracy: overall, by layer, by distance and by broken word, and paired tests.
 
-from collections.abc import Iterator, Mapping, Sequence
+The code lengths join the scores, under the training set on which they are measured.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from wordorder.metrics.bootstrap import Array, interval, paired_test
+from wordorder.config.systems import NGRAM
+from wordorder.metrics.bootstrap import Array, Difference, Estimate, interval, paired_test
 from wordorder.metrics.labels import ESTIMATE, LABEL, SCORES, TESTS, Label, comparisons
 from wordorder.probe.accuracy import METRICS, chance, hits
 from wordorder.probe.instances import read_instances
@@ -24,12 +28,23 @@ TABLES = {
     "distances": [*LABEL, "distance", *ESTIMATE],
     "breaks": [*LABEL, "word", *ESTIMATE],
     "tests": TESTS,
+    "ties": [*TESTS, "layer"],
 }
-"""The columns of each."""
+"""The columns of each. `ties` tests every layer against the chosen one."""
 
 
 def _percentage(sums: Array) -> Array:
     return 100 * sums[..., 0] / sums[..., 1]
+
+
+def _compression(sums: Array) -> Array:
+    return sums[..., 0] / sums[..., 1]
+
+
+def _row(metric: str, found: Estimate | Difference, n: int) -> Row:
+    digits = ".3f" if metric == "compression" else ".2f"
+    cells = {k: float(f"{v:{'.3g' if k == 'p' else digits}}") for k, v in found._asdict().items()}
+    return {"metric": metric, **cells, "n": n}
 
 
 class TestSet:
@@ -58,18 +73,15 @@ class TestSet:
     ) -> Iterator[Row]:
         for name in metrics if (n := len(right[chosen])) else ():
             rows = self._by_sentence(right[:, METRICS.index(name)], chosen)
-            estimate = interval(rows, _percentage, self._resamples)._asdict()
-            yield {"metric": name, **{k: round(v, 2) for k, v in estimate.items()}, "n": n}
+            yield _row(name, interval(rows, _percentage, self._resamples), n)
 
     def compare(self, right: Array, baseline: Array) -> Row:
         ours, theirs = (self._by_sentence(r[:, METRICS.index("both")]) for r in (right, baseline))
-        *difference, p = paired_test(ours, theirs, _percentage, self._resamples)
-        scores = {k: round(v, 2) for k, v in zip(("delta", "low", "high"), difference, strict=True)}
-        return {"metric": "both", **scores, "p": float(f"{p:.3g}"), "n": len(right)}
+        return _row("both", paired_test(ours, theirs, _percentage, self._resamples), len(right))
 
 
 def _pairs(runs: Sequence[Label], causal: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
-    """Test each run against chance, the encoders before it, and its random-weight control.
+    """Test each run against the baselines, the encoders before it, and its random-weight control.
 
     A causal encoder's detector gets other input, so it is no rival of the others.
     """
@@ -81,56 +93,85 @@ def _pairs(runs: Sequence[Label], causal: Sequence[bool]) -> Iterator[tuple[int,
         for j, other in enumerate(runs):
             twins = all(run[key] == other[key] for key in ("system", "seed"))
             if run["condition"] and not other["condition"]:
-                yield i, j, "chance"
+                yield i, j, other["system"]
             elif twins and other["condition"] == "untrained" != run["condition"]:
                 yield i, j, "untrained"
 
 
+def _layers(test: TestSet, name: str, folder: PathLike) -> tuple[Array, list[tuple[str, Row]]]:
+    """Return a detector's hits in its chosen layer, and every layer's rows with their tables."""
+    choice, rows = read_json(Path(folder, "choice.json")), []
+    moves = np.load(Path(folder, f"{name}.npy")).tolist()
+    found = [hits(test.instances, map(Move._make, each)) for each in moves]
+    best = found[choice["layers"].index(choice["layer"])]
+    for layer, step, right in zip(choice["layers"], choice["best_steps"], found, strict=True):
+        facts = {"layer": layer, "chosen": int(right is best), "best_step": step}
+        facts |= {"parameters": choice["parameters"], "causal": int(choice["causal"])}
+        rows += [("layers", facts | row) for row in test.estimates(right, METRICS)]
+        if right is not best:
+            tested = {"layer": layer, "baseline": choice["layer"]}
+            rows.append(("ties", tested | test.compare(right, best)))
+    return best, rows
+
+
 def _tabulate(
-    test: TestSet, name: str, detectors: Sequence[PathLike], runs: Sequence[Label]
+    test: TestSet, x: Path, ngram: PathLike | None, folders: Sequence[Path], runs: Sequence[Label]
 ) -> Iterator[tuple[str, Row]]:
-    """Yield one test set's rows, each with its table. The first run is chance."""
-    results, causal = [chance(test.instances)], [False]
-    for folder, run in zip(detectors, runs[1:], strict=True):
-        choice = read_json(Path(folder, "choice.json"))
-        causal.append(choice["causal"])
-        for layer, step, moves in zip(
-            choice["layers"],
-            choice["best_steps"],
-            np.load(Path(folder, f"{name}.npy")),
-            strict=True,
-        ):
-            right = hits(test.instances, map(Move._make, moves.tolist()))
-            chosen = {"layer": layer, "chosen": int(layer == choice["layer"]), "best_step": step}
-            chosen |= {"parameters": choice["parameters"], "causal": int(choice["causal"])}
-            yield from (("layers", {**run, **chosen, **e}) for e in test.estimates(right, METRICS))
-            if chosen["chosen"]:
-                results.append(right)
+    """Yield one test set's rows, each with its table. The baselines' runs come first."""
+    results = [chance(test.instances)]
+    if ngram:
+        guesses = read_instances(x, Path(ngram, f"{x.stem}.y"), gold=False)
+        results.append(hits(test.instances, (move for _, move in guesses)))
+    causal = [False] * len(results) + [read_json(f / "choice.json")["causal"] for f in folders]
+    for folder, run in zip(folders, runs[len(results) :], strict=True):
+        right, rows = _layers(test, x.stem, folder)
+        results.append(right)
+        yield from ((table, {**run, **row}) for table, row in rows)
     for run, right in zip(runs, results, strict=True):
         yield from (("scores", {**run, **row}) for row in test.estimates(right, METRICS))
         for table, column in ("distances", "distance"), ("breaks", "word"):
             for value, subset in test.subsets[column].items():
-                rows = test.estimates(right, ["both"], subset)
-                yield from ((table, {**run, column: value, **row}) for row in rows)
+                estimates = test.estimates(right, ["both"], subset)
+                yield from ((table, {**run, column: value, **row}) for row in estimates)
     for i, j, baseline in _pairs(runs, causal):
         yield "tests", {**runs[i], "baseline": baseline, **test.compare(results[i], results[j])}
 
 
+def _code_lengths(
+    bits: Sequence[PathLike], runs: Sequence[Label], resamples: int
+) -> Iterator[tuple[str, Row]]:
+    """Yield each frozen encoder's compression, and its test against its random-weight control."""
+    sums = list(map(np.load, bits))
+    for run, rows in zip(runs, sums, strict=True):
+        estimate, n = interval(rows, _compression, resamples), int(rows[:, 2].sum())
+        yield "scores", {**run, **_row("compression", estimate, n)}
+    for i, j, baseline in _pairs(runs, [False] * len(runs)):
+        if baseline == "untrained":
+            test = paired_test(sums[i], sums[j], _compression, resamples)
+            yield "tests", {**runs[i], "baseline": baseline, **_row("compression", test, n)}
+
+
 def write_wrd_tables(
-    xs: Sequence[PathLike],
-    ys: Sequence[PathLike],
-    detectors: Sequence[PathLike],
+    xs: Sequence[Path],
+    ys: Sequence[Path],
+    detectors: Sequence[Path],
     outputs: Mapping[str, PathLike],
     *,
     runs: Sequence[Label],
     resamples: int,
+    ngram: PathLike | None = None,
+    bits: Sequence[PathLike] = (),
 ) -> None:
     """Score the folders that `detect` wrote. `runs` has the label of chance, then each folder's."""
-    tables: dict[str, list[Row]] = {table: [] for table in TABLES}
+
+    def on(name: str, chosen: Iterable[Label]) -> list[Label]:
+        return [{**run, "testset": f"{runs[0]['corpus']}/{name}"} for run in chosen]
+
+    every = [runs[0], *([{**runs[0], "system": NGRAM}] if ngram else []), *runs[1:]]
+    rows: list[tuple[str, Row]] = []
     for x, y in zip(xs, ys, strict=True):
-        name = Path(x).stem
-        labels = [{**run, "testset": f"{runs[0]['corpus']}/{name}"} for run in runs]
-        for table, row in _tabulate(TestSet(x, y, resamples), name, detectors, labels):
-            tables[table].append(row)
-    for table, rows in tables.items():
-        write_table(outputs[table], TABLES[table], rows)
+        rows += _tabulate(TestSet(x, y, resamples), x, ngram, detectors, on(x.stem, every))
+    frozen = (run for run in runs[1:] if bits and run["condition"] != "wrd")
+    rows += _code_lengths(bits, on("train", frozen), resamples)
+    for table, columns in TABLES.items():
+        write_table(outputs[table], columns, (row for own, row in rows if own == table))

@@ -6,7 +6,9 @@ detector has the key that the first release gave it.
 
 import logging
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -22,7 +24,7 @@ from wordorder.nn.train.identity import describe_config
 from wordorder.nn.train.selection import Best
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.probe.causality import is_causal, is_causal_config, trial
-from wordorder.probe.detector import OwnReader, Probe
+from wordorder.probe.detector import CHECKPOINT, FINGERPRINT, UNSAVED, OwnReader, Probe
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike, checksum, read_json
 
@@ -125,5 +127,11 @@ def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, fitti
         if causal := is_causal(PretrainedReader(checkpoint)):
             description["causal"] = True
     build = partial(_pretrained_probe, checkpoint, condition == "pretrained", dropout, causal)
-    examine = partial(_examine, fitting, **read_json(text / ORIGIN))
-    fit(build, fitting, description, [], {TEXT: text}, examine)
+    versions = " ".join(f"{name}=={version(name)}" for name in ("torch", "transformers"))
+
+    def examine(probe: Any, bests: list[Best]) -> dict[str, object]:
+        facts = {FINGERPRINT: probe.reader.fingerprint(), "drawn_with": versions}
+        return _examine(fitting, probe, bests, **facts, **read_json(text / ORIGIN))
+
+    linked = {TEXT: text} | ({CHECKPOINT: Path(checkpoint)} if condition == "pretrained" else {})
+    fit(build, fitting, description, [], linked, examine, UNSAVED)

@@ -25,7 +25,7 @@ class Bars:
     x: str
     hatching: str
     """What it means."""
-    chance: float
+    baselines: Mapping[str, float]
 
     def figure(self) -> Figure:
         sizes = [len(bars) for bars in self.groups.values()]
@@ -38,9 +38,12 @@ class Bars:
                     f"{name} ({facts})", value, 0.7, **look, **_HATCH if hatched else {}
                 )
                 axes.bar_label(bar, fmt="%.1f", padding=3, size=9)
-            chance = axes.axvline(self.chance, color=_GREY, linestyle="--", lw=1, label="chance")
+            lines = [
+                axes.axvline(value, color=_GREY, linestyle=style, lw=1, label=name)
+                for (name, value), style in zip(self.baselines.items(), ["--", ":"], strict=False)
+            ]
             axes.set(title=title, xmargin=0.15, ylim=(len(bars) - 0.5, -0.5))
         axes.set_xlabel(self.x)
-        keys = [chance, Patch(facecolor=_COLOUR, label=self.hatching, **_HATCH)]
-        figure.legend(handles=keys, loc="outside lower center", ncols=2, frameon=False)
+        keys = [*lines, Patch(facecolor=_COLOUR, label=self.hatching, **_HATCH)]
+        figure.legend(handles=keys, loc="outside lower center", ncols=3, frameon=False)
         return figure

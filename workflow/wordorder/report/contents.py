@@ -32,6 +32,7 @@ def table_titles(study: Study) -> dict[str, str]:
         "smt-edits": (study.smt, "The edits that would correct each translation"),
         "order": (source_models(study), "Putting the source into the target's order"),
         "wrd": (study.probing, "Finding the moved word"),
+        "wrd-layers": (_conditions(study) - {"wrd"}, "Moves found at each layer"),
         "translation": ("nmt" in _conditions(study), "Neural translation, and its encoders"),
         "analysis": (study.analysis, "How each translation orders its words"),
     }

@@ -49,13 +49,18 @@ def _settings(rows: Rows) -> dict[str, Rows]:
     return {f"Encoders {setting(*key)}": group for key, group in groups if key[1]}
 
 
+def _baselines(results: Results) -> dict[str, Score]:
+    systems = results.on("wrd-scores").where(condition="").each("system")
+    return {name: rows.score("both") for name, rows in systems.items()}
+
+
 def lengths(name: str, results: Results) -> Plot:
     panels = {}
     groups = results.on(f"{name}-lengths").by("testset", "source", "target")
     for (testset, source, target), rows in groups.items():
         task = target if source == target else f"{source}→{target}"
         panels[f"{task}, on {testset}"] = _binned(results, rows, "length", "bleu")
-    return Plot(panels, "words in the reference (sentences)", "BLEU", baseline="il")
+    return Plot(panels, "words in the reference (sentences)", "BLEU")
 
 
 def wrd_positions(results: Results) -> Bars:
@@ -64,8 +69,8 @@ def wrd_positions(results: Results) -> Bars:
         title = "Causal, with the next token's state too" if entry.causal else "Seeing both ways"
         facts = f"{millions(entry.parameters)} parameters, {millions(entry.tokens)} tokens"
         groups.setdefault(title, {})[entry.name] = Bar(entry.both, facts, entry.rising)
-    chance = results.on("wrd-scores").where(system="chance").mean("both")
-    return Bars(groups, _FOUND, "its dev curve has not flattened", chance)
+    baselines = {name: score.value for name, score in _baselines(results).items()}
+    return Bars(groups, _FOUND, "its dev curve has not flattened", baselines)
 
 
 def wrd_curves(results: Results) -> Plot:
@@ -76,23 +81,21 @@ def wrd_curves(results: Results) -> Plot:
 
 def wrd_distances(results: Results) -> Plot:
     rows = results.on("wrd-distances")
-    chance = rows.where(system="chance")
     panels = {
-        title: _binned(results, Rows([*group, *chance]), "distance", "both")
+        title: _binned(results, Rows([*group, *rows.where(condition="")]), "distance", "both")
         for title, group in _settings(rows).items()
     }
-    return Plot(panels, "tokens jumped (moves)", _FOUND, same_scale=False, baseline="chance")
+    return Plot(panels, "tokens jumped (moves)", _FOUND, same_scale=False)
 
 
 def wrd_layers(results: Results) -> Plot:
-    chance = results.on("wrd-scores").where(system="chance").score("both")
     frozen = Rows(row for row in results.on("wrd-layers") if row["condition"] != "wrd")
     panels = {
         title: _panel(results, rows, "layer", "both")
-        | {"chance": dict.fromkeys(rows.each("layer"), chance)}
+        | {name: dict.fromkeys(rows.each("layer"), s) for name, s in _baselines(results).items()}
         for title, rows in _settings(frozen).items()
     }
-    return Plot(panels, "layer", _FOUND, numeric=True, baseline="chance")
+    return Plot(panels, "layer", _FOUND, numeric=True)
 
 
 def moved_word(results: Results) -> Plot:

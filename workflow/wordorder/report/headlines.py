@@ -34,9 +34,10 @@ def _detectors(results: Results) -> Iterator[str]:
         if condition:
             both = {name: rows.mean("both") for name, rows in group.each("system").items()}
             shares = ", ".join(f"{name} {both[name]:.1f}%" for name in _leaders(both))
-            chance = scores.where(system="chance").mean("both")
+            baselines = scores.where(condition="").each("system").items()
+            beside = ", ".join(f"{name} {rows.mean('both'):.1f}%" for name, rows in baselines)
             kind = f"{'causal, ' if causal else ''}{setting(corpus, condition)}"
-            yield f"Probing, {kind}: {shares} (chance {chance:.1f}%)"
+            yield f"Probing, {kind}: {shares} ({beside})"
 
 
 def _aligners(results: Results) -> Iterator[str]:

@@ -23,6 +23,7 @@ Panel = Mapping[str, Line]
 # faint for a line, so a dark red is the eighth.
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000", "#882255"]
 _MARKERS = "os^DvP*Xp"
+_BASELINES = {"il": "--", "chance": "--", "ngram": ":"}
 _STEPS = [1, 2, 5, 10]
 _STYLE: dict[Any, Any] = {
     # Both come with matplotlib. The first matches a paper's Times, and is far quicker to embed.
@@ -54,8 +55,6 @@ class Plot:
     numeric: bool = False
     """Whether the lines' keys are numbers, or else categories in their order."""
     same_scale: bool = True
-    baseline: str = ""
-    """The line to draw dashed, in grey."""
 
     def figure(self) -> Figure:
         return _figure(self)
@@ -86,8 +85,8 @@ def _styles(plot: Plot) -> dict[str, dict[str, Any]]:
     names = dict.fromkeys(name for panel in plot.panels.values() for name in panel)
     looks = zip(itertools.cycle(_COLOURS), itertools.cycle(_MARKERS))
     return {
-        name: {"color": "#777777", "marker": "", "linestyle": "--"}
-        if name == plot.baseline
+        name: {"color": "#777777", "marker": "", "linestyle": _BASELINES[name]}
+        if name in _BASELINES
         else dict(zip(("color", "marker"), next(looks), strict=True))
         for name in names
     }

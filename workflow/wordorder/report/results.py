@@ -12,6 +12,8 @@ from wordorder.util.files import PathLike
 
 Row = Mapping[str, str]
 
+RUN = ("testset", "corpus", "condition", "system")
+"""What tells one detector's scores from another's, but for the seed."""
 SMALLEST_BIN = 20
 """The fewest sentences, or moves, of a length whose score is worth showing."""
 
@@ -46,6 +48,9 @@ class Rows:
 
     def where(self, **cells: str) -> "Rows":
         return Rows(row for row in self if cells.items() <= row.items())
+
+    def like(self, other: "Rows", *columns: str) -> "Rows":
+        return self.where(**{column: other.first[column] for column in columns})
 
     def by(self, *columns: str) -> dict[tuple[str, ...], "Rows"]:
         """Group the rows, in the order in which they come."""
@@ -106,7 +111,8 @@ class Results:
 
     def tested(self, name: str) -> Rows:
         """Return a table's rows for every test set, the main one's first."""
-        rows = (row for row in self[name] if not self._is_main(row, "dev"))
+        held_out = (row for row in self[name] if not row["testset"].endswith("/train"))
+        rows = (row for row in held_out if not self._is_main(row, "dev"))
         return Rows(sorted(rows, key=lambda row: not self._is_main(row, "test")))
 
     def is_outside(self, rows: Rows) -> bool:
@@ -140,10 +146,19 @@ class Results:
 
     def differ(self, detectors: Rows, *pair: str) -> bool | None:
         """Tell whether two of these encoders differ significantly; None if they were not tested."""
-        labels = {key: detectors.first[key] for key in ("testset", "corpus", "condition")}
-        tests = self["wrd-tests"].where(**labels)
+        tests = self["wrd-tests"].like(detectors, "testset", "corpus", "condition")
         between = Rows(row for row in tests if {row["system"], row["baseline"]} == set(pair))
         return bool(between.sign("both")) if between else None
+
+    def against(self, rows: Rows, baseline: str, metric: str = "both") -> int:
+        """Give the `sign` of a detector's paired test against a baseline, or 0 if it has none."""
+        tests = self["wrd-tests"].like(rows, *RUN).where(baseline=baseline, metric=metric)
+        return tests.sign(metric) if tests else 0
+
+    def ties(self, rows: Rows) -> list[str]:
+        """Name the layers that, in some seed, do not differ significantly from the chosen one."""
+        layers = self["wrd-ties"].like(rows, *RUN).each("layer")
+        return sorted((layer for layer, tests in layers.items() if not tests.sign("both")), key=int)
 
     def systems(self, *names: str) -> dict[tuple[str, ...], Rows]:
         """Group these tables' scores by study and system."""

@@ -1,6 +1,7 @@
 """What each table for readers holds."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wordorder.config.systems import UNCHANGED
@@ -9,14 +10,16 @@ from wordorder.report.analysis import analysed, analysis_table
 from wordorder.report.comparisons import Comparison, comparisons
 from wordorder.report.latex import write_latex
 from wordorder.report.render import note
-from wordorder.report.results import Results, Rows
+from wordorder.report.results import RUN, Results, Rows
 from wordorder.report.schemes import tokens_seen
 from wordorder.report.table import Cell, Table, cell, write_tsv
 from wordorder.report.terms import (
     AT_CHANCE,
+    CHOSEN,
     OUTSIDE,
     PROBING_PAPER,
     REORDERING_PAPER,
+    TIE,
     encoders,
     heading,
     is_published,
@@ -137,17 +140,19 @@ def _ranked(results: Results, detectors: Mapping[str, Rows]) -> list[Rows]:
 
 
 def _detector(results: Results, scores: Rows) -> dict[str, Cell]:
-    """Return a detector's accuracy by broken word, and the cells that say what it reads."""
-    labels = {key: scores.first[key] for key in ("testset", "corpus", "condition", "system")}
-    words, cells = results["wrd-breaks"].where(**labels).each("word"), {}
+    """Return a detector's further scores, and the cells that say what it reads."""
+    words, cells = results["wrd-breaks"].like(scores, *RUN).each("word"), {}
     for word, part in words.items() if len(words) > 1 else ():
         cells[f"Both, word {word}"] = cell(part.score("both"), "both")
-    if layers := results["wrd-layers"].where(**labels, chosen="1", metric="both"):
-        cells["layer"] = Cell(", ".join(layers.each("layer")))
+    if coded := results["wrd-scores"].like(scores, *RUN[1:]).where(metric="compression"):
+        cells["compression"] = cell(coded.score("compression"), "compression")
+    if layers := results["wrd-layers"].like(scores, *RUN).where(chosen="1", metric="both"):
+        cells["layer"] = Cell(", ".join(chosen := layers.each("layer")))
+        if ties := [layer for layer in results.ties(scores) if layer not in chosen]:
+            cells["ties with"] = Cell(", ".join(ties))
         cells["parameters"] = Cell(layers.first["parameters"])
-    if labels["condition"] == "wrd" and (
-        training := results["training"].where(system=labels["system"], condition="wrd")
-    ):
+    training = results["training"].like(scores, "system", "condition")
+    if training := training.where(condition="wrd"):
         cells["training tokens"] = Cell(str(tokens_seen(training)))
     return cells
 
@@ -160,7 +165,7 @@ def wrd(results: Results) -> Table:
         testset = group.first["testset"]
         systems = group.each("system")
         ranked = _ranked(results, systems)
-        title = encoders(corpus, condition, causal) if condition else "Guessing"
+        title = encoders(corpus, condition, causal) if condition else "Baselines"
         for system, rows in systems.items():
             remark = AT_CHANCE if condition and rows not in ranked else ""
             row = {"encoder": Cell(system, remark=remark)}
@@ -171,6 +176,20 @@ def wrd(results: Results) -> Table:
             table.add(f"{title}, on {testset} ({group.size:,} moves)", row)
     table.notes.append(note("wrd", table.columns, results.causal()))
     table.notes.append(note("credit", table.columns, PROBING_PAPER))
+    return table
+
+
+def wrd_layers(results: Results) -> Table:
+    table = Table(notes=[note("layers")])
+    frozen = (row for row in results.on("wrd-layers") if row["condition"] != "wrd")
+    for key, group in results.rivals(Rows(frozen).where(metric="both")).items():
+        for system, rows in group.each("system").items():
+            row, ties = {"encoder": Cell(system)}, results.ties(rows)
+            for layer, seeds in rows.each("layer").items():
+                chosen = bool(seeds.where(chosen="1"))
+                remark = TIE if layer in ties and not chosen else CHOSEN if chosen else ""
+                row[layer] = replace(cell(seeds.score("both"), "both"), remark=remark)
+            table.add(f"{encoders(*key)}, on {rows.first['testset']}", row)
     return table
 
 
@@ -223,6 +242,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "smt-edits": smt_edits,
     "order": order,
     "wrd": wrd,
+    "wrd-layers": wrd_layers,
     "translation": translation,
     "analysis": analysis,
 }
@@ -247,7 +267,6 @@ def paired_tests(results: Results, name: str) -> list[dict[str, str]]:
 
 def write_tables(results: Results, tsv: Sequence[PathLike], latex: Sequence[PathLike]) -> None:
     """Write the tables that the files are named after."""
-    for plain, typeset in zip(tsv, latex, strict=True):
-        table = TABLES[Path(plain).stem](results)
-        write_tsv(plain, table)
-        write_latex(typeset, table)
+    for paths, write in (tsv, write_tsv), (latex, write_latex):
+        for path in paths:
+            write(path, TABLES[Path(path).stem](results))

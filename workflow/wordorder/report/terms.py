@@ -6,7 +6,7 @@ REORDERING_PAPER = "Anirudh and Murthy"
 PROBING_PAPER = "Yang et al."
 
 _EDITS = ("insertions", "deletions", "substitutions", "shifts")
-_FINE = ("crossings", "nm", "usw", "anticipation", "lrscore")
+_FINE = ("crossings", "nm", "usw", "anticipation", "lrscore", "compression")
 _HEADINGS = {
     "bleu": "BLEU",
     "sacrebleu": "sacreBLEU",
@@ -24,7 +24,8 @@ _HEADINGS = {
 }
 OUTSIDE, AT_CHANCE = "outside system", "at chance"
 HIGHER, LOWER = "significantly higher", "significantly lower"
-MARKS = {OUTSIDE: "†", AT_CHANCE: "*", HIGHER: "↑", LOWER: "↓"}
+CHOSEN, TIE = "the chosen layer", "ties with the chosen layer"
+MARKS = {OUTSIDE: "†", AT_CHANCE: "*", HIGHER: "↑", LOWER: "↓", CHOSEN: "•", TIE: "="}
 """The sign of each remark on a table's cell."""
 
 
@@ -65,4 +66,5 @@ def setting(corpus: str, condition: str) -> str:
         "nmt": f"trained to translate {corpus}",
         "untrained": "with random weights",
         "pretrained": "pretrained elsewhere",
+        "": "none",
     }[condition]

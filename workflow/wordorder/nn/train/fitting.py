@@ -91,6 +91,7 @@ def fit(
     components: Sequence[Component],
     texts: Mapping[str, PathLike],
     examine: Callable[[Network, list[Best]], Mapping[str, Any]] | None = None,
+    unsaved: str | None = None,
 ) -> None:
     """Train a network, unless it has been before, and save it.
 
@@ -99,6 +100,7 @@ def fit(
         description: With the `components`, all that `build` depends on. It goes into the folder.
         texts: Folders to put beside the weights, each under its name.
         examine: Finds more to say of the trained network, given the choice for each part.
+        unsaved: How the names begin of the weights that can be had in another way.
     """
     description = {**description, "training": asdict(job.plan), "code": training_code(components)}
     data = [Examples(job.train).digest(), Examples(job.dev).digest()]
@@ -119,7 +121,7 @@ def fit(
             **(examine(model, bests(history)) if examine else {}),
         }
     with writing_folder(job.folder, description | outcome, texts) as folder:
-        save_weights(model, folder)
+        save_weights(model, folder, unsaved)
         rows = [{name: round(value, 5) for name, value in row.items()} for row in history]
         write_table(folder / HISTORY, list(rows[-1]), rows)
         for component in components:

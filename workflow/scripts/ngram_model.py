@@ -1,0 +1,4 @@
+from job import run
+from wordorder.probe.ngram import estimate
+
+run(estimate)
