@@ -33,7 +33,7 @@ def test_one_file_gives_a_probing_study_with_its_controls(tmp_path):
     assert "No encoder beats it significantly." in (results / "report.html").read_text()
     assert r"$\bullet$" in (results / "tables" / "wrd-layers.tex").read_text()
     assert len({path.stat().st_ino for path in results.rglob("model.safetensors")}) == 1
-    screen = start(tmp_path, "compare", results, results).communicate()[0]
+    screen = start(tmp_path, "compare", results, "results/en").communicate()[0]
     assert len(re.findall(r"^(ngram|\S+bert) .* \| ", screen, re.M)) == 2
 
 
