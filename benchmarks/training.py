@@ -71,20 +71,31 @@ def our_speed(updater: Updater, counted: str, steps: int) -> float:
     return tokens / (time.perf_counter() - start)
 
 
-def eole_speed(
-    program: str, texts: list[Path], settings: dict[str, Any], folder: Path, steps: int
-) -> float:
-    for text, side in zip(texts, ("src", "tgt"), strict=True):
-        write_tokens(folder / side, map(Bpe.load(folder / "codes").encode, read_tokens(text)))
+def prepare_eole(texts: dict[str, Path], folder: Path) -> None:
+    """Write each text in our pieces, under its name, and our vocabulary."""
+    for name, text in texts.items():
+        write_tokens(folder / name, map(Bpe.load(folder / "codes").encode, read_tokens(text)))
     entries = read_lines(folder / "subwords" / FILE)
     write_lines(folder / "vocabulary", (line.replace(" ", "\t") for line in entries))
+
+
+def run_eole(program: str, action: str, config: dict[str, Any], folder: Path) -> str:
+    write_lines(folder / "eole.yaml", [json.dumps(config)])
+    command = [*shlex.split(program), action, "-config", "eole.yaml"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if run.returncode:
+        raise SystemExit(f"{program} failed:\n{run.stderr[-3000:]}")
+    return run.stderr
+
+
+def eole_config(settings: dict[str, Any], steps: int) -> dict[str, Any]:
     shape, gpu = structure(Architecture, settings), torch.cuda.is_available()
-    config = {
+    return {
         "data": {"corpus": {"path_src": "src", "path_tgt": "tgt"}},
         "src_vocab": "vocabulary",
         "src_vocab_size": 100_000,
         "share_vocab": True,
-        "report_every": steps // 10,
+        "report_every": max(1, steps // 10),
         "seed": 1,
         "model": {
             "architecture": "transformer",
@@ -115,12 +126,14 @@ def eole_speed(
             "gpu_ranks": [0] if gpu else [],
         },
     }
-    write_lines(folder / "eole.yaml", [json.dumps(config)])
-    command = [*shlex.split(program), "train", "-config", "eole.yaml"]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if run.returncode:
-        raise SystemExit(f"{program} failed:\n{run.stderr[-3000:]}")
-    return statistics.harmonic_mean(map(int, re.findall(r"/ *(\d+) tok/s", run.stderr)[5:]))
+
+
+def eole_speed(
+    program: str, texts: list[Path], settings: dict[str, Any], folder: Path, steps: int
+) -> float:
+    prepare_eole(dict(zip(["src", "tgt"], texts, strict=True)), folder)
+    log = run_eole(program, "train", eole_config(settings, steps), folder)
+    return statistics.harmonic_mean(map(int, re.findall(r"/ *(\d+) tok/s", log)[5:]))
 
 
 def size_settings(name: str) -> dict[str, Any]:
