@@ -16,6 +16,7 @@ corpora:
 probing:
   language: en
   conditions: [wrd]
+  instances: {train: 500000}
   encoders: [rnn, san, san-learned, san-rope, san-alibi, san-relative, san-causal, san-causal-nopos]
 models:
-  wrd: {steps: 2000}  # more steps make a surer ranking: the report says which curves still rise
+  wrd: {steps: 2000, validate_every: 200}  # more steps make a surer ranking: the report says which curves still rise

@@ -61,7 +61,7 @@ demo:
 small:
   text: {merges: 3000}
   smt: {search: {stack_size: 100}, tuning: {iterations: 8}}
-  probing: {instances: {train: 300000, dev: 2000, test: 5000}}
+  probing: {instances: {train: 1500000, dev: 2000, test: 5000}}
   resources: {threads: 1, gpus: 0, model_mb: 2000, training_minutes: 60}
   models:
     pointer:
@@ -91,7 +91,15 @@ small:
       steps: 3000
       beam: 4
       length_penalty: 1
-    wrd: {<<: *muon, steps: 3400}
+    wrd:  # an instance has only two labels, so a narrow encoder that reads more of them learns most
+      <<: *muon
+      width: 64
+      feed_forward: 64
+      batch_size: 2000
+      learning_rate: 0.009
+      weight_decay: 0.05
+      steps: 6600
+      validate_every: 600
     translation: {<<: *muon, label_smoothing: 0.1, steps: 1400, beam: 4, length_penalty: 0.6}
     probe: {steps: 800, batch_size: 1000, learning_rate: 0.005, validate_every: 200}
 
