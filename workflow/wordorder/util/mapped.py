@@ -11,7 +11,7 @@ from wordorder.errors import UserError
 from wordorder.util.arrays import Array
 from wordorder.util.files import PathLike, read_json, replacing, write_json
 
-# Raise this with any change to a stored record or hash, and describe it in docs/phrase-based.md.
+# Raise this with any change to a stored record or hash.
 VERSION = 1
 _CONTENTS = "contents.json"
 _CURE = "Copy the folder again, or rerun the study that made it."

@@ -1,7 +1,8 @@
 """Probabilities in four bytes, as exactly the six digits that Moses' text tables give them.
 
 So the stored table and the text tables are one model. A float32 would be too narrow: the lexical
-weight of a long phrase can lie far below its range.
+weight of a long phrase can lie far below its range. The low 20 bits are the digits, and the rest
+the number of decimal places.
 """
 
 import numpy as np
