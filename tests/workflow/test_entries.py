@@ -18,6 +18,7 @@ def test_monolingual_text_and_a_checkpoint_train_detectors_only(tmp_path):
     run(tmp_path, config | {"models": {"probe": {"steps": 5}}})
     assert {(row["system"], row["condition"]) for row in scores(tmp_path, "hf")} == {
         ("chance", ""),
+        ("ngram", ""),
         ("my bert", "pretrained"),
         ("my bert", "untrained"),
     }

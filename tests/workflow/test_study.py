@@ -138,7 +138,7 @@ def test_scores_have_a_row_for_each_system_with_its_interval(study):
         *(("smt", "he", "kn", system, "") for system in [*SMT, *orders]),
         *(("smt", "kn", "he", system, "") for system in [*SMT, *orders]),
         *(("probing", "he", "he", "conv", name) for name in ("wrd", "nmt", "untrained")),
-        ("probing", "he", "he", "chance", ""),
+        *(("probing", "he", "he", baseline, "") for baseline in ("chance", "ngram")),
         ("probing", "he", "kn", "conv", "nmt"),
     }
     assert {row["n"] for row in rows if row["testset"] == "he-kn/extra-mine"} == {"5"}
@@ -375,7 +375,7 @@ def test_another_test_set_reruns_only_decoding_and_scoring(study):
     tests = CORPUS["tests"] | {"talks": CORPUS["tests"]["news"]}
     assert study.would_run(corpora={"he-kn": CORPUS | {"tests": tests}}) == SCORING | {
         *("read_sources", "tokenise", "test_set", "count_overlap", "probing_text", "sample_wrd"),
-        *("decode", "decode_and_reorder", "translate", "detect"),
+        *("decode", "decode_and_reorder", "translate", "detect", "ngram_detect"),
         *SUMMARIES,
     }
 

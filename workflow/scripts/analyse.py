@@ -1,11 +1,4 @@
-from pathlib import Path
-
-from job import Job, run
+from job import run
 from wordorder.analysis.output import analyse_folder
 
-
-def main(job: Job, page: Path) -> None:
-    job.call(analyse_folder, folder=page.parent)
-
-
-run(main)
+run(analyse_folder)

@@ -1,12 +1,4 @@
-from collections.abc import Sequence
-from pathlib import Path
-
-from job import Job, run
+from job import run
 from wordorder.align.il import write_il
 
-
-def main(job: Job, links: Sequence[Path]) -> None:
-    job.each(write_il, "source", "target", "text", "order", "stats", *["links"] * bool(links))
-
-
-run(main)
+run(write_il, each=["source", "target", "links", "text", "order", "stats"])

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
-from wordorder.components import blaming_components
+from wordorder.components import REORDERERS, Component, blaming_components
 from wordorder.config.typed import structure
 from wordorder.util.files import remove_leftovers
 from wordorder.util.gpus import claiming
@@ -54,7 +54,9 @@ class Job:
             kind = parameter.annotation
             if name in given:
                 continue
-            if name in self._settings:
+            if kind is Component:
+                given[name] = REORDERERS.find(self._settings[name])
+            elif name in self._settings:
                 given[name] = structure(kind, self._settings[name])
             elif name in self.files:
                 given[name] = self._as(kind, self.files[name])
@@ -65,9 +67,10 @@ class Job:
         return function(**given)
 
     def each(self, function: Callable[..., object], *names: str, **given: object) -> None:
-        """Call a function once for each position in these lists of files, or just once."""
-        for files in zip(*map(self.files.__getitem__, names), strict=True) if names else [()]:
-            self.call(function, **dict(zip(names, files, strict=True)), **given)
+        """Call a function for each position in those of these lists that have files, or once."""
+        lists = {name: self.files[name] for name in names if self.files.get(name)}
+        for files in zip(*lists.values(), strict=True) if names else [()]:
+            self.call(function, **dict(zip(lists, files, strict=True)), **given)
 
 
 def run(*steps: Callable[..., object], each: Sequence[str] = ()) -> None:

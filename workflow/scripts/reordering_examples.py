@@ -1,11 +1,4 @@
-from job import Job, run
-from wordorder.components import REORDERERS
+from job import run
 from wordorder.reorder.examples import write_reordering_examples
 
-
-def main(job: Job, reorderer: str) -> None:
-    component = REORDERERS.find(reorderer)
-    job.each(write_reordering_examples, "text", "orders", "folder", reorderer=component)
-
-
-run(main)
+run(write_reordering_examples, each=["text", "orders", "folder"])

@@ -1,10 +1,4 @@
-from job import Job, run
-from wordorder.components import REORDERERS
+from job import run
 from wordorder.reorder.training import train_reorderer
 
-
-def main(job: Job, reorderer: str) -> None:
-    job.call(train_reorderer, reorderer=REORDERERS.find(reorderer))
-
-
-run(main)
+run(train_reorderer)

@@ -1,12 +1,4 @@
-from collections.abc import Sequence
-from pathlib import Path
-
-from job import Job, run
+from job import run
 from wordorder.translation.examples import write_translation_examples
 
-
-def main(job: Job, order: Sequence[Path] = ()) -> None:
-    job.each(write_translation_examples, "source", "target", "folder", *["order"] * bool(order))
-
-
-run(main)
+run(write_translation_examples, each=["source", "target", "order", "folder"])

@@ -92,8 +92,6 @@ def write_analysis(
     write_lines(Path(folder, "report.html"), [page])
 
 
-def analyse_folder(
-    links: PathLike, labels: Mapping[str, Label], resamples: int, folder: PathLike
-) -> None:
+def analyse_folder(links: Path, labels: Mapping[str, Label], resamples: int, page: Path) -> None:
     measured = measure(Linked.load(links), resamples)
-    write_analysis(measured, list(measured.scores()), list(measured.tests()), labels, folder)
+    write_analysis(measured, list(measured.scores()), list(measured.tests()), labels, page.parent)
