@@ -19,4 +19,4 @@ probing:
   instances: {train: 500000}
   encoders: [rnn, san, san-learned, san-rope, san-alibi, san-relative, san-causal, san-causal-nopos]
 models:
-  wrd: {steps: 2000, validate_every: 200}  # more steps make a surer ranking: the report says which curves still rise
+  wrd: {steps: 1500, validate_every: 150}  # more steps make a surer ranking: the report says which curves still rise

@@ -95,11 +95,11 @@ small:
       <<: *muon
       width: 64
       feed_forward: 64
-      batch_size: 2000
-      learning_rate: 0.009
+      batch_size: 3000
+      learning_rate: 0.01
       weight_decay: 0.05
-      steps: 6600
-      validate_every: 600
+      steps: 4300
+      validate_every: 430
     translation: {<<: *muon, label_smoothing: 0.1, steps: 1400, beam: 4, length_penalty: 0.6}
     probe: {steps: 800, batch_size: 1000, learning_rate: 0.005, validate_every: 200}
 
