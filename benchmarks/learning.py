@@ -4,11 +4,12 @@ Usage: python benchmarks/learning.py SRC TGT DEV_SRC DEV_TGT --eole PROGRAM [--s
 
 The texts are tokenised. Both get the same pieces, shape and batch size, those of `neural` at size
 `small`, and both let their learning rate fall to 0. eole takes --steps at each of --rates, and its
-best BLEU is the goal. We then train afresh for ever more steps, until we reach that. Searches are
-greedy, and neither they nor the start-up are timed.
+best BLEU is the goal. We then train afresh for ever more steps, at each of --own-rates, until we
+reach that. Searches are greedy, and neither they nor the start-up are timed.
 """
 
 import argparse
+import itertools
 import os
 import re
 import resource
@@ -33,6 +34,8 @@ from wordorder.text import bpe
 from wordorder.text.subwords import Subwords
 from wordorder.util.files import read_lines, read_tokens
 
+SHARES = 0.25, 0.3, 0.35, 0.4, 0.5, 0.7, 1, 1.5, 2
+"""Of eole's steps."""
 Outcome = tuple[list[list[str]], float, int]
 """Translations of the dev set, CPU seconds and parameters."""
 
@@ -80,7 +83,8 @@ def main() -> None:
     parser.add_argument("texts", nargs=4, type=Path)
     parser.add_argument("--eole", metavar="PROGRAM", required=True)
     parser.add_argument("--steps", type=int, default=1200)
-    parser.add_argument("--rates", nargs="+", type=float, default=[0.002, 0.004, 0.008])
+    parser.add_argument("--rates", nargs="+", type=float, default=[0.001, 0.002, 0.004])
+    parser.add_argument("--own-rates", nargs="+", type=float, default=[0.016, 0.008])
     options = parser.parse_args()
     source, target, dev, reference = options.texts
     os.environ["OMP_NUM_THREADS"] = "1"
@@ -104,8 +108,9 @@ def main() -> None:
             report(f"eole, {rate}", steps, theirs(program, settings, steps, rate, folder), start_up)
             for rate in options.rates
         )
-        for own in (round(steps * share) for share in (0.33, 0.5, 0.67, 0.85, 1, 1.5, 2)):
-            if report("wordorder", own, ours(settings, own, dev, folder)) >= goal:
+        for share, rate in itertools.product(SHARES, options.own_rates):
+            own, tried = round(steps * share), settings | {"learning_rate": rate}
+            if report(f"wordorder, {rate}", own, ours(tried, own, dev, folder)) >= goal:
                 break
 
 
