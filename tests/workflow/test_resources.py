@@ -39,7 +39,7 @@ def test_every_rule_declares_gpus_time_and_memory_that_follows_its_input(tmp_pat
     limits = {"gpus": 2, "training_minutes": 500, "max_minutes": 300}
     systems = {"systems": [*TINY["smt"]["systems"], "neural", "guided", "monotone+lm"]}
     pairwise = {"pairwise": TINY["models"]["pairwise"] | {"pretrained": "any/encoder"}}
-    config = changed(TINY, smt=systems, models=pairwise)
+    config = changed(TINY, smt=systems, models=pairwise, probing={"controls": ["codelength"]})
     asked = resources(tmp_path, config | {"resources": limits})
     del asked["report"]
     assert len(asked) > 40

@@ -42,9 +42,11 @@ def test_a_study_of_701e7eb_runs_again_with_its_networks_and_gives_the_same_outp
 
     def outcome():
         patterns = "models/**/*.safetensors", "predictions/**/*.txt", "predictions/**/*.y"
-        files = {f: f.read_bytes() for each in patterns for f in results.glob(each)}
-        # A pairwise model's new folder searches by bracketing, and so has other orders.
-        return files, [row for row in scores(tmp_path, "released") if row["system"] != "pairwise"]
+        paths = (f for each in patterns for f in results.glob(each) if f.parent.name != "ngram")
+        # That baseline is new, and a pairwise model's new folder searches by bracketing.
+        rows = scores(tmp_path, "released")
+        kept = [row for row in rows if row["system"] not in ("ngram", "pairwise")]
+        return {path: path.read_bytes() for path in paths}, kept
 
     def check(system, method, text, expected, **options):
         model = wordorder.load(results / "models" / system / "seed1")

@@ -220,7 +220,7 @@ def split_corpus(
         raise _too_small(name, holdout, len(fates), kept)
 
     _write_splits(train, fates, outputs, sizes)
-    for split in (split for split, size in vars(holdout).items() if not size):
+    for split in (split for split in external if not getattr(holdout, split)):
         _write_stand_in(external[split], limits, outputs[split], sizes[split])
     dropped = {reason.label: counts[reason] for reason in _REASONS}
     logger.info("%s: kept %d of %d lines; dropped %s", name, kept, len(fates), dropped)

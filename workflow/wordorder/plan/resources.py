@@ -48,7 +48,7 @@ class Needs:
         """
 
         def size(inputs: Iterable[str]) -> float:
-            return _megabytes(path for path in inputs if path not in unweighed)
+            return _megabytes({*inputs} - {*unweighed})
 
         def memory(wildcards: Wildcards, input: Iterable[str], attempt: int) -> int:
             return round((mb + mb_per_mb * size(input)) * min(1 + (attempt - 1) / 2, 2))
