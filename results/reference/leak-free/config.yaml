@@ -2,4 +2,4 @@
 
 name: leak-free
 il: {ties: shuffle, attach: random}
-reordering: {systems: [pointer]}
+reordering: {systems: [pointer, pointer+lm]}

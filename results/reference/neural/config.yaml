@@ -1,5 +1,9 @@
-name: tatoeba
+# Three seeds of the neural systems. scores.tsv has one direction, from Japanese to English.
+
+name: neural
 size: small
+seeds: [1, 2, 3]
+
 corpora:
   en-ja:
     train:
@@ -8,4 +12,7 @@ corpora:
         members: [jpn.txt]
         columns: [1, 2]
     holdout: {dev: 500, test: 1000}
-smt: {systems: [neural]}
+
+alignment: {model: eflomal, stem: 4}
+smt: {systems: [neural, preorder+neural, guided-neural]}
+models: {neural: {steps: 800}, pointer: {steps: 800}}
