@@ -10,10 +10,10 @@ from typing import Any
 
 from wordorder.config.sections import Study, folder_name
 from wordorder.config.systems import CHANCE
-from wordorder.errors import UserError, suggestion
+from wordorder.errors import UserError
 from wordorder.metrics.between_studies import Result, compare_results, scored_labels, text_results
 from wordorder.metrics.bootstrap import Array
-from wordorder.metrics.comparison import compare_texts
+from wordorder.metrics.comparison import Selection, compare_texts
 from wordorder.metrics.scoring import named, named_references
 from wordorder.metrics.statistics_folder import digest
 from wordorder.metrics.summary import Row
@@ -56,24 +56,7 @@ def compare(
         A row for each system and metric, with `system metric value low high n`, and its test in
         `baseline delta delta_low delta_high p p_sacrebleu`, which are None for a baseline.
     """
-    rows = _compare(inputs, language, more_references, baseline, resamples, encoding)
-    for column, wanted in ("system", systems), ("metric", metrics):
-        known = dict.fromkeys(row[column] for row in rows)
-        for name in (names := [wanted] if isinstance(wanted, str) else wanted):
-            if name not in known:
-                raise UserError(f"No {column} '{name}' is compared. {suggestion(name, known)}")
-        rows = [row for row in rows if not names or row[column] in names]
-    return rows
-
-
-def _compare(
-    inputs: Sequence[Any],
-    language: str | None,
-    more_references: Sequence[PathLike],
-    baseline: str | None,
-    resamples: int,
-    encoding: str | None,
-) -> list[Row]:
+    selection = Selection(systems, metrics)
     if not isinstance(resamples, int) or resamples < 1:
         raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
     paths = [item for item in inputs if isinstance(item, str | os.PathLike)]
@@ -82,7 +65,8 @@ def _compare(
             raise UserError(_USAGE)
         if language or more_references or encoding:
             raise UserError("Results folders take no language, further reference or encoding.")
-        return compare_results([_results(folder, resamples) for folder in paths], baseline)
+        studies = [_results(folder, resamples) for folder in paths]
+        return compare_results(studies, baseline, selection)
     if missing := [path for path in paths if not os.path.exists(path)]:
         raise UserError(f"There is no file or folder {missing[0]}.")
     if len(inputs) < 3:
@@ -100,7 +84,7 @@ def _compare(
             Named(f"system {number}", named(f"hypotheses of system {number}", lines).lines)
             for number, lines in enumerate(inputs[1:], 1)
         ]
-    return compare_texts(outputs, references, language, resamples)
+    return selection.of(compare_texts(outputs, references, language, resamples))
 
 
 def _results(folder: PathLike, resamples: int) -> list[Result]:

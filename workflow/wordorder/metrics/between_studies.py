@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from wordorder.errors import UserError, suggestion
 from wordorder.metrics.aggregates import HEADLINE, Statistics
-from wordorder.metrics.comparison import paired_row, with_test
+from wordorder.metrics.comparison import Selection, paired_row, with_test
 from wordorder.metrics.labels import LABEL, Label
 from wordorder.metrics.statistics_folder import INDEX, digest, list_runs, load_statistics
 from wordorder.metrics.summary import Row, estimates
@@ -121,7 +121,9 @@ def _unindexed_files(folder: PathLike, label: Label) -> tuple[Path, Path]:
     )
 
 
-def compare_results(studies: Sequence[Sequence[Result]], baseline: str | None) -> list[Row]:
+def compare_results(
+    studies: Sequence[Sequence[Result]], baseline: str | None, selection: Selection
+) -> list[Row]:
     """Return a row for each run and metric, on the test sets that it shares with the first study.
 
     A run is tested against its namesake in the first study, or else against that study's system
@@ -134,7 +136,7 @@ def compare_results(studies: Sequence[Sequence[Result]], baseline: str | None) -
             f"{first[0].folder} has no system '{baseline}'. {suggestion(baseline, systems)}"
         )
     others = [run for study in studies[1:] for run in study]
-    rows = []
+    tasks: list[Row] = []
     for run in *first, *others:
         if run in first:
             peers = _peers(run, others or first)
@@ -146,20 +148,24 @@ def compare_results(studies: Sequence[Sequence[Result]], baseline: str | None) -
             continue
         for metric in run.references:
             if any(metric in run.shared_metrics(peer) for peer in peers):
-                estimate = {"results": run.folder, **run.label, **run.scores.estimate(metric)}
-                rows += [
-                    with_test(estimate, str(other), run.scores.test(other.scores, metric))
-                    for other in opponents
-                    if metric in run.shared_metrics(other)
-                ] or [with_test(estimate)]
-    if not rows:
+                rivals = [other for other in opponents if metric in run.shared_metrics(other)]
+                tasks.append({**run.label, "metric": metric, "run": run, "rivals": rivals})
+    if not tasks:
         raise UserError(
             "The studies share no test set's references, so there is nothing to compare. "
             "Give them the same files under `tests:` and `references:`, and run them again."
         )
-    if not any(row["baseline"] for row in rows):
+    if not any(task["rivals"] for task in tasks):
         logger.warning("No system has a baseline on its test sets. Choose one with --baseline.")
-    return rows
+    return [
+        row for t in selection.of(tasks) for row in _resample(t["run"], t["metric"], t["rivals"])
+    ]
+
+
+def _resample(run: Result, metric: str, rivals: Sequence[Result]) -> list[Row]:
+    estimate = {"results": run.folder, **run.label, **run.scores.estimate(metric)}
+    tests = [with_test(estimate, str(r), run.scores.test(r.scores, metric)) for r in rivals]
+    return tests or [with_test(estimate)]
 
 
 def _peers(run: Result, candidates: Sequence[Result]) -> list[Result]:

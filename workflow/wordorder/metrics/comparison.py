@@ -1,7 +1,9 @@
 """Intervals and paired tests for systems that are given as sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
+from wordorder.errors import UserError, suggestion
 from wordorder.metrics.aggregates import HEADLINE, METRICS, Statistics
 from wordorder.metrics.bootstrap import sacrebleu_p
 from wordorder.metrics.scoring import measure
@@ -21,6 +23,22 @@ def with_test(estimate: Row, baseline: str | None = None, test: Row | None = Non
     names = "delta", "delta_low", "delta_high", "p", "p_sacrebleu"
     tested = {name: (test or {}).get(name.removeprefix("delta_")) for name in names}
     return {**estimate, "baseline": baseline, **tested}
+
+
+class Selection(NamedTuple):
+    """The systems and metrics to keep. Where none is named, all are kept."""
+
+    systems: Collection[str] = ()
+    metrics: Collection[str] = ()
+
+    def of(self, rows: list[Row]) -> list[Row]:
+        for column, wanted in ("system", self.systems), ("metric", self.metrics):
+            known = dict.fromkeys(row[column] for row in rows)
+            for name in (names := [wanted] if isinstance(wanted, str) else wanted):
+                if name not in known:
+                    raise UserError(f"No {column} '{name}' is compared. {suggestion(name, known)}")
+            rows = [row for row in rows if not names or row[column] in names]
+        return rows
 
 
 def compare_texts(
