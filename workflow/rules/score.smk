@@ -79,6 +79,8 @@ rule summarise_wrd:
     resources:
         **needs(2000, minutes_per_mb=1),
     params:
-        settings=lambda w: scoring.summary_settings("probing", runs=probing.runs()),
+        settings=lambda w: scoring.summary_settings(
+            "probing", runs=probing.runs(), coded=[network.label for network in probing.coded()]
+        ),
     script:
         "../scripts/summarise_wrd.py"

@@ -52,8 +52,8 @@ def online_bits(
     probe: _OneLayer, train: Examples, dev: Examples, plan: Training, uniform: Array, folder: Path
 ) -> Array:
     """Give each training instance's bits. Those of the first block pay for a `uniform` guess."""
-    # Its states are read by several trainings, so they are worth keeping at any number of steps.
-    train, dev = probe.before_training(train, dev, replace(plan, steps=2 * len(train)), folder)
+    trainings = len(PERCENTAGES) - 1
+    train, dev = probe.keep_states(train, dev, (trainings, trainings), folder)
     order, bits = np.random.default_rng(plan.seed).permutation(len(train)), uniform.copy()
     for start, end in itertools.pairwise(len(train) * p // 100 for p in PERCENTAGES):
         probe.start_afresh(plan.seed)

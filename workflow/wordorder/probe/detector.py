@@ -18,7 +18,7 @@ from wordorder.nn.device import device_of, inference
 from wordorder.nn.encoder import Encoder
 from wordorder.nn.layers import Embedding
 from wordorder.nn.train.schedule import Training
-from wordorder.probe.store import FIRST_ROW, Store
+from wordorder.probe.store import FIRST_ROW, Store, count_readings
 from wordorder.text.vocabulary import PAD
 
 UNSAVED, FINGERPRINT, CHECKPOINT = "reader.", "encoder_fingerprint", "checkpoint"
@@ -105,13 +105,18 @@ class Probe(nn.Module):
     def before_training(
         self, train: Examples, dev: Examples, plan: Training, folder: Path
     ) -> tuple[Examples, Examples]:
-        """A frozen reader's states never change, so keep them."""
+        return self.keep_states(train, dev, count_readings(train, plan), folder)
+
+    def keep_states(
+        self, train: Examples, dev: Examples, readings: tuple[float, float], folder: Path
+    ) -> tuple[Examples, Examples]:
+        """A frozen reader's states never change, so keep those that are read more than once."""
         if not self.frozen:
             return train, dev
         shape = len(self.layers), self.reader.width
         self._store = Store(self._read, int(self.causal), shape, device_of(self))
         with inference(self):
-            return self._store.fill(train, dev, plan, folder)
+            return self._store.fill(train, dev, readings, folder)
 
     def _read(self, batch: Batch) -> Tensor:
         """Return the tokens' states [L, B, W, D], and of a causal reader one more."""

@@ -49,7 +49,7 @@ def _room(device: torch.device, folder: Path) -> int:
     return min(MOST_BYTES, (shutil.disk_usage(folder).free if free is None else free) // 2)
 
 
-def _readings(train: Examples, plan: Training) -> tuple[float, float]:
+def count_readings(train: Examples, plan: Training) -> tuple[float, float]:
     """Say how often this process reads a training instance, and a dev instance."""
     epoch = len(group(train.sizes, plan.batch_size, plan.batch_unit))
     epochs, validations = plan.steps * plan.accumulate / epoch, plan.steps / plan.validate_every
@@ -87,7 +87,7 @@ class Store:
         self._table = torch.empty(0)
 
     def fill(
-        self, train: Examples, dev: Examples, plan: Training, folder: Path
+        self, train: Examples, dev: Examples, readings: tuple[float, float], folder: Path
     ) -> tuple[Examples, Examples]:
         """Compute the states of each set that is read more than once and fits, dev first.
 
@@ -97,10 +97,8 @@ class Store:
         room, row_bytes = _room(self._device, folder), 2 * math.prod(self._shape)
         sets, rows = {"dev": dev, "training": train}, 0
         work: list[tuple[Examples, Indices]] = []
-        for (name, examples), readings in zip(
-            list(sets.items()), reversed(_readings(train, plan)), strict=True
-        ):
-            if readings <= 1:
+        for (name, examples), times in zip(list(sets.items()), reversed(readings), strict=True):
+            if times <= 1:
                 continue
             counts = self._counts(examples)
             if (rows + int(counts.sum())) * row_bytes > room:

@@ -161,8 +161,12 @@ def write_wrd_tables(
     resamples: int,
     ngram: PathLike | None = None,
     bits: Sequence[PathLike] = (),
+    coded: Sequence[Label] = (),
 ) -> None:
-    """Score the folders that `detect` wrote. `runs` has the label of chance, then each folder's."""
+    """Score the folders that `detect` wrote, and the `bits` of the runs that were `coded`.
+
+    `runs` has the label of chance, then each folder's.
+    """
 
     def on(name: str, chosen: Iterable[Label]) -> list[Label]:
         return [{**run, "testset": f"{runs[0]['corpus']}/{name}"} for run in chosen]
@@ -171,7 +175,6 @@ def write_wrd_tables(
     rows: list[tuple[str, Row]] = []
     for x, y in zip(xs, ys, strict=True):
         rows += _tabulate(TestSet(x, y, resamples), x, ngram, detectors, on(x.stem, every))
-    frozen = (run for run in runs[1:] if bits and run["condition"] != "wrd")
-    rows += _code_lengths(bits, on("train", frozen), resamples)
+    rows += _code_lengths(bits, on("train", coded), resamples)
     for table, columns in TABLES.items():
         write_table(outputs[table], columns, (row for own, row in rows if own == table))
