@@ -2,7 +2,7 @@
 
 
 from wordorder.plan.report import DESCRIBED
-from wordorder.report.contents import figure_titles, table_titles
+from wordorder.report.contents import figure_titles, sheets, table_titles
 
 
 report: "../report/workflow.rst"
@@ -47,12 +47,7 @@ rule page:
         counts=rules.describe.output,
     output:
         page=report(f"{OUT}/report.html", "../report/page.rst", "Report"),
-        tsv=report(
-            # The layers' scores have a TSV file of that name already.
-            [paths.table(name) for name in table_titles(study) if name != "wrd-layers"],
-            "../report/table.rst",
-            "Tables",
-        ),
+        tsv=report([paths.table(name) for name in sheets(study)], "../report/table.rst", "Tables"),
         latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(study)],
         svg=report(
             [f"{OUT}/figures/{name}.svg" for name in figure_titles(study)],

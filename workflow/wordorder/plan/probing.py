@@ -10,7 +10,7 @@ from itertools import product
 
 from wordorder.config.models import Architecture, ModelSettings
 from wordorder.config.sections import Instances, Probing, Study
-from wordorder.config.systems import NGRAM, probed_encoders
+from wordorder.config.systems import CHANCE, NGRAM, probed_encoders
 from wordorder.config.typed import Config, plain, structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.card import Card
@@ -183,7 +183,7 @@ class ProbingPlan(Paths):
 
     def runs(self) -> list[Config]:
         """Label what the WRD tables score: chance, and then each detector."""
-        chance = run_label("probing", self.first, self.language, self.language, "chance", None)
+        chance = run_label("probing", self.first, self.language, self.language, CHANCE, None)
         return [chance, *(network.label for network in self.detectors())]
 
     @property

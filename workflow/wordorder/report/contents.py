@@ -39,6 +39,11 @@ def table_titles(study: Study) -> dict[str, str]:
     return {name: title for name, (wanted, title) in titles.items() if wanted}
 
 
+def sheets(study: Study) -> list[str]:
+    """Name the tables that get a TSV file. The layers' scores have one of that name already."""
+    return [name for name in table_titles(study) if name != "wrd-layers"]
+
+
 def figure_titles(study: Study) -> dict[str, str]:
     conditions = _conditions(study)
     neural = any(system.is_neural for system in smt_systems(study))

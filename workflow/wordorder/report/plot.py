@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from wordorder.config.systems import CHANCE, NGRAM
 from wordorder.report.bars import Bars
 from wordorder.report.results import Score
 from wordorder.util.files import PathLike, replacing
@@ -23,7 +24,7 @@ Panel = Mapping[str, Line]
 # faint for a line, so a dark red is the eighth.
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000", "#882255"]
 _MARKERS = "os^DvP*Xp"
-_BASELINES = {"il": "--", "chance": "--", "ngram": ":"}
+_BASELINES = {"il": "--", CHANCE: "--", NGRAM: ":"}
 _STEPS = [1, 2, 5, 10]
 _STYLE: dict[Any, Any] = {
     # Both come with matplotlib. The first matches a paper's Times, and is far quicker to embed.

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordorder.config.sections import Study
+from wordorder.config.systems import CHANCE
 from wordorder.report.spreadsheet import read_sheet
 from wordorder.util.files import PathLike
 
@@ -135,7 +136,7 @@ class Results:
 
     def above_chance(self, rows: Rows) -> bool:
         """Tell whether a detector's interval for `both` lies above chance in every seed."""
-        chance = self["wrd-scores"].where(system="chance", testset=rows.first["testset"])
+        chance = self["wrd-scores"].where(system=CHANCE, testset=rows.first["testset"])
         return min(rows.where(metric="both").numbers("low")) > chance.mean("both")
 
     def ranked(self, detectors: Rows) -> dict[str, float]:
