@@ -114,7 +114,8 @@ class Attention(nn.Module):
         self, states: Tensor, memory: Tensor, mask: Tensor | None = None, causal: bool = False
     ) -> Tensor:
         """Attend from states [B, T, D] to the output of `keys_values`."""
-        keys, values = memory.unbind(1)
+        # Split in the order in which they lie in memory, which spares the backward pass a copy.
+        keys, values = (each.transpose(1, 2) for each in memory.movedim(3, 1).unbind(2))
         return self.attend(self.queries(states), keys, values, mask, causal)
 
     def attend(

@@ -33,6 +33,9 @@ class Reader(nn.Module):
     width: int
     capturable = True
 
+    def last(self, source: Tensor) -> Tensor:
+        return self(source)[-1]
+
 
 class OwnReader(Reader):
     def __init__(self, config: Architecture, vocabulary: int) -> None:
@@ -43,6 +46,9 @@ class OwnReader(Reader):
 
     def forward(self, source: Tensor) -> list[Tensor]:
         return self.encoder.every_layer(self.embedding(source), source != PAD)
+
+    def last(self, source: Tensor) -> Tensor:
+        return self.encoder(self.embedding(source), source != PAD)
 
 
 class Detectors(nn.Module):
@@ -71,7 +77,9 @@ class Detectors(nn.Module):
 
 def _states_at(states: Tensor, places: Tensor) -> Tensor:
     """Pick [L, B, W, D] from states [L, B, S, D]."""
-    return states.gather(2, places[..., None].expand(len(states), -1, -1, states.size(-1)))
+    # On a CPU, `gather` would copy number by number.
+    rows = places + states.size(2) * torch.arange(len(places), device=places.device)[:, None]
+    return states.flatten(1, 2).index_select(1, rows.flatten()).unflatten(1, places.shape)
 
 
 def _with_end(batch: Batch) -> Tensor:
@@ -120,10 +128,11 @@ class Probe(nn.Module):
 
     def _read(self, batch: Batch) -> Tensor:
         """Return the tokens' states [L, B, W, D], and of a causal reader one more."""
-        states = torch.stack(self.reader(batch["source"])[self.layers[0] : self.layers[-1] + 1])
-        if self.causal:
-            return _states_at(states, _with_end(batch))
-        return _states_at(states, batch["starts"])
+        if self.frozen:
+            states = torch.stack(self.reader(batch["source"])[self.layers[0] : self.layers[-1] + 1])
+        else:
+            states = self.reader.last(batch["source"])[None]
+        return _states_at(states, _with_end(batch) if self.causal else batch["starts"])
 
     def locate(self, batch: Batch) -> Tensor:
         """Return the log-probabilities of I and of O [2, L, B, W]."""
