@@ -16,6 +16,7 @@ corpora:
 
 probing:
   pretrained: [google-bert/bert-base-cased, FacebookAI/roberta-base, openai-community/gpt2, google-t5/t5-small]
+  controls: [ngram, codelength]
   instances: {train: 3000, dev: 300, test: 1000}
 
 models:
