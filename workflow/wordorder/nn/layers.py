@@ -43,6 +43,12 @@ def offsets(mask: Tensor) -> Tensor:
     return positions - positions[:, None]
 
 
+def states_at(states: Tensor, places: Tensor) -> Tensor:
+    """Pick [..., B, W, D] from states [..., B, S, D]. On a CPU, `gather` is far slower."""
+    rows = places + states.size(-2) * torch.arange(len(places), device=places.device)[:, None]
+    return states.flatten(-3, -2).index_select(-2, rows.flatten()).unflatten(-2, places.shape)
+
+
 class LearnedPositions(nn.Module):
     """Adds a learnt vector for each position. Those beyond the table share its last."""
 

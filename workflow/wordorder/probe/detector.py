@@ -16,7 +16,7 @@ from wordorder.nn.batches import Batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference
 from wordorder.nn.encoder import Encoder
-from wordorder.nn.layers import Embedding
+from wordorder.nn.layers import Embedding, states_at
 from wordorder.nn.train.schedule import Training
 from wordorder.probe.store import FIRST_ROW, Store, count_readings
 from wordorder.text.vocabulary import PAD
@@ -75,13 +75,6 @@ class Detectors(nn.Module):
         return torch.stack([inserts, originals.float().masked_fill(~mask, -1e9).log_softmax(-1)])
 
 
-def _states_at(states: Tensor, places: Tensor) -> Tensor:
-    """Pick [L, B, W, D] from states [L, B, S, D]."""
-    # On a CPU, `gather` would copy number by number.
-    rows = places + states.size(2) * torch.arange(len(places), device=places.device)[:, None]
-    return states.flatten(1, 2).index_select(1, rows.flatten()).unflatten(1, places.shape)
-
-
 def _with_end(batch: Batch) -> Tensor:
     """Follow the tokens' starts with the very last piece, as the last token's successor."""
     starts = functional.pad(batch["starts"], (0, 1), value=PAD)
@@ -132,7 +125,7 @@ class Probe(nn.Module):
             states = torch.stack(self.reader(batch["source"])[self.layers[0] : self.layers[-1] + 1])
         else:
             states = self.reader.last(batch["source"])[None]
-        return _states_at(states, _with_end(batch) if self.causal else batch["starts"])
+        return states_at(states, _with_end(batch) if self.causal else batch["starts"])
 
     def locate(self, batch: Batch) -> Tensor:
         """Return the log-probabilities of I and of O [2, L, B, W]."""

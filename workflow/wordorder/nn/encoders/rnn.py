@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from wordorder.config.models import Architecture
-from wordorder.nn.layers import Gru, linear
+from wordorder.nn.layers import Gru, linear, states_at
 
 
 class Sublayer(nn.Module):
@@ -18,7 +18,5 @@ class Sublayer(nn.Module):
         # Each row is reversed within its own length, so padding comes last in both directions.
         positions = torch.arange(mask.size(1), device=mask.device)
         mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
-        index = mirror[..., None].expand_as(states)
-        forward = self.rightwards(states)
-        backward = self.leftwards(states.gather(1, index))
-        return self.output(torch.cat([forward, backward.gather(1, index)], dim=-1))
+        backward = states_at(self.leftwards(states_at(states, mirror)), mirror)
+        return self.output(torch.cat([self.rightwards(states), backward], dim=-1))

@@ -21,7 +21,7 @@ _C2C9FAC_CODE = (
 RELEASED = {
     "1b7a9529f70c8dd0": "fc3d4ff912b00bcd",  # disan
     "0d8f3d849c3a4844": "a26f53a06ba02cc3",  # disan-nopos
-    "645361dbeff8478f": "5cefb15329f16d9e",  # rnn
+    "df650f2feecc67c8": "5cefb15329f16d9e",  # rnn
     "a90a9248ec008275": "bcfd63d698d5c29b",  # san
     "a3d4d9609768b7ad": "5ee27dd63ed9242e",  # san-alibi
     "0cc196e40454ab42": "64c74b350bcbb303",  # san-causal
