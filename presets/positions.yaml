@@ -19,4 +19,7 @@ probing:
   instances: {train: 500000}
   encoders: [rnn, san, san-learned, san-rope, san-alibi, san-relative, san-causal, san-causal-nopos]
 models:
-  wrd: {steps: 1500, validate_every: 150}  # more steps make a surer ranking: the report says which curves still rise
+  wrd:
+    heads: 4  # ALiBi has a slope for each
+    steps: 1500  # more steps make a surer ranking: the report says which curves still rise
+    validate_every: 150

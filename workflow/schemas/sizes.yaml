@@ -93,13 +93,15 @@ small:
       length_penalty: 1
     wrd:  # an instance has only two labels, so a narrow encoder that reads more of them learns most
       <<: *muon
-      width: 64
-      feed_forward: 64
+      layers: 3
+      width: 48
+      feed_forward: 48
+      heads: 2
       batch_size: 3000
-      learning_rate: 0.01
+      learning_rate: 0.012
       weight_decay: 0.05
-      steps: 4300
-      validate_every: 430
+      steps: 4800
+      validate_every: 480
     translation: {<<: *muon, label_smoothing: 0.1, steps: 1400, beam: 4, length_penalty: 0.6}
     probe: {steps: 800, batch_size: 1000, learning_rate: 0.005, validate_every: 200}
 
