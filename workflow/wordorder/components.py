@@ -18,6 +18,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -82,7 +83,7 @@ class Component:
 
     def reached(self, *names: str) -> list[Path]:
         """List the modules that these names are defined in or import, the library's included."""
-        homes = filter(None, map(self._home, names))
+        homes = dict.fromkeys(filter(None, map(self._home, names)))
         return [module for home in homes for module in modules_used(home)]
 
     def files(self, *names: str) -> list[Path]:
@@ -153,7 +154,7 @@ class Kind:
     separator: str = "-"
     """What an underscore in a built-in's file name stands for."""
 
-    @property
+    @cached_property
     def built_in(self) -> dict[str, Path]:
         paths = sorted(self.folder.glob("[!_.]*"))
         modules = (p for p in paths if p.suffix == ".py" or any(p.glob("*.py")))

@@ -41,6 +41,8 @@ class Records(FilePersistence):  # type: ignore[misc]
     """Adds `inputs` and `outputs` to each result's record: the checksums that its job saw."""
 
     results: ClassVar[str]
+    # Snakemake's own choice imports pandas, in case a param is a table. None is.
+    _serialize_param = FilePersistence._serialize_param_builtin
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

@@ -114,12 +114,20 @@ def _imported(path: Path, library: Path) -> Iterator[Path]:
                 yield library.joinpath(*module).with_suffix(".py")
 
 
+def _existing(path: Path, library: Path) -> list[Path]:
+    return list(filter(Path.is_file, dict.fromkeys(_imported(path, library))))
+
+
+# A plan asks for the library's imports hundreds of times. Only a user's files are read anew.
+_existing_in_library = functools.cache(_existing)
+
+
 def modules_used(file: Path, library: Path = LIBRARY) -> list[Path]:
     """List a file, and the library's modules and its own neighbours that it imports in the end."""
     found = [file.absolute()]
     for path in found:
-        imported = dict.fromkeys(_imported(path, library))
-        found += [module for module in imported if module not in found and module.is_file()]
+        imported = _existing_in_library if path.is_relative_to(LIBRARY) else _existing
+        found += [module for module in imported(path, library) if module not in found]
     return found
 
 
