@@ -23,6 +23,7 @@ from wordorder.runner.agenda import Agenda, read_agenda
 from wordorder.runner.records import keep_records_in
 from wordorder.runner.terminal.closing import where_to_look
 from wordorder.runner.terminal.retraining import retraining
+from wordorder.runner.warm_start import preload_transformers
 from wordorder.util.gpus import ON_CLUSTER, shortage, visible_gpus
 from wordorder.util.job_log import printable
 
@@ -109,7 +110,10 @@ class Session(logging.Handler):
             return
         self._refresh()
         self._succeeded = idle
-        asked = max((job.resources.get("gpu", 0) for job in workflow.dag.needrun_jobs()), default=0)
+        jobs = list(workflow.dag.needrun_jobs())
+        if any(str(job.conda_env_spec.file).endswith("hf.yaml") for job in jobs if job.rule.script):
+            preload_transformers()
+        asked = max((job.resources.get("gpu", 0) for job in jobs), default=0)
         if workflow.local_exec and (lack := shortage(asked, self._gpus)):
             logger.warning(lack)
 

@@ -25,6 +25,12 @@ from wordorder.util.code_hash import LIBRARY, modules_used
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 _LONGEST_TMPDIR = 70  # A socket's whole path may have 108 bytes.
 _NETWORKS = LIBRARY / "nn" / "device.py"
+_PRELOADED = "wordorder.runner.preload"
+
+
+def preload_transformers() -> None:
+    """Spare each job that opens a checkpoint three seconds more. Call it before any job starts."""
+    multiprocessing.set_forkserver_preload([_PRELOADED, "transformers.modeling_utils"])
 
 
 def _run_script(path: str, tmpdir: str) -> None:
@@ -43,7 +49,7 @@ def warm_starts() -> Iterator[None]:
         with suppress(OSError), patch.object(tempfile, "tempdir", "/tmp"):
             multiprocessing.util.get_temp_dir()
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["wordorder.runner.preload"])
+    context.set_forkserver_preload([_PRELOADED])
     usual, lock = PythonScript.execute_script, threading.Lock()
     warm, broken = threading.Event(), threading.Event()
 
