@@ -16,9 +16,7 @@ $(READY): pyproject.toml constraints.txt
 run: $(READY)  ## Run the demo, or a study: make run ARGS="--configfile study.yaml"
 	$(BIN)/python -m wordorder run $(ARGS)
 
-# Tests start Python hundreds of times, and where it may not write bytecode, each would compile anew.
 test: $(READY)
-	$(BIN)/python -m compileall -q workflow/wordorder
 	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 check: $(READY)  ## Lint, and check types and formatting.

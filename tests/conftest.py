@@ -7,6 +7,8 @@ from hypothesis import settings
 
 # Tests run side by side, where spare threads would only wait for each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# They start Python hundreds of times, and without bytecode each would compile the library anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

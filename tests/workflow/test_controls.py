@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+import wordorder
 from runs import TINY, run, scores, start
 from toys import toy_checkpoint
 from wordorder.sources.demo.grammar import generate
@@ -18,12 +19,16 @@ def test_one_file_gives_a_probing_study_with_its_controls(tmp_path):
     write_lines(tmp_path / "text.en", (english for english, _ in generate(400, 1, CODES)))
     assert "400 en sentences" in start(tmp_path, "init", "text.en").communicate()[0]
     config = yaml.safe_load((tmp_path / "study.yaml").read_text())
-    config["probing"] = {"pretrained": [str(toy_checkpoint(tmp_path / "bert"))]}
-    config["probing"] |= {"controls": ["ngram", "codelength"]}
+    toy_checkpoint(tmp_path / "my bert")
+    config["probing"] = {"pretrained": ["my bert"], "controls": ["ngram", "codelength"]}
     config["probing"]["instances"] = {"train": 300, "dev": 30, "test": 50}
     run(tmp_path, config | {"models": {"probe": {"steps": 6}}, "resamples": 50})
 
     results, rows = tmp_path / "results" / "en", scores(tmp_path, "en")
+    assert {(row["system"], row["condition"]) for row in rows} == {
+        *((baseline, "") for baseline in ("chance", "ngram")),
+        *(("my bert", condition) for condition in ("pretrained", "untrained")),
+    }
     coded = {(r["condition"], r["testset"], r["n"]) for r in rows if r["metric"] == "compression"}
     assert coded == {("pretrained", "en/train", "300"), ("untrained", "en/train", "300")}
     tests = read_table(results / "tables" / "wrd-tests.tsv")
@@ -34,7 +39,10 @@ def test_one_file_gives_a_probing_study_with_its_controls(tmp_path):
     assert r"$\bullet$" in (results / "tables" / "wrd-layers.tex").read_text()
     assert len({path.stat().st_ino for path in results.rglob("model.safetensors")}) == 1
     screen = start(tmp_path, "compare", results, "results/en").communicate()[0]
-    assert len(re.findall(r"^(ngram|\S+bert) .* \| ", screen, re.M)) == 2
+    assert len(re.findall(r"^(ngram|my bert) .* \| ", screen, re.M)) == 2
+    assert (results / "figures" / "wrd-layers.pdf").exists()
+    model = results / "models/probing/en/en/my--bert/pretrained/seed1"
+    assert max(wordorder.detect(model, ["Owl fox sees."])[0]) < 4
 
 
 def test_external_sets_serve_where_the_hold_out_is_0(tmp_path):

@@ -2,29 +2,9 @@
 
 import pytest
 
-import wordorder
-from runs import TINY, changed, jobs, run, scores, would_run
-from toys import toy_checkpoint, toy_sentences
+from runs import TINY, changed, jobs, run, would_run
+from toys import toy_sentences
 from wordorder.util.files import read_tokens, write_lines, write_tokens
-
-
-def test_monolingual_text_and_a_checkpoint_train_detectors_only(tmp_path):
-    pytest.importorskip("transformers")
-    toy_checkpoint(tmp_path / "my bert")
-    write_tokens(tmp_path / "text.en", ([*words, "."] for words, _ in toy_sentences(300, 0)))
-    corpus = {"languages": ["en"], "train": [{"file": "text.en"}], "holdout": {"dev": 9, "test": 9}}
-    probing = {"pretrained": ["my bert"], "instances": TINY["probing"]["instances"]}
-    config = {"name": "hf", "size": "demo", "corpora": {"news": corpus}, "probing": probing}
-    run(tmp_path, config | {"models": {"probe": {"steps": 5}}})
-    assert {(row["system"], row["condition"]) for row in scores(tmp_path, "hf")} == {
-        ("chance", ""),
-        ("ngram", ""),
-        ("my bert", "pretrained"),
-        ("my bert", "untrained"),
-    }
-    assert (tmp_path / "results" / "hf" / "figures" / "wrd-layers.pdf").exists()
-    model = tmp_path / "results/hf/models/probing/news/en/my--bert/pretrained/seed1"
-    assert max(wordorder.detect(model, ["Owl fox sees."])[0]) < 4
 
 
 def test_tokenised_text_and_its_links_stay_together_through_cleaning(tmp_path):
