@@ -68,9 +68,13 @@ def render(template: str, **context: object) -> str:
     return _close_up(_environment().get_template(template).render(context))
 
 
+def macros(template: str, **context: object) -> Any:
+    """Return what has a template's macros as its attributes."""
+    return _environment().get_template(template).make_module(context)
+
+
 def note_lines(name: str, *arguments: object) -> list[str]:
-    """Call one of the macros of notes.txt."""
-    macro = getattr(_environment().get_template("notes.txt").module, name)
+    macro = getattr(macros("notes.txt"), name)
     return _close_up(f"{macro(*arguments)} ").strip().split("\n")
 
 

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from wordorder.nn.batches import pad
 from wordorder.nn.device import device_of
+from wordorder.nn.layers import states_at
 from wordorder.nn.search import generation
 from wordorder.nn.search.beam import State, beam_search
 from wordorder.nn.seq2seq import Seq2Seq
@@ -36,8 +37,7 @@ def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
 
     def pieces_at(depth: Tensor) -> Tensor:
         pieces = state.sentences["pieces"]  # [B, P + 1, W]
-        index = depth.clamp(max=pieces.size(1) - 1)[..., None]
-        return pieces.gather(1, index.expand(-1, -1, pieces.size(2)))
+        return states_at(pieces, depth.clamp(max=pieces.size(1) - 1))
 
     match = beams["match"] & (pieces_at(beams["depth"]) == symbols[..., None])
     complete = match & (pieces_at(beams["depth"] + 1) == PAD)
@@ -79,7 +79,7 @@ def search(model: Seq2Seq, sentences: Sequence[Encoded], beam: int) -> list[list
     """Return the positions of each sentence's words in their new order."""
     device, width = device_of(model), max(map(len, sentences))
     words = [[*ids, PAD] for s in sentences for ids in [*s, *[[]] * (width - len(s))]]
-    pieces = pad(words, device).unflatten(0, (len(sentences), width)).mT
+    pieces = pad(words, device).unflatten(0, (len(sentences), width)).mT.contiguous()
     mask = pieces[:, :1] != PAD
 
     state = generation.begin(model, [flatten(encoded) for encoded in sentences])
