@@ -44,14 +44,16 @@ def snakemake_without_rich(folder, *arguments):
     )
 
 
-def test_a_run_is_told_in_a_few_lines_and_a_dry_run_names_the_upstream_cause(folder):
+def test_a_run_is_told_in_a_few_lines_and_a_dry_run_names_the_upstream_cause(folder, monkeypatch):
+    monkeypatch.delenv("GOMP_SPINCOUNT", raising=False)
     output = run(folder)
     assert output.startswith("Config     toy, size small\n")
     assert output.count("The text is short.") == 1
     assert output.endswith("\nReport: results/toy/report.html\n")
     assert len(output.splitlines()) < 20
     assert "chatter" not in output
-    assert "chatter" in (folder / output.partition("Other output: ")[2].split("\n")[0]).read_text()
+    stray = folder / output.partition("Other output: ")[2].split("\n")[0]
+    assert "chatter: 3000 spins" in stray.read_text()
 
     (folder / "text").write_text("b")
     output = run(folder, "-n", config=["limit=60"])

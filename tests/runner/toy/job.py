@@ -13,7 +13,7 @@ from wordorder.util.job_log import logging_to
 act, log, output = sys.argv[1:]
 with logging_to(Path(log), "train"):
     logging.getLogger("wordorder.toy").warning("The text is short.")
-    os.write(1, b"a library's chatter\n")
+    os.write(1, f"a library's chatter: {os.environ['GOMP_SPINCOUNT']} spins\n".encode())
     if act == "refuse":
         raise UserError("text, line 2: no tab. Add one.")
     if act == "die":

@@ -22,6 +22,7 @@ from wordorder.cli import (
 )
 from wordorder.components import blaming_components
 from wordorder.errors import UserError
+from wordorder.util.parallel import spin_briefly
 
 _ENCODING = re.compile(r"`encoding:([^`]*)`")
 
@@ -57,6 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return run(argv[1:])
         arguments = _parser().parse_args(argv)
+        spin_briefly()
         results = _results_only() if as_program else results
         with redirect_stdout(sys.stderr), blaming_components():
             for text in arguments.action(arguments) or ():

@@ -26,6 +26,7 @@ from wordorder.runner.terminal.retraining import retraining
 from wordorder.runner.warm_start import preload_transformers
 from wordorder.util.gpus import ON_CLUSTER, shortage, visible_gpus
 from wordorder.util.job_log import printable
+from wordorder.util.parallel import spin_briefly
 
 PLUGIN = "wordorder"
 
@@ -110,11 +111,15 @@ class Session(logging.Handler):
             return
         self._refresh()
         self._succeeded = idle
-        jobs = list(workflow.dag.needrun_jobs())
+        if workflow.local_exec:
+            self._prepare_machine(list(workflow.dag.needrun_jobs()))
+
+    def _prepare_machine(self, jobs: Sequence[Any]) -> None:
+        spin_briefly()
         if any(str(job.conda_env_spec.file).endswith("hf.yaml") for job in jobs if job.rule.script):
             preload_transformers()
         asked = max((job.resources.get("gpu", 0) for job in jobs), default=0)
-        if workflow.local_exec and (lack := shortage(asked, self._gpus)):
+        if lack := shortage(asked, self._gpus):
             logger.warning(lack)
 
     def close(self) -> None:

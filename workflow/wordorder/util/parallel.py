@@ -24,6 +24,14 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def spin_briefly() -> None:
+    """Let torch's waiting threads sleep soon, here and in child processes. Call it before torch.
+
+    By default they spin, and one other busy process then makes a search many times as slow.
+    """
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
+
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     iterator = iter(items)
     while chunk := list(itertools.islice(iterator, size)):
