@@ -1,18 +1,3 @@
-# The Kannada study's reorderers. results/README.md says where its four corpora come from.
+# After ../kannada/config.yaml: its reorderers, with three seeds.
 
-name: kannada
-size: small
-
-corpora:
-  en-kn:
-    train:
-      - files: [corpora/en-kn/bible.en.xz, corpora/en-kn/bible.kn.xz]
-      - files: [corpora/en-kn/mann-ki-baat.en.xz, corpora/en-kn/mann-ki-baat.kn.xz]
-      - files: [corpora/en-kn/pratham-stories.en.xz, corpora/en-kn/pratham-stories.kn.xz]
-      - files: [corpora/en-kn/ntrex128.en.xz, corpora/en-kn/ntrex128.kn.xz]
-    holdout: {dev: 500, test: 1000}
-
-alignment: {model: eflomal, stem: 4}
-
-reordering:
-  systems: [transformer, pointer, pointer+lm]
+seeds: [1, 2, 3]

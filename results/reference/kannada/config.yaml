@@ -18,5 +18,5 @@ reordering:
   systems: [transformer, transformer-constrained, pointer, pointer+lm]
 smt:
   systems: [lexicalized, lexicalized-wide, guided, monotone, monotone+transformer,
-            monotone+transformer-constrained, monotone+pointer, transfer+pointer,
-            preorder+monotone, preorder+lexicalized]
+            monotone+transformer-constrained, monotone+pointer, monotone+pointer+lm,
+            transfer+pointer, preorder+monotone, preorder+lexicalized]
