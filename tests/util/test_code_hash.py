@@ -1,3 +1,7 @@
+import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from runs import ROOT
@@ -43,6 +47,26 @@ def test_no_training_depends_on_the_search_the_report_the_metrics_or_another_stu
         assert LIBRARY / "nn" / "search" / "beam.py" not in modules_used(script)
         assert not packages & {"report", "metrics", "lm"}
         assert not packages >= {"probe", "reorder"}
+
+
+def test_threads_may_hash_new_code_at_once(tmp_path, monkeypatch):
+    """Python 3.11's parser fails if a collection of garbage lets another thread parse meanwhile."""
+
+    def hash_new(number):
+        file = tmp_path / f"{number}.py"
+        write_lines(file, [f"X = {str(file)!r}", *["f(X)"] * 20_000])
+        return hash_files([file]) if number else hash_files(modules_used(file))
+
+    def switch_threads(*_):
+        time.sleep(0.05)
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    gc.callbacks.append(switch_threads)
+    try:
+        with ThreadPoolExecutor(2) as pool:
+            assert len(set(pool.map(hash_new, range(2)))) == 2
+    finally:
+        gc.callbacks.remove(switch_threads)
 
 
 def test_the_hash_is_the_same_under_every_python(tmp_path):

@@ -10,6 +10,7 @@ import hashlib
 import importlib.util
 import os
 import symtable
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,7 @@ _OWN_SOURCE = Path(__file__).read_bytes()
 # These shape no result. A job's settings count by their values, and not by their classes.
 _IGNORED = {"errors", "config", "components"}
 _LOGGERS, _LEVELS = {"log", "logger"}, {"debug", "info", "warning", "error", "exception"}
+_PARSING = threading.Lock()  # Python 3.11's parser fails if two threads are in it at once.
 
 
 class _Module(NamedTuple):
@@ -60,7 +62,8 @@ def _describe(node: object) -> str:
 
 def _analyse(path: Path) -> _Module:
     try:
-        return _cached(path.read_bytes())
+        with _PARSING:
+            return _cached(path.read_bytes())
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", None) or 1
         raise UserError(f"{path}, line {line}: this is not Python ({error}). Mend it.") from None
