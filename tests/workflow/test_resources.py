@@ -76,6 +76,17 @@ def test_only_a_long_training_and_the_jobs_that_apply_networks_take_a_card(tmp_p
     assert (taken["train_detector"], taken["train_reorderer"], taken["tune"]) == ("0", "0", "0")
 
 
+def test_the_next_trainings_data_can_be_made_while_one_trains(tmp_path):
+    config = changed(TINY, smt={"systems": ["neural", "guided"]}, resources={"workers": 8})
+    output = run(tmp_path, config, "-n", "--verbose", "--cores", 8)
+    jobs = dict(re.findall(r"^rule (\w+):(.*?)^    resources:", output, re.M | re.S))
+    wide = {rule for rule, listed in jobs.items() if "threads: 8" in listed}
+    feeding = set(filter(re.compile("examples|subwords|bpe").search, jobs))
+    assert "tune_guided" in wide
+    assert len(feeding) == 8
+    assert not feeding & wide
+
+
 def toy_run(folder):
     """Run plain Snakemake with our resources, on three trainings that ask for a GPU each."""
     (folder / "Snakefile").write_text(TOY)

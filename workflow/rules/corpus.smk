@@ -148,7 +148,7 @@ rule subwords:
     output:
         codes=paths.interim("{corpus}", "codes.{lang}"),
         folder=directory(paths.subwords("{corpus}", "{lang}")),
-    threads: LIMITS.workers
+    threads: LIMITS.threads
     resources:
         **needs(mb_per_mb=8),
     params:

@@ -10,7 +10,7 @@ rule ranked_examples:
         subwords=lambda w: paths.subwords(w.corpus, paths.other(w.corpus, w.lang)),
     output:
         folder=[directory(each) for each in paths.examples("smt/{corpus}/{lang}/pairwise").values()],
-    threads: LIMITS.workers
+    threads: LIMITS.threads
     resources:
         **needs(2000, 2),
     params:

@@ -44,7 +44,7 @@ rule wrd_examples:
         subwords=lambda w: probing.side_subwords(w.corpus, "source"),
     output:
         folder=[directory(each) for each in paths.examples("wrd/{corpus}").values()],
-    threads: LIMITS.workers
+    threads: LIMITS.threads
     resources:
         **needs(2000, 2),
     params:

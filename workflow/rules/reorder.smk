@@ -17,7 +17,7 @@ rule reordering_examples:
         ],
     conda:
         reorderers.examples_env
-    threads: LIMITS.workers
+    threads: LIMITS.threads
     resources:
         **needs(2000, 2),
     params:

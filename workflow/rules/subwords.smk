@@ -27,7 +27,7 @@ rule learn_joint_bpe:
         texts=lambda w: [probing.side(w.corpus, "train", side) for side in w.sides.split("+")],
     output:
         codes=probing.side("{corpus}", "{sides,source|target|source[+]target}", "codes"),
-    threads: LIMITS.workers
+    threads: LIMITS.threads
     resources:
         **needs(mb_per_mb=8),
     params:
@@ -52,7 +52,7 @@ rule probing_subwords:
         unpack(probing.subwords_inputs),
     output:
         folder=directory(f"{OUT}/subwords/{{corpus}}/probing/{{side}}"),
-    threads: LIMITS.workers
+    threads: LIMITS.threads
     resources:
         **needs(mb_per_mb=2),
     params:

@@ -11,7 +11,7 @@ rule translation_examples:
         subwords=lambda w: [probing.side_subwords(w.corpus, side) for side in SIDES],
     output:
         folder=[directory(each) for each in paths.examples("translation/{corpus}").values()],
-    threads: LIMITS.workers
+    threads: LIMITS.threads
     resources:
         **needs(2000, 2),
     script:

@@ -296,10 +296,10 @@ properties:
     additionalProperties: false
     properties:
       threads:
-        description: CPU threads for each job that runs a network.
+        description: CPU threads for each job that runs a network, or makes its subwords and examples.
         $ref: "#/$defs/count"
       workers:
-        description: Processes for each job that streams text, or decodes with a phrase-based system.
+        description: Processes for each other job that streams text, or decodes with a phrase-based system.
         $ref: "#/$defs/count"
       gpus:
         description: >-
