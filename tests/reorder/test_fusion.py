@@ -85,7 +85,7 @@ WORDS = st.sampled_from(
 @pytest.mark.parametrize("network", [None, "pointer", "pairwise"])
 @settings(max_examples=12)
 @given(st.lists(st.lists(WORDS, max_size=9), max_size=4))
-@example([["owl"], ["zebu", "owl"] * 130])
+@example([["owl"], ["zebu", "owl"] * 500])
 def test_every_output_is_a_permutation(system, network, lm, sentences):
     orders = wordorder.load(system(network, lm)).orders(sentences, beam=2)
     assert list(map(sorted, orders)) == [list(range(len(words))) for words in sentences]
