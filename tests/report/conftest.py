@@ -154,11 +154,11 @@ def summary():
 @pytest.fixture
 def reading():
     """Give the line under a figure."""
-    from wordorder.report.render import _close_up, _environment
+    from wordorder.report.render import _close_up, jinja_environment
 
     def read(figure, results):
         source = '{% from "readings.html" import reading with context %}{{ reading(name) }}'
         given = {"name": figure, "results": results, "claims": claims, "schemes": schemes}
-        return plain(_close_up(_environment().from_string(source).render(given) + " "))
+        return plain(_close_up(jinja_environment().from_string(source).render(given) + " "))
 
     return read

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from wordorder.config.models import ModelSettings
-from wordorder.report.render import macros
+from wordorder.report.render import jinja_environment
 
 MUON = ModelSettings(
     **dict.fromkeys(["layers", "width", "feed_forward", "heads", "steps", "batch_size"], 2),
@@ -26,5 +26,7 @@ def test_departures_are_of_what_the_study_has(study, section, conditions, expect
     made = replace(study(), models=dict.fromkeys(["wrd", "translation", "transformer"], MUON))
     made = replace(made, probing=replace(made.probing, conditions=conditions))
     facts = {"study": made, "sizes": {"en-de": "9"}, "tokenizers": {"en": "moses", "de": "moses"}}
-    text = macros("departures.html", **facts).departures(section)
+    text = (
+        jinja_environment().get_template("departures.html").make_module(facts).departures(section)
+    )
     assert [point for point in POINTS if point in text] == expected

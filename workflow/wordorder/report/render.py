@@ -44,7 +44,7 @@ _FILTERS: dict[str, Callable[..., object]] = {
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def jinja_environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=jinja2.select_autoescape(),
@@ -65,16 +65,12 @@ def _close_up(text: str) -> str:
 
 
 def render(template: str, **context: object) -> str:
-    return _close_up(_environment().get_template(template).render(context))
-
-
-def macros(template: str, **context: object) -> Any:
-    """Return what has a template's macros as its attributes."""
-    return _environment().get_template(template).make_module(context)
+    return _close_up(jinja_environment().get_template(template).render(context))
 
 
 def note_lines(name: str, *arguments: object) -> list[str]:
-    macro = getattr(macros("notes.txt"), name)
+    """Call one of the macros of notes.txt."""
+    macro = getattr(jinja_environment().get_template("notes.txt").module, name)
     return _close_up(f"{macro(*arguments)} ").strip().split("\n")
 
 
