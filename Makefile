@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup run test check format docs test-gpu bench-gpu test-kills test-slurm
+.PHONY: setup run test check format docs head test-aligner test-gpu bench-gpu test-kills test-slurm
 
 setup: $(READY)  ## Build .venv.
 
@@ -33,6 +33,12 @@ format: $(READY)
 
 docs: $(READY)  ## Write the pages that follow from the schema and the rules.
 	$(BIN)/python docs/generate.py
+
+head: $(READY)  ## Train the aligner's shipped head again: make head GOLD=folder
+	$(BIN)/python benchmarks/head.py $(GOLD) $(ARGS)
+
+test-aligner: $(READY)  ## Check the shipped head with the real encoder, a download of 1.9 GB.
+	$(BIN)/python -m pytest --labse -m labse $(ARGS)
 
 test-gpu: $(READY)  ## Run the tests that need a GPU, which `make test` skips.
 	$(BIN)/python -m pytest --gpu $(ARGS)

@@ -1,11 +1,10 @@
 """Measure aligners against human links: their AER, the RIBES of their IL, and their CPU time.
 
 Usage: python benchmarks/alignment.py GOLD_DIR SRC TGT --languages ja en [--pairs 40000]
-           [--aligners fast_align eflomal eflomal:5 pretrained pretrained+agreed:4]
+           [--aligners fast_align eflomal eflomal:5 pretrained]
 
 GOLD_DIR has `src`, `tgt` and `links`. SRC and TGT are raw training text, of which a seeded sample
-is tokenised and truecased as in a study. A number after an aligner's name is its stem, and
-`+agreed` sets `add_agreed`.
+is tokenised and truecased as in a study. A number after an aligner's name is its stem.
 """
 
 import argparse
@@ -15,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from wordorder.align.alignment import align_files
+from wordorder.align.corpus import Bitext, align_splits
 from wordorder.align.gold import import_gold
 from wordorder.align.quality import measure_aligner
 from wordorder.config.sections import HUMAN, Alignment, Gold, Language, Policy, Source
@@ -69,10 +68,9 @@ def main() -> None:
         sources, targets = ([folder / f"train{n}", folder / f"gold{n}"] for n in (0, 1))
         for name in options.aligners:
             model, _, stem = name.partition(":")
-            model, _, agreed = model.partition("+")
-            settings = Alignment(model, int(stem) if stem else None, add_agreed=bool(agreed))
+            settings = Alignment(model=model, stem=int(stem) if stem else None)
             start = time.process_time()
-            align_files(sources, targets, [None, folder / "links"], settings)
+            align_splits(Bitext(sources, targets), [folder / "links"], settings, workers=1)
             seconds = time.process_time() - start
             files = [sources[1], targets[1], folder / "human", folder / "links"]
             label = {"corpus": options.gold, "source": first, "target": second, "system": name}

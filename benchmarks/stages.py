@@ -20,7 +20,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from wordorder.align.alignment import align_files
+from wordorder.align.corpus import Bitext, align_splits
 from wordorder.align.il import write_il
 from wordorder.components import REORDERERS
 from wordorder.config.models import Architecture
@@ -73,7 +73,8 @@ def corpus_stages(languages: Sequence[str], workers: int) -> Iterator[Stage]:
 
 
 def reordering_stages(workers: int) -> Iterator[Stage]:
-    yield "align", partial(align_files, ["train0"], ["train1"], ["links"], Alignment(), workers)
+    text, settings = Bitext(["train0"], ["train1"]), Alignment(model="fast_align")
+    yield "align", partial(align_splits, text, ["links"], settings, workers=workers)
     il = partial(write_il, "train1", "train0", "links", flip=True, policy=Policy())
     yield "IL", partial(il, text="il", order="order", stats="stats")
     examples = partial(write_reordering_examples, "train0", "order", "subwords", "examples")

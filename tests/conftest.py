@@ -20,16 +20,20 @@ gc.set_threshold(50_000)
 
 def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="run the tests that need a GPU, only")
+    parser.addoption("--labse", action="store_true", help="run those that download LaBSE too")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "gpu(count): needs so many GPUs, and the option --gpu")
+    config.addinivalue_line("markers", "labse: needs the default encoder, and the option --labse")
     if not config.getoption("--gpu"):
         # Many tests demand equal bytes, which a GPU's sums do not give. Jobs inherit this.
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("labse") and not item.config.getoption("--labse"):
+        pytest.skip("needs a download of 1.9 GB, and `make test-aligner`")
     if marker := item.get_closest_marker("gpu"):
         import torch
 

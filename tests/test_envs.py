@@ -77,7 +77,7 @@ def test_each_rules_env_has_what_its_script_imports(distributions, env, script):
     pins = PINS[chosen.get(env) or re.search(r"(\w+)\.yaml", env)[1]]
     files = modules_used(ROOT / "workflow" / script)
     # `pretrained` has hf.yaml, and is checked with fetch_checkpoint.py.
-    if script == "scripts/align.py":
+    if script in ("scripts/align.py", "scripts/align_shard.py"):
         names = ALIGNERS.built_in.keys() - {"pretrained"}
         files += [file for name in names for file in ALIGNERS.find(name).files("align")]
 

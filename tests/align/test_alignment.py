@@ -6,7 +6,7 @@ import pytest
 from wordorder.align import directional
 from wordorder.align.aligners.eflomal import eflomal
 from wordorder.align.aligners.fast_align.em import fast_align
-from wordorder.align.alignment import MAX_LENGTH, align_files, align_splits
+from wordorder.align.corpus import Bitext, align_splits
 from wordorder.align.directional import as_direction
 from wordorder.align.links import parse_links
 from wordorder.align.numbered import number_sides
@@ -39,7 +39,8 @@ def aligned(tmp_path):
         for part, source, target in zip(parts, sources, targets, strict=True):
             write_lines(source, [pair[0] for pair in part])
             write_lines(target, [pair[1] for pair in part])
-        align_files(sources, targets, outputs, Alignment(**options), workers)
+        settings = Alignment(**{"model": "fast_align"} | options)
+        align_splits(Bitext(sources, targets), outputs, settings, workers=workers)
         return [list(read_lines(output)) for output in outputs]
 
     return aligned
@@ -53,7 +54,8 @@ def rotations(words):
 
 
 def symmetrised(source, target, folder):
-    align_files([source], [target], [folder / "links"], Alignment())
+    settings = Alignment(model="fast_align")
+    align_splits(Bitext([source], [target]), [folder / "links"], settings, workers=1)
     return list(read_lines(folder / "links"))
 
 
@@ -121,19 +123,21 @@ def test_parts_are_trained_together_and_written_apart(aligned):
     assert aligned(pairs[:-1], [], pairs[-1:]) == [whole[:-1], [], whole[-1:]]
 
 
-def test_empty_and_overlong_pairs_keep_their_lines(aligned, caplog):
+def test_empty_pairs_keep_their_lines(aligned):
     pairs = rotations("abcdefgh")
     [clean] = aligned(pairs)
-    assert not caplog.messages
-    unfit = [("", "a"), ("a", " "), ("a " * (MAX_LENGTH + 1), "a")]
-    assert aligned(pairs[:5] + unfit + pairs[5:]) == [[*clean[:5], "", "", "", *clean[5:]]]
-    assert "3 of 303 pairs get no links" in caplog.text
-    assert "line 6" in caplog.text
+    unfit = [("", "a"), ("a", " ")]
+    assert aligned(pairs[:5] + unfit + pairs[5:]) == [[*clean[:5], "", "", *clean[5:]]]
 
 
-def test_a_pair_of_the_greatest_length_is_aligned(aligned):
-    [lines] = aligned([("a " * MAX_LENGTH, "x"), ("b", "y")])
-    assert all(lines)
+@pytest.mark.parametrize("model", ["fast_align", "eflomal"])
+def test_a_document_gets_the_links_of_its_sentences(aligned, model):
+    pairs = [(f"{a} .", f"{b} .") for a, b in rotations("abcdefghijkl")]
+    document = tuple(" ".join(side) for side in zip(*pairs, strict=True))
+    [[*alone, found]] = aligned([*pairs, document], model=model)
+    true = {(4 * n + i, 4 * n + j) for n, line in enumerate(alone) for i, j in parse_links(line)}
+    assert len(document[0].split()) == 1200
+    assert len(true & set(parse_links(found))) > 0.9 * len(true) > 1000
 
 
 def test_a_corpus_with_nothing_to_align_keeps_its_lines(aligned):
@@ -217,21 +221,16 @@ def test_the_training_split_is_aligned_alone_only_when_it_must_be(tmp_path, apar
     texts, outputs = ([tmp_path / f"{split}.{kind}" for split in "ab"] for kind in ("txt", "links"))
     for text in texts:
         write_lines(text, ["x y z"])
-    settings = Alignment(own(tmp_path, "([(0, len(list(pairs)))] for _ in pairs)"))
-    align_splits(texts, texts, outputs, settings, apart=apart, workers=1)
+    settings = Alignment(model=own(tmp_path, "([(0, len(list(pairs)))] for _ in pairs)"))
+    align_splits(Bitext(texts, texts), outputs, settings, apart=apart, workers=1)
     assert [list(read_lines(output)) for output in outputs] == [[seen], ["0-2"]]
 
 
-def test_the_links_that_both_of_eflomals_directions_have_can_be_added(aligned, tmp_path):
-    own = tmp_path / "corner.py"
-    own.write_text("LEARNS = False\ndef align(pairs, *_): return ([(0, 0)] for _ in pairs)")
-    pairs = [(" ".join(a), " ".join(b)) for a, b, _ in generate_aligned(300, seed=1)]
-    forward, reverse = (one_way(eflomal, pairs, reverse) for reverse in (False, True))
-    wanted = [
-        set(parse_links(a)) & set(parse_links(b)) | {(0, 0)}
-        for a, b in zip(forward, reverse, strict=True)
-    ]
-    first, second = aligned(pairs[:200], pairs[200:], model=str(own), add_agreed=True)
-    assert [set(parse_links(line)) for line in first + second] == wanted
-    assert sum(map(len, wanted)) > 2 * len(pairs)
-    assert forward != reverse
+def test_an_aligner_that_does_not_learn_gets_whole_words_and_no_training_text(tmp_path):
+    code = "LEARNS = False\ndef align(pairs, *_): return ([(0, len(a[0]))] for a, _ in pairs)"
+    (tmp_path / "mine.py").write_text(code)
+    write_lines(tmp_path / "text", ["owl b c d"])
+    files = [tmp_path / "missing", tmp_path / "text"]
+    settings = Alignment(model=str(tmp_path / "mine.py"), stem=1)
+    align_splits(Bitext(files, files), [tmp_path / "links"], settings, workers=1)
+    assert list(read_lines(tmp_path / "links")) == ["0-3"]

@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 
 import wordorder
 from toys import toy_checkpoint, toy_sentences
+from wordorder.align.aligners.pretrained.encoder import Encoder
 from wordorder.cli.main import main
 from wordorder.errors import UserError
 from wordorder.util.files import read_table, write_lines
-
-pretrained = pytest.importorskip("wordorder.align.aligners.pretrained")
 
 SENTENCES = list(toy_sentences(40, seed=1))
 SOURCE = [" ".join(words) for words, _ in SENTENCES]
@@ -105,13 +104,13 @@ def checkpoint(tmp_path_factory):
 @pytest.fixture
 def encoded(monkeypatch):
     """Count the sentences that the aligner's encoder reads."""
-    counts, forward = [], pretrained.PieceEncoder.forward
+    counts, encode = [], Encoder.__call__
 
-    def spy(self, sentences, limit):
-        counts.append(len(sentences))
-        return forward(self, sentences, limit)
+    def spy(self, sentences, language):
+        counts.append(len(found := encode(self, sentences, language)))
+        return found
 
-    monkeypatch.setattr(pretrained.PieceEncoder, "forward", spy)
+    monkeypatch.setattr(Encoder, "__call__", spy)
     return counts
 
 
@@ -133,15 +132,8 @@ def test_each_distinct_sentence_is_encoded_once_and_a_new_system_alone(
 @pytest.mark.parametrize("native", [False, True])
 def test_bf16_is_used_only_where_the_cpu_has_it(checkpoint, monkeypatch, native):
     monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"avx512_bf16": native})
-    kinds, read = set(), pretrained.PieceEncoder._read
-
-    def spy(self, windows):
-        kinds.add(str((states := read(self, windows))[0].dtype))
-        return states
-
-    monkeypatch.setattr(pretrained.PieceEncoder, "_read", spy)
     rows = wordorder.analyse(SOURCE, SOURCE, tokenized=True, checkpoint=checkpoint, resamples=1)
-    assert kinds == {"torch.bfloat16" if native else "torch.float32"}
+    assert f" in {'bf16' if native else 'fp32'}," in rows[0]["signature"]
     assert values(rows)["usw"] == 0
 
 

@@ -160,12 +160,12 @@ def test_aer(command):
 def test_align_keeps_blank_lines_and_cuts_at_the_plain_space_alone(command, caplog):
     words = list(itertools.permutations(["owl", "fox", "wren", "a\u00a0bat"], 2))
     files = {"s": ["", *map(" ".join, words)], "t": ["x", *(f"{a}s {b}s" for a, b in words)]}
-    lines = command("align s t --stem 3", **files).splitlines()
+    lines = command("align s t --stem 3 --model fast_align", **files).splitlines()
     assert lines == ["", *["0-0 1-1"] * 12]
-    assert "s and t: 1 of 13 pairs get no links" in caplog.text
-    assert list(map(format_links, wordorder.align_lines(*files.values(), stem=3))) == lines
+    assert "13 pairs are too little text" in caplog.text
+    assert list(map(format_links, wordorder.align_lines(*files.values(), "fast_align", 3))) == lines
     assert "eflomal" in command("align s t --model eflomall")
-    assert "go with the model 'pretrained'" in command("align s t --layer 3")
+    assert "go with the model 'pretrained'" in command("align s t --model eflomal --layer 3")
     assert "t has 1 lines but s has 13" in command("align s t", t=["x"])
 
 

@@ -1,5 +1,4 @@
 import gzip
-import sys
 from pathlib import Path
 
 import pytest
@@ -41,10 +40,11 @@ def test_init_writes_a_valid_study_that_suits_the_files():
     assert load_study(config, ROOT / "workflow" / "schemas").name == "en-kn"
 
 
-def test_init_chooses_eflomal_where_it_is_installed(monkeypatch):
-    pytest.importorskip("thot")
-    assert init("a.en a.kn")["alignment"] == {"model": "eflomal", "stem": 4}
-    monkeypatch.setitem(sys.modules, "thot", None)
+def test_init_chooses_the_aligner_that_the_commands_would(monkeypatch):
+    assert init("a.en a.kn")["alignment"] == {"model": "pretrained"}
+    monkeypatch.setattr("wordorder.cli.init.MOST_PAIRS_FOR_A_CPU", 99)
+    assert init("a.en a.kn", "b.yaml")["alignment"] == {"model": "eflomal", "stem": 4}
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
     monkeypatch.setattr("wordorder.cli.init.MOST_PAIRS_FOR_STEMS", 99)
     assert init("a.en a.kn", "other.yaml")["alignment"] == {"model": "fast_align", "stem": None}
 

@@ -54,7 +54,7 @@ def sgml(lines):
     [
         "score a.{0} b.{0} --language de",
         "compare b.{0} a.{0} b.{0} --resamples 5",
-        "align a.{0} b.{0}",
+        "align a.{0} b.{0} --model eflomal",
         "il a.{0} b.{0} links --languages de de",
     ],
 )
@@ -87,19 +87,17 @@ def test_sacrebleu_has_a_tokeniser_that_suits_the_script(code, line, tokeniser):
     assert f"tok:{tokeniser}" in scores["sacrebleu_signature"]
 
 
-@pytest.mark.parametrize(
-    ("line", "option"),
-    [("score a a", "--language"), ("align a a", "--languages"), ("il a a links", "--languages")],
-)
-def test_text_that_is_not_segmented_gets_a_warning(command, caplog, line, option):
-    command(line, {"a": wordorder.tokenize([CAT], "ja"), "links": ["0-0"]})
-    command(f"{line} {option} ja" + " ja" * option.endswith("s"), {"a": [CAT]})
+def test_scoring_text_that_is_not_segmented_gets_a_warning(command, caplog):
+    command("score a a", {"a": wordorder.tokenize([CAT], "ja")})
+    command("score a a --language ja", {"a": [CAT]})
     assert "not segmented" not in caplog.text
-    command(line)
-    assert (
-        f"a is not segmented into words, so a whole clause counts as one. Add {option}"
-        in caplog.text
-    )
+    command("score a a")
+    assert "a is not segmented into words, so a whole clause counts as one" in caplog.text
+
+
+@pytest.mark.parametrize("line", ["align a a", "il a a links", "analyse a a --tokenized"])
+def test_text_that_is_not_segmented_gets_no_links(command, line):
+    assert "Give --languages" in command(line, {"a": [CAT], "links": ["0-0"]}, status=1)
 
 
 def test_chrf_under_sacrebleus_signature_is_sacrebleus_and_ours_say_what_was_done():
@@ -173,7 +171,8 @@ def test_raw_text_is_aligned_by_the_tokens_that_tokenize_prints(command):
         ).splitlines()
         for name, code in [("a", "en"), ("b", "ja")]
     }
-    assert command("align a b --languages en ja", raw) == command("align a.tok b.tok", tokens)
+    expected = command("align a.tok b.tok --model eflomal", tokens)
+    assert command("align a b --languages en ja --model eflomal", raw) == expected
 
 
 def test_detokenize_follows_a_file_and_keeps_blank_lines(command):

@@ -125,7 +125,7 @@ def test_a_corpus_waits_for_its_folder():
         (PAIR + "smt: {systems: [lexicalised]}", "Did you mean 'lexicalized'"),
         (PAIR + "smt: {systems: [transfer]}", "There is no system 'transfer'"),
         (PAIR + "smt: {systems: [preorder+guided]}", r"no system 'preorder\+guided'"),
-        (PAIR + "alignment: {model: eflomal, add_agreed: true}", "Drop 'add_agreed'"),
+        (PAIR + "alignment: {model: pretrained, threshold: 2.0}", "between 0 and 1"),
         (PAIR + "smt: {systems: [monotone+sorter]}", "There is no reorderer 'sorter'"),
         (PAIR + "alignment: {model: fast-align}", "Did you mean 'fast_align'"),
         (PAIR.replace("train:", "tests: {dev: [file: a]}, train:"), "tests.dev: the workflow has"),

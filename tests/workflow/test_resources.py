@@ -61,12 +61,16 @@ def test_the_aligners_time_follows_its_model_and_its_text(tmp_path):
     assert (asked["runtime"], asked["mem_mb"]) == ("45", "2000")
 
 
-def test_the_pretrained_aligner_asks_for_its_text_and_not_for_its_checkpoint(tmp_path):
-    for name in "corpus/en-kn/train.en", "interim/aligner/model.safetensors":
-        write_lines(tmp_path / "results/tiny" / name, ["x" * 999] * 50_000)
-    config = changed(TINY, alignment={"model": "pretrained"}, resources={"gpus": 2})
-    asked = resources(tmp_path, config)["align"]
-    assert (asked["runtime"], asked["mem_mb"], asked["gpu"]) == ("40", "7050", "1")
+def test_each_shard_of_the_pretrained_aligner_asks_for_a_gpu_and_its_share_of_time(tmp_path):
+    write_lines(tmp_path / "results/tiny/corpus/en-kn/train.en", ["x" * 999] * 50_000)
+    config = changed(TINY, alignment={"model": "pretrained", "shards": 5}, resources={"gpus": 2})
+    asked = resources(tmp_path, config)
+    assert [asked["align_shard"][key] for key in ("runtime", "mem_mb", "gpu")] == [
+        "35",
+        "4000",
+        "1",
+    ]
+    assert asked["align"]["gpu"] == "0"
 
 
 def test_only_a_long_training_and_the_jobs_that_apply_networks_take_a_card(tmp_path, two_cards):

@@ -1,39 +1,45 @@
 # Word links, and the intermediate language that follows from them.
 
 
-rule fetch_aligner:
-    """Copy a Hugging Face checkpoint from the hub or from the user's folder."""
-    input:
-        files=users_inputs(aligner.checkpoint_files()),
-    output:
-        folder=directory(f"{OUT}/interim/aligner"),
-    localrule: True
-    conda:
-        "../../envs/hf.yaml"
-    resources:
-        **needs(8000, minutes=120),
-    params:
-        settings=plain(name=study.alignment.checkpoint),
-    script:
-        "../scripts/fetch_checkpoint.py"
+ALIGNMENT = study.alignment
 
 
-rule align:
-    """Link the words of each pair of sentences."""
+rule align_shard:
+    """Link one share of a corpus, with an aligner that learns nothing from it."""
     input:
         sources=lambda w: paths.texts(w.corpus, SPLITS, paths.languages(w.corpus)[0]),
         targets=lambda w: paths.texts(w.corpus, SPLITS, paths.languages(w.corpus)[1]),
-        checkpoint=aligner.checkpoint,
+        checkpoint=paths.aligner_inputs(ALIGNMENT),
+    output:
+        shard=paths.interim("{corpus}", "link-shards/{part}"),
+    conda:
+        env("hf" if ALIGNMENT.pretrained else "text")
+    threads: LIMITS.threads
+    resources:
+        **needs.aligning(sharded=True),
+    params:
+        settings=lambda w: aligner.settings(
+            w, number=int(w.part), cache=paths.interim(w.corpus, "link-cache")
+        ),
+        code=hash_files(ALIGNMENT.files),
+    script:
+        "../scripts/align_shard.py"
+
+
+rule align:
+    """Link the words of each pair of sentences, or gather the shards' links."""
+    input:
+        sources=rules.align_shard.input.sources,
+        targets=rules.align_shard.input.targets,
+        shards=aligner.shards,
     output:
         links=[f"{OUT}/align/{{corpus}}/{split}.links" for split in SPLITS],
-    conda:
-        env("hf" if aligner.checkpoint else "text")
-    threads: LIMITS.threads if aligner.checkpoint else LIMITS.workers
+    threads: LIMITS.workers if ALIGNMENT.learns else 1
     resources:
-        **needs.aligning(aligner.checkpoint),
+        **(needs.aligning(sharded=False) if ALIGNMENT.learns else needs()),
     params:
-        settings=lambda w: aligner.settings(w) | plain(apart=aligner.apart(w.corpus)),
-        code=hash_files(aligner.code_files()),
+        settings=lambda w: aligner.settings(w, apart=aligner.apart(w.corpus)),
+        code=hash_files(ALIGNMENT.files),
     script:
         "../scripts/align.py"
 
@@ -61,12 +67,16 @@ use rule align as align_gold with:
     input:
         sources=lambda w: aligner.gold_texts(w.corpus, 0),
         targets=lambda w: aligner.gold_texts(w.corpus, 1),
-        checkpoint=aligner.checkpoint,
+        checkpoint=paths.aligner_inputs(ALIGNMENT),
     output:
         links=[paths.gold("{corpus}", "aligner.links")],
+    conda:
+        env("hf" if ALIGNMENT.pretrained else "text")
+    resources:
+        **needs.aligning(sharded=False),
     params:
-        settings=aligner.settings,
-        code=hash_files(aligner.code_files()),
+        settings=lambda w: aligner.settings(w),
+        code=hash_files(ALIGNMENT.files),
 
 
 rule select_links:

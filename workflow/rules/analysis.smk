@@ -2,15 +2,7 @@
 
 
 ANALYSIS = analysis.folder("{corpus}", "{lang}", "{split}")
-
-
-use rule fetch_aligner as fetch_analysis_aligner with:
-    input:
-        files=users_inputs(analysis.checkpoint_files()),
-    output:
-        folder=directory(f"{OUT}/interim/analysis-aligner"),
-    params:
-        settings=plain(name=analysis.section.alignment.checkpoint),
+BY_ENCODER = analysis.section.alignment.pretrained
 
 
 rule link_translations:
@@ -20,13 +12,13 @@ rule link_translations:
     output:
         links=directory(f"{ANALYSIS}/links"),
     conda:
-        env("hf" if analysis.checkpoint else "text")
-    threads: LIMITS.threads if analysis.checkpoint else LIMITS.workers
+        env("hf" if BY_ENCODER else "text")
+    threads: LIMITS.threads if BY_ENCODER else LIMITS.workers
     resources:
-        **(needs(4000, 0, 120, 0, min(1, LIMITS.gpus)) if analysis.checkpoint else needs(3000)),
+        **(needs(4000, 0, 120, 0, min(1, LIMITS.gpus)) if BY_ENCODER else needs(3000)),
     params:
         settings=analysis.link_settings,
-        code=hash_files(analysis.code_files()),
+        code=hash_files(analysis.section.alignment.files),
     script:
         "../scripts/link_translations.py"
 

@@ -53,15 +53,23 @@ rule wrd_examples:
         "../scripts/wrd_examples.py"
 
 
-use rule fetch_aligner as fetch_checkpoint with:
+rule fetch_checkpoint:
+    """Copy a Hugging Face checkpoint from the hub or from the user's folder."""
     input:
         files=lambda w: users_inputs(files_in(probing.section.checkpoints[w.system])),
     output:
         folder=directory(f"{OUT}/interim/pretrained/{{system}}"),
+    localrule: True
+    conda:
+        "../../envs/hf.yaml"
+    resources:
+        **needs(8000, minutes=120),
     params:
         settings=lambda w: plain(
             name=probing.section.checkpoints[w.system], language=probing.language
         ),
+    script:
+        "../scripts/fetch_checkpoint.py"
 
 
 rule pretrained_examples:

@@ -2,6 +2,7 @@
 
 
 REORDERER = paths.model("reordering", "{corpus}", "{lang}", "{system}", "{seed}")
+CHECKPOINTS = reorderers.checkpoints | aligner.checkpoints
 
 
 rule reordering_examples:
@@ -30,18 +31,18 @@ rule reordering_examples:
 
 
 rule pin_checkpoint:
-    """Fetch a checkpoint that a reorderer reads into the hub's cache, and note its revision."""
+    """Fetch a checkpoint that a reorderer or an aligner reads into the hub's cache, and note its revision."""
     input:
-        files=lambda w: users_inputs(files_in(reorderers.checkpoints[w.part])),
+        files=lambda w: users_inputs(files_in(CHECKPOINTS[w.part])),
     output:
-        checkpoint=reorderers.pinned("{part}"),
+        checkpoint=paths.pinned("{part}"),
     localrule: True
     conda:
         "../../envs/hf.yaml"
     resources:
         **needs(8000, minutes=120),
     params:
-        settings=lambda w: plain(name=reorderers.checkpoints[w.part]),
+        settings=lambda w: plain(name=CHECKPOINTS[w.part]),
     script:
         "../scripts/pin_checkpoint.py"
 

@@ -247,7 +247,7 @@ properties:
     properties:
       corpora: {$ref: "#/$defs/study_corpora"}
       alignment:
-        description: Its aligner. By default the config's `alignment`, or without one `pretrained` in bf16, but `fast_align` for generated text.
+        description: Its aligner. By default the config's `alignment`, or without one `pretrained`, but `fast_align` for generated text.
         $ref: "#/$defs/alignment"
   alignment:
     description: How words are aligned.
@@ -347,7 +347,7 @@ $defs:
     additionalProperties: false
     properties:
       model:
-        description: fast_align's model favours the diagonal. eflomal's suits orders that are far apart. `pretrained` reads a multilingual encoder, and needs no training text.
+        description: "`pretrained` reads a multilingual encoder, and makes the best links. `eflomal` and `fast_align` learn from the corpus, and are quicker. A path names a folder that `train-aligner` wrote, or your own aligner."
         $ref: "#/$defs/aligner"
       stem:
         description: Align on this many first characters of each word, in lower case. It helps where words have many forms.
@@ -360,15 +360,18 @@ $defs:
         description: For `pretrained`, a Hugging Face checkpoint, as a name or a folder.
         $ref: "#/$defs/path"
       layer:
-        description: For `pretrained`, the layer to read. By default the one at two thirds of the depth, which is mBERT's 8.
+        description: For `pretrained`, link by this layer alone, with no head. A checkpoint that has no head reads the one at two thirds of its depth.
         type: [integer, "null"]
         minimum: 1
-      add_agreed:
-        description: Add the links on which eflomal's two directions agree. `stem` applies to those. It is meant for `pretrained`.
-        type: boolean
-      bf16:
-        description: For `pretrained`, compute in bf16 where the CPU or GPU has it. That is several times as fast, and changes a few links.
-        type: boolean
+      threshold:
+        description: For `pretrained`. Higher gives fewer and surer links. The default suits the head or the checkpoint.
+        type: [number, "null"]
+      precision:
+        description: For `pretrained`. `auto` is bf16 where the processor has it, or else int8 for the default checkpoint on x86, or else fp32.
+        enum: [auto, fp32, bf16, int8]
+      shards:
+        description: The jobs among which `pretrained` shares a corpus. The links do not depend on it.
+        $ref: "#/$defs/count"
 
   corpus:
     type: object

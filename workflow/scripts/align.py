@@ -1,4 +1,4 @@
 from job import run
-from wordorder.align.alignment import align_splits
+from wordorder.align.corpus import align_splits
 
 run(align_splits)

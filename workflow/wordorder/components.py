@@ -24,7 +24,7 @@ from types import ModuleType
 from typing import Any
 
 from wordorder.errors import UserError, suggestion
-from wordorder.util.code_hash import INIT, LIBRARY, hash_files, modules_used, top_level_names
+from wordorder.util.code_hash import INIT, LIBRARY, flags, hash_files, modules_used, top_level_names
 from wordorder.util.files import PathLike
 
 logger = logging.getLogger(__name__)
@@ -66,6 +66,11 @@ class Component:
 
     def defines(self, name: str) -> bool:
         return self._home(name) is not None
+
+    def flag(self, name: str, default: bool) -> bool:
+        """Read a setting such as `LEARNS = False`, without running any code."""
+        home = self._home(name)
+        return flags(home).get(name, default) if home else default
 
     def get(self, name: str, default: Any = None) -> Any:
         """Import what the component defines under a name."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordorder.align.links import Link, Pair, format_links
 from wordorder.align.numbered import Numbered, number_sides
-from wordorder.align.symmetrise import Join, grow_diag_final_and, symmetrise_files
+from wordorder.align.symmetrise import symmetrise_files
 from wordorder.util.files import write_lines
 from wordorder.util.parallel import ordered_map
 
@@ -32,9 +32,7 @@ def _direction(
         yield format_links((j, i) if reverse else (i, j) for i, j in links)
 
 
-def both_ways(
-    direction: Direction, pairs: Iterable[Pair], workers: int, join: Join = grow_diag_final_and
-) -> Iterator[list[Link]]:
+def both_ways(direction: Direction, pairs: Iterable[Pair], workers: int) -> Iterator[list[Link]]:
     """Align in each direction, on one thread each so that links reproduce, and symmetrise."""
     source, target = number_sides(pairs)
     workers = workers if source.sentences >= _WORTH_FORKING else 1
@@ -46,4 +44,4 @@ def both_ways(
             return path
 
         forward, reverse = ordered_map(run, [False, True], min(workers, 2), chunk_size=1)
-        yield from symmetrise_files(forward, reverse, workers, join)
+        yield from symmetrise_files(forward, reverse, workers)

@@ -17,7 +17,7 @@ def need_sure_links(lines: Sequence[HumanLinks], name: PathLike) -> None:
         raise UserError(f"{name} has no sure link, such as 0-2, so nothing can be measured by it.")
 
 
-def _checked_rows(gold: Gold) -> Iterator[tuple[str, HumanLinks]]:
+def _checked_rows(gold: Gold) -> Iterator[tuple[str, str, HumanLinks]]:
     names = [*gold.files, gold.links]
     texts = [read_sentences(name, gold.encoding, None) for name in gold.files]
     rows = in_step_to_last_text([*texts, read_as_given(gold.links, gold.encoding)], names)
@@ -29,16 +29,21 @@ def _checked_rows(gold: Gold) -> Iterator[tuple[str, HumanLinks]]:
             if i >= left or j >= right:
                 raise UserError(
                     f"{place}: the link {i + gold.one_based}-{j + gold.one_based} lies outside "
-                    f"sentences of {left} and {right} words. Set `one_based: true` if positions "
-                    "count from 1, and check that the text is tokenised, and that files and links "
-                    "have the corpus's first language first."
+                    f"sentences of {left} and {right} words. If positions count from 1, set "
+                    "`one_based: true` or --one-based. Check that the text is tokenised, and that "
+                    "files and links have the same language first."
                 )
-        yield "\t".join(kept), links
+        yield kept[0], kept[1], links
+
+
+def read_gold(gold: Gold) -> list[tuple[str, str, HumanLinks]]:
+    """Return each pair's tokenised source and target, and its links counted from 0."""
+    checked = list(_checked_rows(gold))
+    need_sure_links([human for *_, human in checked], gold.links)
+    return checked
 
 
 def import_gold(gold: Gold, rows: PathLike, links: PathLike) -> None:
-    """Check a user's gold set. Write its sentences as rows, and its links counted from 0."""
-    checked = list(_checked_rows(gold))
-    need_sure_links([human for _, human in checked], gold.links)
-    write_lines(rows, (row for row, _ in checked))
-    write_lines(links, (str(human) for _, human in checked))
+    checked = read_gold(gold)
+    write_lines(rows, (f"{source}\t{target}" for source, target, _ in checked))
+    write_lines(links, (str(human) for *_, human in checked))

@@ -35,8 +35,9 @@ def _counts(found: Iterable[Iterable[Link]], human: Iterable[HumanLinks]) -> Arr
     return np.array([link_counts(set(f), *h) for f, h in zip(found, human, strict=True)])
 
 
-def _totals(counts: Array) -> dict[str, float]:
-    return {name: float(m.aggregate(counts.sum(axis=0))) for name, m in LINK_METRICS.items()}
+def link_scores(found: Iterable[Iterable[Link]], human: Iterable[HumanLinks]) -> dict[str, float]:
+    sums = _counts(found, human).sum(axis=0)
+    return {name: float(metric.aggregate(sums)) for name, metric in LINK_METRICS.items()}
 
 
 def _warn_if_misread(found: Sequence[list[Link]], human: Sequence[HumanLinks], name: str) -> None:
@@ -46,8 +47,8 @@ def _warn_if_misread(found: Sequence[list[Link]], human: Sequence[HumanLinks], n
         "counted from one less": ([(i - 1, j - 1) for i, j in links] for links in found),
         "written with the two languages swapped": ([(j, i) for i, j in links] for links in found),
     }
-    given = _totals(_counts(found, human))["aer"]
-    rates = {how: _totals(_counts(links, human))["aer"] for how, links in readings.items()}
+    given = link_scores(found, human)["aer"]
+    rates = {how: link_scores(links, human)["aer"] for how, links in readings.items()}
     best = min(rates, key=rates.__getitem__)
     if rates[best] < given - _SUSPICIOUS_GAIN:
         logger.warning(
@@ -66,7 +67,7 @@ def score_links(
         found.append(parse_links(ours, names[1], number))
     need_sure_links(human, names[0])
     _warn_if_misread(found, human, names[0])
-    return _totals(_counts(found, human))
+    return link_scores(found, human)
 
 
 def _as_lines(sentences: Any, name: str) -> list[str]:

@@ -1,18 +1,12 @@
 """Join the links of two alignment directions into one set (Koehn, Och and Marcu, 2003)."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from wordorder.align.links import Link, parse_links
 from wordorder.util.files import PathLike, in_step, read_lines
 from wordorder.util.parallel import ordered_map
 
-Join = Callable[[Iterable[Link], Iterable[Link]], list[Link]]
-
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
-
-
-def intersection(forward: Iterable[Link], reverse: Iterable[Link]) -> list[Link]:
-    return sorted(set(forward) & set(reverse))
 
 
 def grow_diag_final_and(forward: Iterable[Link], reverse: Iterable[Link]) -> list[Link]:
@@ -47,14 +41,12 @@ def grow_diag_final_and(forward: Iterable[Link], reverse: Iterable[Link]) -> lis
     return sorted(links)
 
 
-def symmetrise_files(
-    forward: PathLike, reverse: PathLike, workers: int, join: Join = grow_diag_final_and
-) -> Iterator[list[Link]]:
+def symmetrise_files(forward: PathLike, reverse: PathLike, workers: int) -> Iterator[list[Link]]:
     """Symmetrise two Pharaoh files, both written `source-target`, line by line."""
 
     def symmetrise(row: tuple[int, tuple[str, str]]) -> list[Link]:
         number, (forward_line, reverse_line) = row
-        return join(
+        return grow_diag_final_and(
             parse_links(forward_line, forward, number),
             parse_links(reverse_line, reverse, number),
         )

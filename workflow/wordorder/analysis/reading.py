@@ -1,13 +1,15 @@
 """Check and tokenise the texts of an analysis, and any links that come with them."""
 
+import itertools
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from wordorder.align.aligner import Aligner
+from wordorder.align.corpus import Bitext
 from wordorder.align.links import check_aligned, format_links, parse_links
 from wordorder.analysis.linked import Linked, Translation
-from wordorder.analysis.linking import link, signature
 from wordorder.config.sections import Alignment, Language
 from wordorder.errors import UserError
 from wordorder.metrics.labels import Analysed
@@ -18,9 +20,11 @@ from wordorder.sources.together import in_step_to_last_text
 from wordorder.text.normalise import normalise
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.util.files import PathLike, read_lines
+from wordorder.util.progress import Track, untracked
 
 logger = logging.getLogger(__name__)
 
+_MOST_TRAINING_PAIRS = 100_000
 MOST_LINKS = 5000
 """In one line. Crossings take the square of their number in time and memory."""
 
@@ -70,6 +74,20 @@ def given_links(
         yield format_links(sorted(found if possible else parse_links(line)))
 
 
+def link(
+    texts: Linked,
+    aligner: Aligner,
+    cache: PathLike | None,
+    training: Sequence[Sequence[str]] = (),
+    track: Track = untracked,
+) -> Linked:
+    rows = list(zip(texts.source, *(each.lines for each in texts.translations), strict=True))
+    found = aligner.link(rows, texts.languages, training=training, cache=cache)
+    columns = zip(*track(found, "Linking words", len(rows)), strict=True)
+    linked = [t._replace(links=links) for t, links in zip(texts.translations, columns, strict=True)]
+    return replace(texts, translations=linked, signature=aligner.signature)
+
+
 def link_test_set(
     rows: PathLike,
     column: int,
@@ -101,6 +119,6 @@ def link_test_set(
         language = replace(languages[1], tokenizer="none") if each.tokenized else languages[1]
         found.append(Translation(each.name, tokens(text, language)))
     codes = [language.code for language in languages]
-    unlinked = Linked(tokens(source, languages[0]), found, codes, signature(settings))
-    local = replace(settings, checkpoint=str(checkpoint)) if checkpoint else settings
-    link(unlinked, local, cache, workers, training).save(links)
+    rows = list(itertools.islice(Bitext(training[:1], training[1:]), _MOST_TRAINING_PAIRS))
+    unlinked = Linked(tokens(source, languages[0]), found, codes, "")
+    link(unlinked, Aligner(settings, workers, checkpoint), cache, rows).save(links)

@@ -2,16 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from wordorder.align.standalone import check_aligner
 from wordorder.analysis.linked import REFERENCE, Linked, Translation, distinct
-from wordorder.analysis.linking import Track, link, signature
 from wordorder.analysis.measure import measure
-from wordorder.analysis.reading import check_language, given_links, in_step, tokenised
-from wordorder.config.sections import Alignment, Study
+from wordorder.analysis.reading import check_language, given_links, in_step, link, tokenised
+from wordorder.api.aligning import Model, Options, open_aligner
+from wordorder.config.sections import Study
 from wordorder.errors import UserError
 from wordorder.metrics.comparison import with_test
 from wordorder.metrics.labels import run_label
@@ -23,7 +21,7 @@ from wordorder.text.languages import looks_unsegmented
 from wordorder.text.pretokenised import keep_tokens
 from wordorder.text.standalone import as_lines, tokeniser
 from wordorder.util.files import PathLike
-from wordorder.util.parallel import available_cores
+from wordorder.util.progress import Track, untracked
 
 Text = PathLike | Sequence[str]
 """A file, or a string for each line."""
@@ -78,14 +76,12 @@ def analyse(
     links: Sequence[Text] = (),
     tokenized: bool = False,
     possible: bool = False,
-    model: str = "pretrained",
-    checkpoint: PathLike = Alignment.checkpoint,
-    layer: int | None = None,
-    device: str | None = None,
+    model: Model = None,
     output: PathLike | None = None,
     resamples: int = Study.resamples,
     encoding: str | None = None,
-    track: Track = lambda lines, _: lines,
+    track: Track = untracked,
+    **options: Unpack[Options],
 ) -> list[Row]:
     """Measure how closely each translation keeps to the source's order, against the first.
 
@@ -96,7 +92,7 @@ def analyse(
         links: Pharaoh links for each translation, and then the reference, in place of an aligner's.
         tokenized: The texts are tokenised already, and are cut at U+0020 alone.
         possible: Count the links that people marked as possible, such as `1p3`, too.
-        model: The aligner. It, `checkpoint`, `layer` and `device` are as in `align_lines`.
+        model: The aligner. It and the `options` are as in `align_lines`.
         output: A folder for the page, the tables and the links. A later call reuses those.
         track: Gets the lines of links as they are made, and their number, and passes them on.
 
@@ -115,9 +111,6 @@ def analyse(
         raise UserError("Give the source's and the translations' language: --languages en de.")
     if not isinstance(resamples, int) or resamples < 1:
         raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
-    settings = Alignment(str(model), checkpoint=str(checkpoint), layer=layer, bf16=True)
-    settings = replace(settings, device=device and str(device))
-    check_aligner(settings)
 
     reads, writes = languages or (None, None)
     texts = [_read(source, "the source", encoding, reads)]
@@ -133,10 +126,10 @@ def analyse(
         found.append(Translation(name, lines, list(own)))
     if output:
         _check_output(output, [source, *targets, *links])
-    linked = Linked(tokens, found, languages or [], "the user" if links else signature(settings))
+    linked = Linked(tokens, found, languages or [], "the user")
     if not links:
         cache = output and Path(output, "links", ".cache")
-        linked = link(linked, settings, cache, available_cores(), track=track)
+        linked = link(linked, open_aligner(model, len(tokens), **options), cache, track=track)
 
     measured = measure(linked, resamples)
     scores, tests = list(measured.scores()), list(measured.tests())

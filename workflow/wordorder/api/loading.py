@@ -1,10 +1,11 @@
 """Open a model folder of any kind, and the Python twins of the commands that take one."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordorder.errors import UserError
-from wordorder.nn.folder import DETECTOR, PHRASE_BASED, TRANSLATION, Device, open_folder
+from wordorder.nn.folder import ALIGNER, DETECTOR, PHRASE_BASED, TRANSLATION, Device, open_folder
 from wordorder.util.files import PathLike
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from wordorder.translation.translator import Translator
 
 _COMMANDS = {PHRASE_BASED: "translate", TRANSLATION: "translate", DETECTOR: "wrd detect"}
+_COMMANDS[ALIGNER] = "align"
 
 
 def open_model(
@@ -31,6 +33,10 @@ def open_model(
         from wordorder.translation.system import load_system
 
         return load_system(folder, device, description, workers)
+    if kind == ALIGNER:
+        from wordorder.api.aligning import load_aligner
+
+        return load_aligner(Path(folder).absolute(), device=device and str(device))
     if kind == DETECTOR:
         from wordorder.probe.detection import load_detector
 

@@ -4,22 +4,14 @@ import argparse
 import json
 import shutil
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from wordorder.cli.arguments import Commands, add_command, positive
-from wordorder.cli.link_commands import add_aligner_options
+from wordorder.cli.link_commands import add_aligner_options, aligner_options
 from wordorder.util.job_log import printable
-
-
-def _with_bar(lines: Iterable[str], total: int) -> Iterable[str]:
-    from rich.console import Console
-    from rich.progress import track
-
-    console = Console(stderr=True)
-    hidden = not console.is_terminal
-    return track(lines, "Linking words", total, console=console, transient=True, disable=hidden)
+from wordorder.util.progress import with_bar
 
 
 def _cell(cell: Any) -> str:
@@ -54,10 +46,15 @@ def _told(rows: Sequence[dict[str, Any]]) -> Iterator[str]:
 def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.analyse import analyse
 
-    keys = ["languages", "reference", "links", "tokenized", "possible", "model", "checkpoint"]
-    keys += ["layer", "device", "output", "resamples", "encoding"]
+    keys = ["languages", "reference", "links", "tokenized", "possible", "output", "resamples"]
+    keys += ["encoding"]
     given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
-    rows = analyse(arguments.source, *arguments.translations, track=_with_bar, **given)
+    rows = analyse(
+        arguments.source,
+        *arguments.translations,
+        track=with_bar,
+        **given | aligner_options(arguments),
+    )
     yield from [json.dumps(rows)] if arguments.json else _told(rows)
     if arguments.output and not arguments.json:
         yield f"\nReport: {printable(str(Path(arguments.output, 'report.html')))}"
@@ -77,4 +74,4 @@ def add_commands(commands: Commands) -> None:
     add("--tokenized", action="store_true", help="the text is tokenised already")
     add("--possible", action="store_true", help="count possible links, such as 1p3, too")
     add("--resamples", type=positive, metavar="N", help="default: 1000")
-    add_aligner_options(parser, "pretrained")
+    add_aligner_options(parser)

@@ -1,6 +1,5 @@
 """`wordorder init`: write a study's config for two files, or for one."""
 
-import importlib.util
 import itertools
 import json
 import os
@@ -11,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wordorder.config.sections import Source
+from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Source, statistical_aligner
 from wordorder.errors import UserError
 from wordorder.sources.read import read_source
 from wordorder.text.languages import is_iso_639, subtags, usual_scripts, warn_if_unknown
@@ -53,9 +52,9 @@ size: {size}
 seeds: [1]  # [1, 2, 3] gives the spread over seeds"""
 
 _PARALLEL = """\
-# docs/alignment.md compares fast_align, eflomal and pretrained. The stem was chosen on its
-# gold sets; to check it for your languages, give the corpus `gold` links.
-alignment: {{model: {aligner}, stem: {stem}}}
+# `pretrained` makes the best word links, at about 25 pairs a second on a core. `eflomal` is
+# quicker on a large corpus. docs/alignment.md compares them.
+alignment: {aligner}
 
 # Remove a study that you do not want.
 reordering:  # restore the word order from that of the other language
@@ -116,11 +115,6 @@ def size_for(pairs: int, gpu: bool) -> str:
     return "medium" if pairs <= 1_000_000 else "base"
 
 
-def best_aligner() -> str:
-    """eflomal's model is sil-thot's, which some platforms lack."""
-    return "eflomal" if importlib.util.find_spec("thot") else "fast_align"
-
-
 def write_study(
     files: Sequence[str], output: str, languages: Sequence[str] | None, encoding: str | None
 ) -> str:
@@ -153,7 +147,8 @@ def write_study(
             f"There are {pairs} {unit} in {' and '.join(files)}. A study needs at least "
             f"{FEWEST_PAIRS}, and tens of thousands to learn anything."
         )
-    size = size_for(pairs, gpu=bool(shutil.which("nvidia-smi")))
+    gpu = bool(shutil.which("nvidia-smi"))
+    size = size_for(pairs, gpu)
     quoted = {
         "name": _free_name("-".join(languages), files[0], output),
         "corpus": "-".join(languages),
@@ -161,6 +156,9 @@ def write_study(
         "files": files,
     }
     stem = STEM if pairs <= MOST_PAIRS_FOR_STEMS else "null"
+    aligner = f"{{model: {statistical_aligner()}, stem: {stem}}}"
+    if gpu or pairs <= MOST_PAIRS_FOR_A_CPU:
+        aligner = "{model: pretrained}"
     text = _TEMPLATE.format(
         **{key: json.dumps(value, ensure_ascii=False) for key, value in quoted.items()},
         encoding=f"\n        encoding: {json.dumps(encoding)}" if encoding else "",
@@ -170,7 +168,7 @@ def write_study(
         pairs=pairs,
         size=size,
         unit=unit,
-        studies=_PARALLEL.format(aligner=best_aligner(), stem=stem) if files[1:] else _MONOLINGUAL,
+        studies=_PARALLEL.format(aligner=aligner) if files[1:] else _MONOLINGUAL,
     )
     write_lines(output, [text])
     return (

@@ -3,23 +3,25 @@
 import argparse
 import unicodedata
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from wordorder.cli.arguments import Commands, add_command, add_device, positive, score_lines
-from wordorder.config.sections import Alignment, Policy, Study
+from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, Policy, Study
 from wordorder.sources.together import in_step_to_last_text
+from wordorder.util.job_log import printable
+from wordorder.util.progress import with_bar
 
 
 def _texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
     """Stream the source and the target, tokenised."""
-    from wordorder.align.standalone import tokenised
+    from wordorder.align.texts import tokenised
     from wordorder.sources.read import read_sentences
 
     names, codes = [arguments.source, arguments.target], arguments.languages or [None, None]
-    texts = []
-    for name, code in zip(names, codes, strict=True):
-        lines = read_sentences(name, arguments.encoding, code)
-        texts.append(tokenised(lines, name, None if arguments.tokenized else code))
-    return texts
+    return [
+        tokenised(read_sentences(name, arguments.encoding, code), name, code, arguments.tokenized)
+        for name, code in zip(names, codes, strict=True)
+    ]
 
 
 def _tokens(line: str) -> list[str]:
@@ -27,21 +29,35 @@ def _tokens(line: str) -> list[str]:
     return [token for token in unicodedata.normalize("NFC", line).split(" ") if token]
 
 
-def _align(arguments: argparse.Namespace) -> Iterable[str]:
-    from wordorder.align.standalone import align_rows
-    from wordorder.util.parallel import available_cores
+def aligner_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    keys = "model", "checkpoint", "layer", "threshold", "precision", "device"
+    return {key: getattr(arguments, key) for key in keys}
 
-    names = [arguments.source, arguments.target]
-    settings = Alignment(
-        arguments.model,
-        arguments.stem,
-        checkpoint=arguments.checkpoint,
-        layer=arguments.layer,
-        add_agreed=arguments.add_agreed,
-        device=arguments.device,
-    )
+
+def _align(arguments: argparse.Namespace) -> Iterable[str]:
+    from wordorder.api.aligning import align_rows
+
+    names, options = [arguments.source, arguments.target], aligner_options(arguments)
     rows = in_step_to_last_text(_texts(arguments), names)
-    return align_rows(rows, names, settings, available_cores(), arguments.languages)
+    return align_rows(
+        rows, names, arguments.languages, stem=arguments.stem, track=with_bar, **options
+    )
+
+
+def _train_aligner(arguments: argparse.Namespace) -> Iterator[str]:
+    from wordorder.api.train_aligner import train_aligner
+
+    keys = "source", "target", "links", "output", "checkpoint", "one_based", "languages", "device"
+    given = {key: getattr(arguments, key) for key in (*keys, "encoding")}
+    found, folder = train_aligner(**given, track=with_bar), printable(arguments.output)
+    yield (
+        f"AER on {found['held_out']:,} held-out pairs: {found['before']:.1f} before training, "
+        f"{found['after']:.1f} after."
+    )
+    if found["helped"]:
+        yield f"{folder} has learnt from all {found['pairs']:,} pairs. Use it with --model."
+    else:
+        yield f"Training did not help, so {folder} holds the aligner that it started from."
 
 
 def _aer(arguments: argparse.Namespace) -> Iterable[str]:
@@ -70,14 +86,23 @@ def _il(arguments: argparse.Namespace) -> Iterable[str]:
     return output
 
 
-def add_aligner_options(parser: argparse.ArgumentParser, usual: str) -> None:
-    add = parser.add_argument
-    models = "fast_align, eflomal, pretrained, or the path of your own; default: %(default)s"
-    add("--model", metavar="NAME", default=usual, help=models)
-    checkpoint = "for pretrained: a name on the hub, or a folder; default: %(default)s"
-    add("--checkpoint", metavar="NAME", default=Alignment.checkpoint, help=checkpoint)
-    add("--layer", metavar="N", type=positive, help="for pretrained; default: two thirds up")
+def _add_encoder_options(parser: argparse.ArgumentParser) -> None:
+    checkpoint = f"an encoder's name on the hub, or a folder; default: {Alignment.checkpoint}"
+    parser.add_argument("--checkpoint", metavar="NAME", help=checkpoint)
     add_device(parser)
+
+
+def add_aligner_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    models = (
+        "pretrained, eflomal, fast_align, a folder from train-aligner, or the path of your own; "
+        f"default: pretrained up to {MOST_PAIRS_FOR_A_CPU:,} lines or on a GPU, else eflomal"
+    )
+    add("--model", metavar="NAME", help=models)
+    _add_encoder_options(parser)
+    add("--layer", metavar="N", type=positive, help="link by this layer alone, with no head")
+    add("--threshold", metavar="P", type=float, help="higher gives fewer and surer links")
+    add("--precision", choices=["fp32", "bf16", "int8"], help="default: the fastest")
 
 
 def add_commands(commands: Commands) -> None:
@@ -90,10 +115,20 @@ def add_commands(commands: Commands) -> None:
         add("--languages", nargs=2, metavar="CODE", help="the text is raw: tokenise it")
         add("--tokenized", action="store_true", help="it is not, despite --languages")
 
-    add_aligner_options(align, Alignment.model)
+    add_aligner_options(align)
     add = align.add_argument
     add("--stem", metavar="N", type=positive, help="align on each word's first N characters")
-    add("--add-agreed", action="store_true", help="add the links of both of eflomal's directions")
+
+    summary = "teach the aligner your own human links"
+    train = add_command(commands, "train-aligner", _train_aligner, summary)
+    add = train.add_argument
+    add("source", metavar="SRC", help="tokenised, as the links count it")
+    add("target", metavar="TGT")
+    add("links", metavar="LINKS", help="0-2 is sure, 1p3 or 1?3 possible")
+    add("--output", metavar="DIR", required=True, help="the new model folder")
+    add("--one-based", action="store_true", help="LINKS counts positions from 1")
+    add("--languages", nargs=2, metavar="CODE", help="for an encoder that marks languages")
+    _add_encoder_options(train)
 
     add = il.add_argument
     add("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from wordorder.components import ALIGNERS
 from wordorder.config.sections import Alignment
 
 
@@ -14,18 +13,22 @@ def aligner_faults(settings: Alignment) -> Iterator[str]:
             yield f"'{name}' must be a whole number from 1 up, not {value!r}."
     if settings.binary and settings.model != "fast_align":
         yield "'binary' names a fast_align program, so it goes with no other 'model'."
-    if settings.add_agreed and settings.model == "eflomal":
-        yield "eflomal has the links on which its directions agree already. Drop 'add_agreed'."
+    threshold = settings.threshold
+    if threshold is not None and not (isinstance(threshold, float) and 0 < threshold < 1):
+        yield f"'threshold' must lie between 0 and 1, not {threshold!r}."
+    if settings.precision not in (known := ["auto", "fp32", "bf16", "int8"]):
+        yield f"there is no precision '{settings.precision}'. Choose from: {', '.join(known)}."
+    own_encoder = settings.checkpoint != Alignment.checkpoint or settings.layer
+    if settings.folder and own_encoder:
+        yield f"{settings.folder} has its own 'checkpoint' and 'layer'. Drop them."
     if settings.pretrained:
         path = settings.checkpoint
         if path.startswith(("/", ".")) and not Path(path).is_dir():
             yield f"the checkpoint {path} is no folder. Relative paths start at {Path.cwd()}."
-    elif ALIGNERS.find(settings.model).is_built_in and (
-        settings.checkpoint != Alignment.checkpoint or settings.layer
-    ):
-        yield "'checkpoint' and 'layer' go with the model 'pretrained'. Choose it, or drop them."
+    elif settings.component.is_built_in and (own_encoder or threshold):
+        yield "'checkpoint', 'layer' and 'threshold' go with the model 'pretrained'. Choose it."
 
 
 def aligner_doubts(settings: Alignment) -> Iterator[str]:
-    if settings.pretrained and settings.stem and not settings.add_agreed:
+    if settings.pretrained and settings.stem:
         yield "The aligner 'pretrained' reads whole words, so 'stem' has no effect."

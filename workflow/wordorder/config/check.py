@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from wordorder.components import ALIGNERS, ENCODERS
+from wordorder.components import ENCODERS
 from wordorder.config.aligner_check import aligner_doubts, aligner_faults
 from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import HUMAN, Corpus, Output, Probing, Smt, Source, Study
@@ -76,13 +76,13 @@ def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
 
 def component_faults(study: Study) -> Iterator[str]:
     searches: dict[str, Callable[[], object]] = {
-        "alignment.model": partial(ALIGNERS.find, study.alignment.model),
+        "alignment.model": lambda: study.alignment.component,
         "reordering.systems": partial(reordering_systems, study),
         "smt.systems": partial(smt_systems, study),
         "probing.encoders": partial(probed_encoders, study),
     }
-    if study.analysis:
-        searches["analysis.alignment"] = partial(ALIGNERS.find, study.analysis.alignment.model)
+    if analysis := study.analysis:
+        searches["analysis.alignment"] = lambda: analysis.alignment.component
     for name, model in study.models.items():
         searches[f"models.{name}.encoder"] = partial(ENCODERS.find, model.encoder)
     for place, search in searches.items():
@@ -191,7 +191,7 @@ def _text_faults(study: Study) -> Iterator[str]:
     yield from (f"alignment: {fault}" for fault in aligner_faults(study.alignment))
     if study.analysis and study.analysis.alignment != study.alignment:
         yield from (f"analysis.alignment: {f}" for f in aligner_faults(study.analysis.alignment))
-    if study.gold and ALIGNERS.find(study.alignment.model).name == HUMAN:
+    if study.gold and study.alignment.name == HUMAN:
         yield f"alignment.model: '{HUMAN}' stands for the gold links. Rename your file."
     used = {code for corpus in study.corpora.values() for code in corpus.languages}
     checkpoints = [model.pretrained for model in study.models.values()]

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from wordorder.config.check import component_faults, doubts, faults, misplaced_settings
+from wordorder.config.migration import upgraded
 from wordorder.config.resolve import resolve, with_every_model
 from wordorder.config.schema import as_meant, schema_faults, written_out
 from wordorder.config.sections import STUDIES, Study
@@ -26,7 +27,7 @@ def load_study(
         for name in ("config.schema.yaml", "sizes.yaml")
     )
     schema = written_out(schema, schema["$defs"])
-    given = as_meant(config, schema)
+    given = as_meant(upgraded(config, warn), schema)
     _refuse(schema_faults(given, schema))
     _refuse(misplaced_settings(given.get("models", {})))
     study = resolve(_obtainable(given, warn), sizes)

@@ -56,7 +56,7 @@ def with_every_model(study: Study) -> Study:
 def _best_aligner(study: Config) -> Config:
     """Generated text needs no download, since a statistical aligner learns all its words."""
     sources = (s for corpus in study["corpora"].values() for s in corpus.get("train", [{}]))
-    return {} if all("generate" in s for s in sources) else {"model": "pretrained", "bf16": True}
+    return {} if all("generate" in s for s in sources) else {"model": "pretrained"}
 
 
 def _corpus(name: str, corpus: Config) -> Config:

@@ -4,10 +4,14 @@ The schema says what each key means and which values it takes. A field with no d
 required of the user, or filled in from the size or by `resolve`.
 """
 
+import platform
 import re
+import sys
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Literal, TypedDict, get_args
 
+from wordorder.components import ALIGNERS, Component
 from wordorder.config.models import ModelSettings
 from wordorder.errors import UserError, suggestion
 from wordorder.util.language_codes import base
@@ -15,8 +19,15 @@ from wordorder.util.language_codes import base
 STUDIES = ("reordering", "smt", "probing", "analysis")
 """The studies that a section asks for. The `alignment` study runs where a corpus has `gold`."""
 TEXT_REVISION = 2
+MOST_PAIRS_FOR_A_CPU = 20_000
+"""Up to here, the commands and `init` choose the aligner `pretrained` without a GPU."""
 HUMAN = "human"
 """What the tables call the system that made the gold links."""
+
+
+def statistical_aligner() -> str:
+    """eflomal's model is sil-thot's, which has no wheel for Linux on Arm."""
+    return "fast_align" if (sys.platform, platform.machine()) == ("linux", "aarch64") else "eflomal"
 
 
 def folder_name(checkpoint: str) -> str:
@@ -265,17 +276,43 @@ class Alignment:
     model: str = "fast_align"
     stem: int | None = None
     binary: str | None = None
-    checkpoint: str = "google-bert/bert-base-multilingual-cased"
+    checkpoint: str = "sentence-transformers/LaBSE"
     layer: int | None = None
-    """None for the one at two thirds of the checkpoint's depth."""
-    add_agreed: bool = False
-    bf16: bool = False
+    threshold: float | None = None
+    precision: Literal["auto", "fp32", "bf16", "int8"] = "auto"
+    shards: int = 8
     device: str | None = None
     """Only a command sets this. A study's job takes a free one."""
 
     @property
+    def folder(self) -> str | None:
+        """The model, if it is a folder that `train-aligner` wrote."""
+        is_one = self.model not in ALIGNERS.built_in and Path(self.model, "model.json").is_file()
+        return self.model if is_one else None
+
+    @property
     def pretrained(self) -> bool:
-        return self.model == "pretrained"
+        return self.model == "pretrained" or bool(self.folder)
+
+    @property
+    def component(self) -> Component:
+        return ALIGNERS.find("pretrained" if self.folder else self.model)
+
+    @property
+    def name(self) -> str:
+        return Path(self.model).resolve().name if self.folder else self.component.name
+
+    @property
+    def learns(self) -> bool:
+        """Whether a pair's links depend on the other pairs."""
+        return self.component.flag("LEARNS", True)
+
+    @property
+    def files(self) -> list[Path]:
+        """The code and the weights that the links follow from, but for a checkpoint's."""
+        weights = Path(self.folder) if self.folder else self.component.path
+        stored = [*weights.glob("*.safetensors"), *weights.glob("model.json")]
+        return [*self.component.files("align", "load"), *stored]
 
 
 @dataclass(frozen=True)
@@ -363,6 +400,10 @@ class Study:
     def studies(self) -> dict[str, Reordering | Smt | Probing | Analysis]:
         """The sections of the studies that run."""
         return {name: section for name in STUDIES if (section := getattr(self, name))}
+
+    @property
+    def aligners(self) -> list[Alignment]:
+        return [self.alignment, *([self.analysis.alignment] if self.analysis else [])]
 
     @property
     def gold(self) -> dict[str, Gold]:

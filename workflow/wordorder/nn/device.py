@@ -70,7 +70,7 @@ def _unusable(cause: str) -> UserError:
 
 def has_gpu() -> bool:
     """Tell whether this job runs on a GPU. Raise if it ought to and cannot."""
-    claim = CLAIM.get()
+    claim = CLAIM.get() or Claim.IF_PRESENT
     if claim is Claim.NONE:
         return False
     if torch.cuda.is_available():

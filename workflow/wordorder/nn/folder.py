@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from wordorder.errors import UserError
 from wordorder.util.files import PathLike, checksum, read_json, replacing, write_json
+from wordorder.util.inputs import files_in
 
 if TYPE_CHECKING:
     import torch
@@ -22,7 +23,7 @@ Device: TypeAlias = "str | torch.device | None"
 FORMAT = 2
 DESCRIPTION, WEIGHTS, HISTORY = "model.json", "weights.safetensors", "training.tsv"
 TEXT, TARGET_TEXT, RAW_TEXT = "text", "target-text", "raw-text"
-PHRASE_BASED, TRANSLATION, DETECTOR = "phrase-based", "translation", "detector"
+PHRASE_BASED, TRANSLATION, DETECTOR, ALIGNER = "phrase-based", "translation", "detector", "aligner"
 """Kinds of model. Any other kind is a reorderer's name, or `LM`."""
 LM, LANGUAGE_MODEL = "lm", "language-model"
 
@@ -103,3 +104,17 @@ def open_folder(folder: PathLike) -> dict[str, Any]:
                 f"bytes that {DESCRIPTION} records. {_CURE}"
             )
     return description
+
+
+def checksums(folder: str) -> list[str]:
+    return list(map(checksum, files_in(folder)))
+
+
+def pinned_name(origin: Mapping[str, Any]) -> str:
+    """Name the checkpoint that a model was made with, and check that a folder is still the same."""
+    name = origin["checkpoint"]
+    if not origin["revision"] and checksums(name) != origin["files"]:
+        raise UserError(
+            f"This model needs the checkpoint in {name}, which is gone or has changed. Put it back."
+        )
+    return f"{name}@{origin['revision']}" if origin["revision"] else name

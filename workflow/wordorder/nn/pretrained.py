@@ -4,7 +4,7 @@ import bisect
 import functools
 import itertools
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,10 @@ import transformers
 from torch import Tensor
 
 from wordorder.errors import UserError, suggestion
-from wordorder.nn.folder import TEXT
+from wordorder.nn.folder import TEXT, checksums
 from wordorder.text.languages import script, subtags
 from wordorder.text.subwords import Framed
-from wordorder.util.files import PathLike, checksum, read_json, replacing, write_json
-from wordorder.util.inputs import files_in
+from wordorder.util.files import PathLike, read_json, replacing, write_json
 
 logger = logging.getLogger(__name__)
 transformers.logging.set_verbosity_error()
@@ -65,37 +64,35 @@ def _language_code(tokenizer: Any, language: str, name: PathLike) -> str:
     return max(fitting, key=lambda code: code.endswith(script(language)))
 
 
-def _origin(name: str) -> dict[str, Any]:
-    """Find a checkpoint's commit. The hub's cache names the folder of its files after that."""
+def origin_of(name: str) -> dict[str, Any]:
+    """Name this very version of a checkpoint: by its commit, or by a folder's checksums."""
+    if Path(name).is_dir():
+        return {
+            "checkpoint": str(Path(name).absolute()),
+            "revision": None,
+            "files": checksums(name),
+        }
     with _opening(name) as (place, options):
         config = transformers.utils.cached_file(place, "config.json", revision=options["revision"])
-    return {
-        "checkpoint": place,
-        "revision": None if Path(name).is_dir() else Path(str(config)).parent.name,
-    }
+    # The hub's cache names the folder of a commit's files after it.
+    return {"checkpoint": place, "revision": Path(str(config)).parent.name}
 
 
 def pin(name: str, checkpoint: PathLike) -> None:
-    """Bring a checkpoint into the hub's cache, and write what names this very version of it."""
+    """Bring a checkpoint into the hub's cache, and write its `origin_of`."""
     Pretrained(name), Pieces(name)
-    origin = _origin(name)
-    if Path(name).is_dir():
-        origin |= {"checkpoint": str(Path(name).absolute()), "files": _checksums(name)}
-    write_json(checkpoint, origin)
+    write_json(checkpoint, origin_of(name))
 
 
-def _checksums(folder: str) -> list[str]:
-    return list(map(checksum, files_in(folder)))
-
-
-def pinned_name(origin: Mapping[str, Any]) -> str:
-    """Name the checkpoint that `pin` described, and check that a folder is still the same."""
-    name = origin["checkpoint"]
-    if not origin["revision"] and _checksums(name) != origin["files"]:
-        raise UserError(
-            f"This model needs the checkpoint in {name}, which is gone or has changed. Put it back."
+def weights_file(name: str) -> str | None:
+    """Find a checkpoint's weights, if they are one safetensors file."""
+    with _opening(name) as (place, options):
+        return transformers.utils.cached_file(
+            place,
+            "model.safetensors",
+            revision=options["revision"],
+            _raise_exceptions_for_missing_entries=False,
         )
-    return f"{name}@{origin['revision']}" if origin["revision"] else name
 
 
 def open_causal(name: str) -> tuple[Any, Any]:
@@ -111,11 +108,12 @@ def fetch(name: str, folder: PathLike, language: str | None = None) -> None:
     """Copy a checkpoint for jobs that have no network. `text/` gets all but its weights."""
     with _opening(name) as (place, options):
         model = transformers.AutoModel.from_pretrained(place, **options)
+    origin = {"checkpoint": name, "revision": None} if Path(name).is_dir() else origin_of(name)
     with replacing(folder) as temporary:
         model.save_pretrained(temporary)
         model.config.save_pretrained(temporary / TEXT)
         _open_tokenizer(name, language).save_pretrained(temporary / TEXT)
-        write_json(temporary / TEXT / ORIGIN, _origin(name) | {"whole_sentences": True})
+        write_json(temporary / TEXT / ORIGIN, origin | {"whole_sentences": True})
 
 
 class Pieces:
@@ -129,10 +127,11 @@ class Pieces:
         # XLNet says -1 for no limit. RoBERTa and its kin keep two positions for padding.
         self.limit = min(tokenizer.model_max_length, (positions if positions > 0 else 10_000) - 2)
         self.unknown: int = tokenizer.unk_token_id or 0
-        self.needs_language = hasattr(tokenizer, "set_src_lang_special_tokens")
+        self._name, self._needs_language = name, hasattr(tokenizer, "set_src_lang_special_tokens")
+        self._others = functools.cache(functools.partial(Pieces, name))
         letter, whole = self._ids("a"), tokenizer("a")["input_ids"]
         start = next(i for i in range(len(whole)) if whole[i : i + len(letter)] == letter)
-        self._before, self._after = whole[:start], whole[start + len(letter) :]
+        self.before, self.after = whole[:start], whole[start + len(letter) :]
         # A tokenizer of bytes, such as ByT5's, marks no word's start, but has a piece for a space.
         self._space = [] if tokenizer.is_fast else self._ids("a a")[len(letter) : -len(letter)]
         self._word = functools.lru_cache(500_000)(self._ids)
@@ -142,13 +141,19 @@ class Pieces:
             origin.exists() and read_json(origin).get("whole_sentences")
         )
 
+    def for_language(self, language: str | None) -> "Pieces":
+        """Some tokenizers, such as NLLB's, mark each sentence with its language."""
+        if self._needs_language and not language:
+            raise UserError(f"'{self._name}' marks each sentence's language. Give --languages.")
+        return self._others(language) if self._needs_language else self
+
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer(text, add_special_tokens=False)["input_ids"]
 
     def __call__(self, words: Sequence[str]) -> Framed:
         """A word that the tokenizer drops, such as a lone joiner, has no pieces."""
         found = self._by_offsets(words) if self._tokenizer.is_fast and not self._by_word else None
-        return Framed(self._before, found or self._without_offsets(words), self._after)
+        return Framed(self.before, found or self._without_offsets(words), self.after)
 
     def _by_offsets(self, words: Sequence[str]) -> list[list[int]]:
         """A piece belongs to the word in which it starts. A space belongs to the next word."""

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches, pad
 from wordorder.nn.device import device_of, own_device, within_memory
-from wordorder.nn.pretrained import Pieces, Pretrained, pinned_name
+from wordorder.nn.folder import pinned_name
+from wordorder.nn.pretrained import Pieces, Pretrained
 from wordorder.text.subwords import Framed, flatten
 from wordorder.util.files import PathLike, read_json, read_tokens, replacing
 from wordorder.util.parallel import chunked
@@ -21,13 +21,11 @@ _SENTENCES_AT_ONCE = 1000
 
 
 class PieceEncoder(Pretrained):
-    """Gives the state of each piece of a sentence, at one layer."""
+    """Gives the state of each piece of a sentence, at two thirds of the depth."""
 
-    def __init__(self, name: str, layer: int | None = None) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._layer = layer or round(2 * self.depth / 3)
-        if self._layer > self.depth:
-            raise UserError(f"'{name}' has {self.depth} layers, and so no {layer}. Name a lower.")
+        self._layer = round(2 * self.depth / 3)
         if layers := getattr(getattr(self.model, "encoder", None), "layer", None):
             # Of BERT and its kin, the higher layers need not run.
             del layers[self._layer :]

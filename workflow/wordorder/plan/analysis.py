@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 from wordorder.analysis.linked import REFERENCE, distinct
-from wordorder.components import ALIGNERS
 from wordorder.config.sections import Alignment, Analysis, Output
 from wordorder.config.typed import Config, plain
 from wordorder.metrics.labels import Analysed, Label, run_label
 from wordorder.plan.paths import Paths, Wildcards
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.translation import TranslationPlan
-from wordorder.util.inputs import files_in, users_inputs
+from wordorder.util.inputs import users_inputs
 
 Place = tuple[str, str, str]
 """A corpus, the language that is written, and a test set."""
@@ -23,17 +21,6 @@ class AnalysisPlan(Paths):
     @property
     def section(self) -> Analysis:
         return self.study.analysis or Analysis([], Alignment())
-
-    @property
-    def checkpoint(self) -> list[str]:
-        """The study's copy of the aligner's checkpoint, if it has one."""
-        return [f"{self.out}/interim/analysis-aligner"] if self.section.alignment.pretrained else []
-
-    def checkpoint_files(self) -> list[str]:
-        return files_in(self.section.alignment.checkpoint) if self.checkpoint else []
-
-    def code_files(self) -> list[Path]:
-        return ALIGNERS.find(self.section.alignment.model).files("align")
 
     def folder(self, corpus: str, lang: str, split: str) -> str:
         return f"{self.out}/analysis/{corpus}/{lang}/{split}"
@@ -82,8 +69,7 @@ class AnalysisPlan(Paths):
 
     def inputs(self, w: Wildcards) -> dict[str, str | list[str]]:
         translations = self._translations(w.corpus, w.lang, w.split)
-        learns = not self.checkpoint or self.section.alignment.add_agreed
-        has_text = learns and self.corpora[w.corpus].train
+        has_text = self.section.alignment.learns and self.corpora[w.corpus].train
         codes = [self.other(w.corpus, w.lang), w.lang] if has_text else []
         raw = "split/test.raw.tsv" if w.split == "test" else f"raw/{w.split}.tsv"
         return {
@@ -91,7 +77,7 @@ class AnalysisPlan(Paths):
             "predictions": [folder for *_, folder in self._own(w.corpus, w.lang)],
             "outside": users_inputs(each.file for each, _ in translations if each.outside),
             "training": [self.text(w.corpus, "train", code) for code in codes],
-            "checkpoint": self.checkpoint,
+            "checkpoint": self.aligner_inputs(self.section.alignment),
         }
 
     def link_settings(self, w: Wildcards) -> Config:

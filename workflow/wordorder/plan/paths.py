@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Protocol
 
-from wordorder.config.sections import Study
+from wordorder.config.sections import Alignment, Study
+from wordorder.nn.folder import pinned_name, read_description
+from wordorder.nn.train.identity import digest
+from wordorder.util.inputs import files_in
 
 HOLDOUT = ["dev", "test"]
 SPLITS = ["train", *HOLDOUT]
@@ -36,6 +40,21 @@ def one_of(names: Iterable[str]) -> str:
     return "|".join(map(re.escape, dict.fromkeys(names))) or "(?!)"
 
 
+def checkpoint_key(checkpoint: str) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(checkpoint).name)}-{digest(checkpoint)[:6]}"
+
+
+def encoder_of(settings: Alignment) -> str:
+    """Name the checkpoint that a pretrained aligner reads."""
+    origin = settings.folder and read_description(settings.folder).get("encoder")
+    return pinned_name(origin) if origin else settings.checkpoint
+
+
+def aligner_files(settings: Alignment) -> list[str]:
+    """List the user's files of weights that an aligner reads."""
+    return files_in(settings.folder or settings.checkpoint) if settings.pretrained else []
+
+
 class Paths:
     """Each stage's plan builds on this. Most arguments may also be wildcards, as in "{lang}"."""
 
@@ -57,6 +76,13 @@ class Paths:
     def main_sets(self, corpus: str) -> list[str]:
         """Name the dev and test sets that are kept out of the training text."""
         return [self.corpora[corpus].evaluation_set(name) for name in HOLDOUT]
+
+    def pinned(self, key: str) -> str:
+        """The record of which version of a checkpoint the study has downloaded."""
+        return f"{self.out}/interim/checkpoints/{key}.json"
+
+    def aligner_inputs(self, settings: Alignment) -> list[str]:
+        return [self.pinned(checkpoint_key(encoder_of(settings)))] if settings.pretrained else []
 
     def table(self, name: str) -> str:
         return f"{self.out}/tables/{name}.tsv"

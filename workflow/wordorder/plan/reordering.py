@@ -1,6 +1,5 @@
 """The plan of the reorderers, whichever study asks for them."""
 
-import re
 from functools import cached_property
 from pathlib import Path
 
@@ -19,10 +18,9 @@ from wordorder.config.systems import (
 from wordorder.config.typed import structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.card import Card
-from wordorder.nn.train.identity import digest
 from wordorder.plan.code import env
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import FITTED, Paths, Seed, Wildcards
+from wordorder.plan.paths import FITTED, Paths, Seed, Wildcards, checkpoint_key
 from wordorder.util.inputs import files_in
 from wordorder.util.language_codes import base
 
@@ -46,17 +44,10 @@ class ReorderingPlan(Paths):
         """Each Hugging Face checkpoint that a reorderer may need, under the name of its files."""
         names = [model.pretrained for model in self.study.models.values()]
         names += self.study.reordering.lm.values() if self.study.reordering else []
-        return {self._key(name): name for name in filter(None, names)}
-
-    @staticmethod
-    def _key(checkpoint: str) -> str:
-        return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(checkpoint).name)}-{digest(checkpoint)[:6]}"
+        return {checkpoint_key(name): name for name in filter(None, names)}
 
     def checkpoint_files(self) -> list[str]:
         return [file for name in self.checkpoints.values() for file in files_in(name)]
-
-    def pinned(self, key: str) -> str:
-        return f"{self.out}/interim/checkpoints/{key}.json"
 
     @property
     def env(self) -> str:
@@ -83,7 +74,7 @@ class ReorderingPlan(Paths):
         examples = self.examples(f"reordering/{corpus}/{lang}/{system}")
         inputs: Inputs = {**examples, "subwords": self.subwords(corpus, lang)}
         if name := self.study.models[self.component(system).name].pretrained:
-            key = self._key(name)
+            key = checkpoint_key(name)
             inputs["checkpoint"] = self.pinned(key)
             inputs["states"] = self.states(corpus, lang, form, key)
         return inputs
@@ -98,7 +89,7 @@ class ReorderingPlan(Paths):
     def lm_inputs(self, w: Wildcards) -> Inputs:
         chosen = self.study.reordering.lm if self.study.reordering else {}
         name = chosen.get(w.lang) or chosen.get(base(w.lang))
-        model = self.pinned(self._key(name)) if name else self.ngrams(w.corpus, w.lang)
+        model = self.pinned(checkpoint_key(name)) if name else self.ngrams(w.corpus, w.lang)
         own = trained_part(self.systems[w.system])
         reorderer = own and self.model("reordering", w.corpus, w.lang, own.name, w.seed)
         return {

@@ -1,6 +1,6 @@
 """What a job asks of a cluster. None of it is a setting, so changing it reruns nothing."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ Asked = dict[str, Any]
 
 def _megabytes(paths: Iterable[str]) -> float:
     """Add up files and folders, as far as they exist yet."""
-    files = (file for path in map(Path, paths) for file in [path, *path.rglob("*")])
+    files = (file for path in map(Path, {*paths}) for file in [path, *path.rglob("*")])
     return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
 
 
@@ -28,8 +28,7 @@ class Needs:
     def __init__(self, study: Study, networks: Iterable[Network]) -> None:
         assert study.resources
         self._alignment, self.limits = study.alignment, study.resources
-        aligners = [study.alignment, *([study.analysis.alignment] if study.analysis else [])]
-        self._worth_a_gpu = any(a.pretrained for a in aligners) or any(
+        self._worth_a_gpu = any(a.pretrained for a in study.aligners) or any(
             n.work > BRIEF for n in networks
         )
 
@@ -40,21 +39,17 @@ class Needs:
         minutes: float = 15,
         minutes_per_mb: float = 0.02,
         gpus: int | None = None,
-        unweighed: Collection[str] = (),
     ) -> Asked:
         """Declare memory and time as a base and a part for each MB of input. Retries get more.
 
         Only a job that runs a network gives `gpus`, even if that is 0.
         """
 
-        def size(inputs: Iterable[str]) -> float:
-            return _megabytes({*inputs} - {*unweighed})
-
         def memory(wildcards: Wildcards, input: Iterable[str], attempt: int) -> int:
-            return round((mb + mb_per_mb * size(input)) * min(1 + (attempt - 1) / 2, 2))
+            return round((mb + mb_per_mb * _megabytes(input)) * min(1 + (attempt - 1) / 2, 2))
 
         def runtime(wildcards: Wildcards, input: Iterable[str], attempt: int) -> int:
-            estimate = minutes + minutes_per_mb * size(input)
+            estimate = minutes + minutes_per_mb * _megabytes(input)
             return min(round(estimate * attempt), self.limits.max_minutes)
 
         # Without `tasks_per_gpu`, Slurm's executor would start the script once for each GPU.
@@ -73,11 +68,10 @@ class Needs:
     def decoding(self) -> Asked:
         return self(self.limits.model_mb, 3, 30, 0.5, min(1, self.limits.gpus))
 
-    def aligning(self, checkpoint: Collection[str]) -> Asked:
-        """Allow for two alignments, each both ways at once, at the rates in docs/alignment.md."""
-        agreed, gpus = self._alignment.add_agreed, min(1, self.limits.gpus)
-        minutes_per_mb = 0.2 if self._alignment.model == "fast_align" and not agreed else 0.6
-        if not checkpoint:
-            return self(mb_per_mb=20, minutes_per_mb=minutes_per_mb)
-        minutes_per_mb = (0.2 if gpus else 15) + agreed * minutes_per_mb
-        return self(7000, 1 + agreed * 20, 30, minutes_per_mb, gpus, unweighed=checkpoint)
+    def aligning(self, sharded: bool) -> Asked:
+        """The rates are those of docs/alignment.md. A statistical aligner may have to run twice."""
+        settings, gpus = self._alignment, min(1, self.limits.gpus)
+        if not settings.pretrained:
+            return self(mb_per_mb=20, minutes_per_mb=0.2 if settings.model == "fast_align" else 0.6)
+        minutes_per_mb = (0.5 if gpus else 10) / (settings.shards if sharded else 1)
+        return self(4000, 0, 30, minutes_per_mb, gpus)

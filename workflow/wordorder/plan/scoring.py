@@ -6,7 +6,6 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from wordorder.components import ALIGNERS
 from wordorder.config.sections import Output
 from wordorder.config.typed import Config, plain
 from wordorder.errors import UserError
@@ -15,7 +14,7 @@ from wordorder.metrics.labels import Evaluation, Hypotheses, run_label
 from wordorder.nn.train.identity import digest
 from wordorder.plan.align import AlignmentPlan
 from wordorder.plan.corpus import CorpusPlan
-from wordorder.plan.paths import HOLDOUT, Wildcards
+from wordorder.plan.paths import HOLDOUT, Wildcards, aligner_files
 from wordorder.plan.studies import Studies, Summary
 from wordorder.util.code_hash import hash_files
 from wordorder.util.inputs import content_of, users_inputs
@@ -115,7 +114,7 @@ class ScoringPlan(Studies):
             files += [f for r in corpus.references.values() for some in r.values() for f in some]
             files += alignment.gold_files(name) if plan.uses_gold else []
         files += [output.file for output in self.study.outputs if output.study == study]
-        files += alignment.checkpoint_files() if plan.uses_links else []
+        files += aligner_files(self.study.alignment) if plan.uses_links else []
         return list(dict.fromkeys(filter(None, files + plan.files)))
 
     @cache  # noqa: B019 (a file that changes during the run must not change the key)
@@ -123,7 +122,7 @@ class ScoringPlan(Studies):
         """Hash the config and the data that a study's scores follow from."""
         plan, config = self.studies[study], self.study
         corpora = [self.corpora[name] for name in plan.corpora]
-        aligner = hash_files(ALIGNERS.find(config.alignment.model).users_files)
+        aligner = hash_files(config.alignment.component.users_files)
         apart = [AlignmentPlan(config).apart(name) for name in plan.corpora if plan.systems]
         given = plain(
             section=plan.section,

@@ -9,7 +9,7 @@ from wordorder.config.sections import Study
 from wordorder.config.systems import reordering_systems, source_models, trained_part
 from wordorder.plan.analysis import AnalysisPlan
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import Paths
+from wordorder.plan.paths import Paths, aligner_files
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.reordering import ReorderingPlan
 from wordorder.plan.translation import TranslationPlan
@@ -121,7 +121,11 @@ def _analysis(study: Study) -> StudyPlan:
         summaries=[Summary("analysis", kinds=("scores", "tests"))],
         # Its scores follow from all that the translations follow from.
         networks=networks if study.analysis else [],
-        files=[*(o.file for o in plan.outside()), *plan.checkpoint_files(), *others[0].files],
+        files=[
+            *(o.file for o in plan.outside()),
+            *aligner_files(plan.section.alignment),
+            *others[0].files,
+        ],
     )
 
 

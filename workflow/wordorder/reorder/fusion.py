@@ -15,7 +15,7 @@ from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches, pad
 from wordorder.nn.card import Card
 from wordorder.nn.device import inference, use_device
-from wordorder.nn.folder import LANGUAGE_MODEL, LM, TEXT, Description, Device
+from wordorder.nn.folder import LANGUAGE_MODEL, LM, TEXT, Description, Device, pinned_name
 from wordorder.nn.search.beam import State
 from wordorder.reorder.orderer import Orderer, Sentences
 from wordorder.reorder.placing import Scorer, place_words
@@ -106,8 +106,6 @@ def load_orderer(folder: PathLike, device: Device, description: Description) -> 
         return own
     pipeline, place, lm = Pipeline.load(Path(folder, TEXT)), use_device(device), description[LM]
     if "checkpoint" in lm:
-        from wordorder.nn.pretrained import pinned_name
-
         model = _checkpoint(pinned_name(lm), pipeline.language, place)
     else:
         from wordorder.lm.next_word import NgramModel

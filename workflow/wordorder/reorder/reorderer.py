@@ -16,7 +16,7 @@ from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches
 from wordorder.nn.card import Card, stored_card
 from wordorder.nn.device import device_of, inference, search_budget
-from wordorder.nn.folder import TEXT, Description, Device, open_folder
+from wordorder.nn.folder import TEXT, Description, Device, open_folder, pinned_name
 from wordorder.nn.search.parts import MOST_WORDS, in_parts
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.reorder.inputs import WithStates
@@ -141,7 +141,6 @@ def load_reorderer(
     code = subwords.pipeline.language.code
     card = stored_card(description, Card(f"A {component.name} that reorders {code}.", code, code))
     if "pretrained" in description:
-        from wordorder.nn.pretrained import pinned_name
         from wordorder.nn.states import WordEncoder
 
         states = WordEncoder(pinned_name(description["pretrained"]), code, device_of(model))

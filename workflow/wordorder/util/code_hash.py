@@ -34,6 +34,7 @@ class _Module(NamedTuple):
     imports: list[tuple[int, str]]
     """Dotted names that may be modules, each with the number of dots before it."""
     names: dict[str, int]
+    flags: dict[str, bool]
 
 
 def _is_silent(node: object) -> bool:
@@ -93,7 +94,19 @@ def _parse(source: bytes) -> _Module:
     lines = {child.get_name(): child.get_lineno() for child in table.get_children()}
     bound = {s.get_name(): s.is_imported() for s in table.get_symbols() if s.is_local()}
     names_bound = {name: 0 if imported else lines.get(name, 1) for name, imported in bound.items()}
-    return _Module(_describe(tree), imports, names_bound)
+    flags = {}
+    for node in tree.body:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Constant(value)) | ast.AnnAssign(
+                ast.Name(name), _, ast.Constant(value)
+            ):
+                flags[name] = bool(value)
+    return _Module(_describe(tree), imports, names_bound, flags)
+
+
+def flags(file: Path) -> dict[str, bool]:
+    """Give the truth of each constant that a module sets at its top level."""
+    return _analyse(file).flags
 
 
 def top_level_names(file: Path) -> dict[str, int]:

@@ -22,7 +22,8 @@ class Claim(Enum):
     ALLOCATED = auto()
 
 
-CLAIM = ContextVar("claim", default=Claim.IF_PRESENT)
+CLAIM = ContextVar[Claim | None]("claim", default=None)
+"""None outside a study's job."""
 
 
 @contextmanager

@@ -38,6 +38,20 @@ def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield chunk
 
 
+def chunked_by_size(
+    items: Iterable[Item], size: Callable[[Item], int], most: int
+) -> Iterator[list[Item]]:
+    """Cut a stream into runs whose sizes add up to `most` at most, but for a larger single item."""
+    chunk, total = list[Item](), 0
+    for item in items:
+        if (total := total + size(item)) > most and chunk:
+            yield chunk
+            chunk, total = [], size(item)
+        chunk.append(item)
+    if chunk:
+        yield chunk
+
+
 def _adopt(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function

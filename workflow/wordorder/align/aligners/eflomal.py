@@ -10,7 +10,6 @@ from threadpoolctl import threadpool_limits
 from wordorder.align.directional import as_direction, both_ways
 from wordorder.align.links import Link, Pair
 from wordorder.align.numbered import Numbered
-from wordorder.align.symmetrise import intersection
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
 from wordorder.util.files import write_lines
@@ -22,18 +21,13 @@ def align(pairs: Iterable[Pair], settings: Alignment, workers: int) -> Iterator[
     return both_ways(as_direction(eflomal), pairs, workers)
 
 
-def agreed(pairs: Iterable[Pair], settings: Alignment, workers: int) -> Iterator[list[Link]]:
-    """Give only the links that both directions have: fewer, and surer."""
-    return both_ways(as_direction(eflomal), pairs, workers, intersection)
-
-
 def eflomal(given: Numbered, generated: Numbered) -> Iterator[list[int]]:
     try:
         from thot.alignment import EflomalAlignmentModel
     except ImportError:
         raise UserError(
             "eflomal's model needs sil-thot, which has no wheel for Linux on Arm. "
-            "Build it from its source, or choose `fast_align`, and leave `add_agreed` off."
+            "Build it from its source, or choose `fast_align`."
         ) from None
 
     model, pairs = EflomalAlignmentModel(), given.sentences

@@ -1,0 +1,69 @@
+"""Train the aligner's shipped head again, and cross-validate that training on Japanese.
+
+Usage: python benchmarks/head.py GOLD_DIR [--folds 3]
+
+GOLD_DIR has the folders of SETS, each with tokenised `src` and `tgt`, and Pharaoh `links`.
+docs/alignment.md says where they come from. With --folds, it also prints the links that each pair
+of ja-en gets from a head that has not seen it, for `wordorder aer`.
+"""
+
+import argparse
+from itertools import chain
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+
+from wordorder.align.aligners.pretrained.aligner import SHIPPED, PretrainedAligner
+from wordorder.align.aligners.pretrained.head import Head
+from wordorder.align.aligners.pretrained.training import Example, fit, read_examples
+from wordorder.align.gold import read_gold
+from wordorder.align.links import format_links
+from wordorder.config.sections import Alignment, Gold
+from wordorder.util.progress import with_bar
+
+# Each set with its convention: en-cs has only its annotators' sure links, and en-fr marks most
+# links as possible.
+SETS = {"ja-en": 0, "en-sv": 0, "en-cs": 1, "en-fr": 2}
+JAPANESE_REPEATS = 3
+"""It is the only set with a distant order, and one of the smallest."""
+EPOCHS, RATE, TOP_LAYER = 5, 0.004, 8
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("gold", type=Path)
+    parser.add_argument("--folds", type=int, default=0)
+    options = parser.parse_args()
+    aligner = PretrainedAligner(Alignment(model="pretrained", layer=TOP_LAYER), training=True)
+    torch.set_flush_denormal(True)
+    pairs, examples = {}, {}
+    for name, convention in SETS.items():
+        source, target, links = (str(options.gold / name / f) for f in ("src", "tgt", "links"))
+        rows = read_gold(Gold([source, target], links))
+        pairs[name] = [(ours.split(), theirs.split()) for ours, theirs, _ in rows]
+        read = read_examples(aligner, pairs[name], (row[2] for row in rows), [None, None])
+        examples[name] = [
+            [example._replace(convention=convention) for example in each]
+            for each in with_bar(read, f"Reading {name}", len(rows))
+        ]
+    japanese = examples.pop("ja-en")
+
+    def train(own: list[list[Example]]) -> Head:
+        torch.manual_seed(0)
+        every = chain(*own * JAPANESE_REPEATS, *chain(*examples.values()))
+        head = Head(aligner.encoder.layers, aligner.encoder.network.width)
+        return fit(head.to(aligner.encoder.device), list(every), EPOCHS, RATE, track=with_bar)
+
+    weights = train(japanese).state_dict()
+    save_file({name: x.half().cpu() for name, x in weights.items()}, SHIPPED)
+    for fold in range(options.folds):
+        # Neighbouring lines come from one article, so a fold is a run of lines.
+        start, stop = (len(japanese) * n // options.folds for n in (fold, fold + 1))
+        aligner.head = train(japanese[:start] + japanese[stop:])
+        for found in aligner(pairs["ja-en"][start:stop], [None, None]):
+            print(format_links(found), flush=True)
+
+
+if __name__ == "__main__":
+    main()

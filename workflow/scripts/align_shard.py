@@ -1,0 +1,4 @@
+from job import run
+from wordorder.align.corpus import align_shard
+
+run(align_shard)
