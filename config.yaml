@@ -27,6 +27,8 @@ probing:
   encoders: [rnn, san, disan]  # or a path to your own: docs/components.md
 analysis: {}  # how these translators, and the reference, order their words
 
+alignment: {model: fast_align}  # enough for generated text; real text needs eflomal or pretrained
+
 size: quick  # quick and demo (seconds a model) | small (a laptop) | medium (one GPU) | base (the papers)
 # models: {pointer: {steps: 2000}}  # settings over those of the size
 

@@ -25,6 +25,7 @@ SHARED = {
     "sources": "a list of [sources](#a-source)",
     "model": "[model settings](#a-model)",
     "output": "[an output](#an-output)",
+    "il": "[an IL](#an-il)",
     "alignment": "[an aligner](#an-aligner)",
 }
 COMPONENTS = {"encoder": ENCODERS, "aligner": ALIGNERS}
@@ -123,6 +124,7 @@ def config_page() -> Iterator[str]:
         "A source": (schema["$defs"]["source"], None),
         "An output": (schema["$defs"]["output"], Output),
         "An aligner": (schema["$defs"]["alignment"], Alignment),
+        "An IL": (schema["$defs"]["il"], None),
         "A model": (schema["$defs"]["model"], ModelSettings),
     }
     for title, (node, section) in sections.items():

@@ -6,6 +6,7 @@ dependencies:
   - pip:
       - defusedxml==0.7.1
       - fugashi==1.5.2
+      - icu4py==1.2.0
       - indic-nlp-library==0.92
       - ipadic==1.0.0
       - langcodes==3.5.2

@@ -4,6 +4,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - icu4py==1.2.0
       - indic-nlp-library==0.92
       - langcodes==3.5.2
       - numba==0.68.1

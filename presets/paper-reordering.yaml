@@ -28,6 +28,8 @@ text:
 
 # The nearest to the paper's IBM models, and like them on whole words.
 alignment: {model: eflomal}
+# As in the paper, words that tie or have no link keep their true order, which flatters the scores.
+il: {attach: previous, ties: keep}
 
 reordering:
   corpora: [en-kn]

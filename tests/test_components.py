@@ -51,20 +51,22 @@ def test_a_users_component_learns_and_its_model_stands_alone(folder, reorderer, 
     )
     moved = shutil.move(model, folder / "else where")
     (folder / (reorderer or encoder)).unlink()
-    assert wordorder.load(moved).reorder(["owl old fox sees"]) == ["old owl sees fox"]
+    assert wordorder.load(moved, trust_code=True).reorder(["owl old fox sees"]) == [
+        "old owl sees fox"
+    ]
 
 
 def test_a_model_keeps_the_files_that_its_component_imports(folder):
     write_lines(folder / "outer.py", ["from .conv import Sublayer"])
     ENCODERS.find(str(folder / "outer.py")).store(folder / "model")
     (folder / "conv.py").unlink()
-    assert ENCODERS.find_stored(folder / "model", "outer").get("Sublayer")(shape()).conv.padding
+    assert ENCODERS.stored_copy(folder / "model", "outer").get("Sublayer")(shape()).conv.padding
 
 
 def test_a_search_that_gives_no_permutation_is_named(folder):
     edit(folder / "sorter.py", "argsort()", "argsort()[1:]")
     with pytest.raises(UserError, match=r"sorter\.py, line 29: `search` must return"):
-        wordorder.load(train(folder, folder / "sorter.py")).reorder(["owl fox sees"])
+        wordorder.reorder_lines(train(folder, folder / "sorter.py"), ["a b c"], trust_code=True)
 
 
 def test_learned_positions_are_weights_and_any_length_is_read(folder):
@@ -104,7 +106,7 @@ def test_a_users_file_may_not_take_a_built_in_name_but_a_stored_one_keeps_it(fol
     with pytest.raises(UserError, match="would be the encoder 'san'"):
         ENCODERS.find(str(shutil.copy(folder / "conv.py", folder / "san.py")))
     write_lines(folder / "components/encoders/san.py", [(folder / "conv.py").read_text()])
-    stored = ENCODERS.find_stored(folder, "san").reference
+    stored = ENCODERS.stored_copy(folder, "san").reference
     assert Encoder(shape(encoder=stored)).layers[0].sequence.conv.padding == (2,)
 
 
@@ -158,7 +160,9 @@ def test_a_users_component_counts_whole(mine, file, old, new):
 def test_a_users_package_is_imported_as_python_would_and_copied_whole(folder, mine):
     model = train(folder, "pointer", mine)
     shutil.rmtree(mine)
-    assert wordorder.load(model).reorder(["owl old fox sees"]) == ["old owl sees fox"]
+    assert wordorder.load(model, trust_code=True).reorder(["owl old fox sees"]) == [
+        "old owl sees fox"
+    ]
 
 
 def test_one_loss_for_the_batch_is_refused_with_the_users_file_and_line(folder):
@@ -167,12 +171,12 @@ def test_one_loss_for_the_batch_is_refused_with_the_users_file_and_line(folder):
         train(folder, folder / "sorter.py")
 
 
-def test_a_fault_in_a_search_names_the_users_own_file_and_not_the_copy(folder):
+def test_a_fault_in_a_search_names_the_file_and_line(folder):
     edit(folder / "sorter.py", "network.move.weight", "network.moev.weight")
     model = train(folder, folder / "sorter.py")
-    place = re.escape(f"{folder}/sorter.py, line 30: AttributeError")
+    place = re.escape(f"{model}/components/reorderers/sorter.py, line 30: AttributeError")
     with pytest.raises(UserError, match=f"^{place}"), blaming_components():
-        wordorder.load(model).reorder(["owl fox sees"])
+        wordorder.load(model, trust_code=True).reorder(["owl fox sees"])
 
 
 def test_what_an_aligner_prints_is_not_among_the_links(folder):

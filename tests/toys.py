@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 
+from wordorder.align.links import parse_links
 from wordorder.config.models import Architecture
 from wordorder.config.sections import Language
 from wordorder.nn.dataset import write_examples
@@ -61,6 +62,18 @@ def toy_sentences(count, seed):
         words = [*subject, rng.choice(VERBS), *thing]
         verb = len(subject)
         yield words, [*reversed(range(verb)), *range(len(words) - 1, verb, -1), verb]
+
+
+def paragraphs(sources, targets, links, size):
+    """Join so many linked sentences into each line."""
+    joined = []
+    for first in range(0, len(links), size):
+        ours, theirs, found = [], [], []
+        for n in range(first, min(first + size, len(links))):
+            found += [(len(ours) + i, len(theirs) + j) for i, j in parse_links(links[n])]
+            ours, theirs = ours + sources[n].split(), theirs + targets[n].split()
+        joined.append((" ".join(ours), " ".join(theirs), found))
+    return list(zip(*joined, strict=True))
 
 
 def toy_subwords(folder, merges=45):

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordorder.align.il import Policy, source_order, write_il
+from wordorder.align.il import Policy, il_order, source_order, write_il
+from wordorder.config.sections import Study
 from wordorder.errors import UserError
 from wordorder.util.files import read_json, read_lines, write_lines
 
@@ -136,3 +137,13 @@ def test_a_seed_fixes_the_shuffle_whatever_the_order_of_the_links():
     policy, links = Policy(ties="shuffle", attach="random"), [(0, j) for j in range(20)]
     assert source_order(30, links, policy, 7) == source_order(30, links[::-1], policy, 7)
     assert source_order(30, links, policy) != source_order(30, links, policy)
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.sets(st.integers(0, 3)))), st.randoms())
+def test_a_studys_il_is_the_same_whatever_the_true_order(linked_words, rng):
+    def il(sentence):
+        words = [word for word, _ in sentence]
+        links = [(i, j) for j, (_, sources) in enumerate(sentence) for i in sources]
+        return [words[j] for j in il_order(words, links, Study.il, None)]
+
+    assert il(linked_words) == il(rng.sample(linked_words, len(linked_words)))

@@ -41,7 +41,7 @@ def test_links_that_are_read_the_wrong_way_get_a_warning(caplog, gold, hint):
         ((["0-0", "0-0"], ["0-0"]), "links has 1 lines but gold has 2"),
         ((["0-1"], ["0-0"], True), "not one-based"),
         ((["0p0"], ["0-0"]), "no sure link"),
-        (("0-0", ["0-0"]), "an item for each sentence"),
+        (("0-0", ["0-0"]), "0-0 does not exist"),
         ((["0-0"], [(0, 0)]), "an item for each sentence"),
     ],
 )

@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordorder
-from toys import toy_checkpoint, toy_sentences
+from toys import paragraphs, toy_checkpoint, toy_sentences
 from wordorder.align.aligners.pretrained.encoder import Encoder
+from wordorder.align.il import Policy
 from wordorder.cli.main import main
 from wordorder.errors import UserError
-from wordorder.util.files import read_table, write_lines
+from wordorder.util.files import read_lines, read_table, write_lines
 
 SENTENCES = list(toy_sentences(40, seed=1))
 SOURCE = [" ".join(words) for words, _ in SENTENCES]
@@ -63,7 +64,7 @@ def test_the_identity_has_no_crossings_and_the_reversal_all(n):
     assert (reverse["crossings"], reverse["frs"], reverse["usw"]) == (100, 0, 0)
 
 
-LINKS = st.sets(st.tuples(st.integers(0, 7), st.integers(0, 5)), max_size=14)
+LINKS = st.sets(st.tuples(st.integers(0, 7), st.integers(0, 5)), min_size=1, max_size=14)
 
 
 @given(LINKS, LINKS)
@@ -75,7 +76,9 @@ def test_the_metrics_follow_their_definitions(links, theirs):
         [(a, b) for a, b in combinations(links, 2) if a[0] != b[0] and a[1] != b[1]],
     )
     crossing = sum((a[0] < b[0]) != (a[1] < b[1]) for a, b in pairs)
-    orders = [wordorder.source_order(8, [(j, i) for i, j in each]) for each in (links, theirs)]
+    orders = [
+        wordorder.source_order(8, [(j, i) for i, j in x], Policy("first")) for x in (links, theirs)
+    ]
     differing = sum(orders[1].index(a) > orders[1].index(b) for a, b in combinations(orders[0], 2))
     expected = {
         "crossings": crossing / max(len(pairs), 1),
@@ -85,15 +88,48 @@ def test_the_metrics_follow_their_definitions(links, theirs):
         "lrscore": 1 - (differing / 28) ** 0.5,
     }
     assert {k: found[k] / 100 for k in expected} == pytest.approx(expected, abs=1e-4)
-    assert values(rows, "reference")["lrscore"] == 100
+    assert "lrscore" not in values(rows, "reference")
 
 
-def test_a_short_translation_pays_for_its_brevity_and_a_blank_one_is_unlinked(caplog):
-    texts, links = [["x y"], [""]], [["0-0 1-1"], [""], ["0-0 1-1"]]
-    rows = wordorder.analyse(["a b"], *texts, reference=["x y z w"], links=links, resamples=1)
+def test_a_short_translation_pays_for_its_brevity():
+    rows = wordorder.analyse(["a b"], ["x y"], reference=["x y z w"], links=[["0-0 1-1"]] * 2)
     assert values(rows)["lrscore"] == 36.79
-    assert (values(rows, "system 2")["usw"], values(rows, "system 2")["lrscore"]) == (100, 0)
-    assert "system 2 is blank on 1 of 1 lines" in caplog.text
+
+
+def test_lrscore_sorts_a_word_by_its_first_link():
+    texts, links = (["he ate it there"], ["er hat es dort gegessen"]), ["0-0 1-1 1-4 2-2 3-3"]
+    options = {"reference": ["er aß es dort"], "links": [links, ["0-0 1-1 2-2 3-3"]]}
+    assert values(wordorder.analyse(*texts, **options))["lrscore"] == 100
+
+
+def test_each_translation_is_tested_against_the_first_and_against_the_reference():
+    links = [["0-0 1-1"] * 9, ["0-1 1-0"] * 9, ["0-1 1-0"] * 9]
+    lines = ["a b"] * 9
+    rows = wordorder.analyse(lines, {"old": lines, "new": lines}, reference=lines, links=links)
+    tested = {(r["system"], r["baseline"]): r["p"] for r in rows if r["metric"] == "crossings"}
+    assert {pair: p and p < 0.05 for pair, p in tested.items()} == {
+        ("old", None): None,
+        ("new", "old"): True,
+        ("reference", "old"): True,
+        ("old", "reference"): True,
+        ("new", "reference"): False,
+    }
+
+
+def test_one_line_shows_no_significant_difference():
+    rows = wordorder.analyse(["a b"], ["x y"], ["y x"], links=[[[(0, 0), (1, 1)]], ["0-1 1-0"]])
+    assert {row["p"] for row in rows} == {None, 1}
+    rows = wordorder.compare(["a b c d"], ["a b c d"], ["d c b a"])
+    assert min(row[key] or 1 for row in rows for key in ("p", "p_sacrebleu")) >= 0.5
+
+
+@pytest.mark.parametrize("size", [5, 20, 40])
+def test_paragraphs_have_the_figures_of_their_sentences(shared, size):
+    lines = [list(read_lines(shared / "reference/gold/en-et" / n)) for n in ("src", "tgt", "links")]
+    by_sentence = values(wordorder.analyse(*lines[:2], links=lines[2:], resamples=1))
+    *texts, links = paragraphs(*lines, size)
+    found = values(wordorder.analyse(*texts, links=[links], resamples=1))
+    assert found == pytest.approx(by_sentence, rel=0.2)
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +188,7 @@ GERMAN = ["Ich weiß nicht, ob sie mit der Katze auf das Dach ist."] * 5
         ([ENGLISH, GERMAN], {"links": [["0-0"] * 4]}, "links 1 has 4 lines"),
         ([ENGLISH, GERMAN], {"links": [["0-0"] * 4 + ["0p40"]]}, "line 5: the link 0-40 lies"),
         ([ENGLISH, GERMAN, GERMAN], {"links": [["0-0"] * 5]}, "1 files of links for 2"),
-        ([["it 's a-b/c ."], ["ja ."]], {"links": [["0-0"]]}, "Add --tokenized"),
+        ([["it 's a-b/c ."], ["ja ."]], {"links": [["0-0 3-1"]]}, "Add --tokenized"),
         ([["a"], [words(6000)]], {}, "over the limit of 5,000"),
         ([[""], [""]], {}, "is empty"),
     ],

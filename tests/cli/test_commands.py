@@ -77,7 +77,7 @@ def test_wrd_sample_writes_labels_that_score_100(command, caplog):
     assert "skipped 1 lines" in caplog.text
     scores = json.loads(command("wrd score out/w.x out/w.y out/w.y --json"))
     assert scores == dict.fromkeys(["insert", "original", "both", "both_lenient"], 100)
-    assert "would overwrite" in command("wrd sample out/w.x out/w")
+    assert "out/w.x exists already" in command("wrd sample t out/w")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_compare_prints_the_rows_of_its_twin(command):
     assert rows == compare("r", "one", "two", resamples=99)
     assert [row["p"] for row in rows] == [None] * 4 + [0.02] * 4
     table = [" ".join(line.split()) for line in command("compare r one two").splitlines()]
-    assert "two ter 0.00 0.00 to 0.00 -25.00 -25.00 to -25.00 0.002 0.000999 one" in table
+    assert "two ter 0.00 0.00 to 0.00 -25.00 -25.00 to -25.00 0.004 0.00195 one" in table
     both = json.loads(command("compare r one two --reference one --json"))
     assert [row["value"] for row in both if row["metric"] == "ter"] == [0, 0]
 

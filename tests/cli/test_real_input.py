@@ -65,9 +65,9 @@ def test_markup_is_not_taken_for_sentences(command, line, suffix, form):
 
 
 def test_a_record_with_several_texts_is_refused_with_a_cure_that_a_command_has(command):
-    error = command("score a a", {"a": ['{"src": "A b.", "mt": "C d."}'] * 2}, status=1)
-    assert "not clear which columns" in error
-    assert "`columns:" not in error
+    error = command("score a a", {"a": ['{"old": "A b.", "mt": "C d."}'] * 2}, status=1)
+    assert "not clear which column" in error
+    assert "--column" in error
 
 
 @pytest.mark.parametrize(

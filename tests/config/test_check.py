@@ -50,7 +50,7 @@ def test_yamls_surprises_are_undone():
     assert study.corpora["x"].languages == ["no", "zh_Hans"]
     assert {"learning_rate": 0.003, "steps": 1000}.items() <= vars(study.models["wrd"]).items()
     assert resolved(study.language("no")).truecase is False
-    assert resolved(study.language("zh_Hans")).tokenizer == "characters"
+    assert resolved(study.language("zh_Hans")).tokenizer == "icu"
 
 
 def test_values_that_the_command_line_leaves_as_strings_are_read():
@@ -186,7 +186,7 @@ def test_the_schema_and_the_classes_have_the_same_keys_and_only_the_classes_defa
         sections.Corpus: shared["corpus"],
     }
     nodes |= {sections.Alignment: shared["alignment"]}
-    nodes |= {sections.Output: shared["output"], sections.Policy: top["il"]}
+    nodes |= {sections.Output: shared["output"], sections.Policy: shared["il"]}
     named = ["reordering", "smt", "probing", "text", "analysis", "report", "resources"]
     nodes |= {getattr(sections, name.title()): top[name] for name in named}
     for name in "phrases", "language_model", "search", "tuning":

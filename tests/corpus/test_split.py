@@ -56,7 +56,7 @@ def test_every_row_is_accounted_for(split):
 
 def test_each_side_has_the_limit_of_its_tokeniser_and_a_large_loss_is_told(split, caplog):
     rows = [*DISTINCT, *(f"a {n}\t{'ก ' * 200}{n}" for n in range(30)), "a " * 81 + "\tก"]
-    assert split(rows, codes=["en", "th"])[1]["dropped"]["too_long"] == 1
+    assert split(rows, codes=["en", "bo"])[1]["dropped"]["too_long"] == 1
     assert not caplog.records
     assert split(rows, codes=["en", "th"], max_tokens=80)[1]["dropped"]["too_long"] == 31
     (warning,) = caplog.messages

@@ -52,7 +52,7 @@ def test_equal_systems_do_not_differ_even_by_rounding():
 
 
 def test_a_sure_win_gets_the_least_p_that_the_resamples_can_show():
-    assert paired_test(rows_of(noise(50) + 1), rows_of(noise(50)), mean, 999).p == 0.002
+    assert paired_test(rows_of(noise(50) + 1), rows_of(noise(50)), mean, 999).p == 0.001
 
 
 def test_memory_does_not_grow_with_rows_times_resamples():
@@ -76,3 +76,18 @@ def test_memory_does_not_grow_with_rows_times_resamples():
 def test_bad_arguments_are_refused(rows, resamples, message):
     with pytest.raises(ValueError, match=message):
         paired_test(rows, np.ones((3, 2)), mean, resamples)
+
+
+@pytest.mark.parametrize("lines", [1, 3, 10, 30, 300])
+def test_systems_that_were_swapped_at_random_differ_in_at_most_7_of_100_trials(lines):
+    rng, significant = np.random.default_rng(lines), 0
+    for _ in range(1000):
+        # Skewed counts out of unequal totals, as crossings are, and one system far above the other
+        totals = rng.integers(1, 200, lines)
+        low, high = (rng.binomial(totals, rng.beta(a, 8, lines)) for a in (0.5, 3))
+        swapped = rng.random(lines) < 0.5
+        ours, theirs = np.where(swapped, [low, high], [high, low])
+        rows = (np.column_stack([counts, totals]) for counts in (ours, theirs))
+        significant += paired_test(*rows, mean, 200).p < 0.05
+    assert significant <= 70
+    assert significant >= 30 or lines < 10

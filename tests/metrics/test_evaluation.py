@@ -198,7 +198,8 @@ def test_seeds_are_averaged_and_every_layout_keeps_a_name_as_text(study, tmp_pat
     values = [row["value"] for row in rows[:2]]
     assert (first["value"], first["sd"]) == pytest.approx((mean(values), stdev(values)), abs=1e-3)
     assert second["delta"] == pytest.approx(100 - first["value"], abs=0.01)
-    assert overview(means)[1].endswith(f"{first['value']:.1f}±{first['sd']:.1f} | 100.0±0.0*")
+    assert overview(means)[1].endswith(f"{first['value']:.1f}±{first['sd']:.1f} | 100.0±0.0")
+    assert overview([first, second | {"significant": True}])[1].endswith("100.0±0.0*")
     assert r"=a\|b_\& \*c\*" in "".join(in_full(means, markdown=True))
     assert r"=a\textbar{}b\_\& {*}c{*}" in "".join(as_latex(means))
     assert [row["system"] for row in csv.DictReader(as_tsv(means), delimiter="\t")] == [
@@ -265,7 +266,7 @@ def test_wrd_is_compared_on_equal_instances(tmp_path):
         predictions = tmp_path / name / "predictions/probing/en-de/en/rnn/wrd/seed1/test.y"
         write_lines(predictions, ["1 0", second])
     rows = compare(tmp_path / "a", tmp_path / "b")
-    assert [(row["value"], row["delta"]) for row in rows] == [(50, None), (100, 50)]
+    assert [(row["value"], row["delta"]) for row in rows] == [(50, None)] * 2 + [(100, 50)] * 2
     assert next(in_full(over_seeds(rows))) == "WRD in en, on en-de/test: 2 instances"
     write_lines(tmp_path / "b/wrd/test.x", sorted(read_lines(tmp_path / "a/wrd/test.x"))[::-1])
     with pytest.raises(UserError, match="share no test set"):

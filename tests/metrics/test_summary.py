@@ -54,7 +54,7 @@ def test_a_comparison_is_the_system_less_the_baseline(hypotheses, shuffled):
     ter, permutation = differences(perfect, shuffled, ["ter", "permutation"], 199)
     assert ter["delta"] == -round(score(hypotheses, REFERENCES)["ter"], 2)
     assert ter["low"] < ter["delta"] < ter["high"] < 0
-    assert ter["p"] == 0.01
+    assert ter["p"] == 0.005
     assert permutation == {
         "metric": "permutation",
         "delta": 0,

@@ -6,7 +6,7 @@ import pytest
 
 from wordorder.config.sections import Study
 from wordorder.config.typed import structure
-from wordorder.metrics.labels import LABEL
+from wordorder.metrics.labels import FOUND, LABEL
 from wordorder.report import claims, schemes
 from wordorder.report.comparisons import comparisons
 from wordorder.report.contents import figure_titles
@@ -42,7 +42,9 @@ def make_results(study=None, **tables):
 
     def complete(row):
         value = row.get("value", row.get("delta", 0))
-        cells = usual | {"metric": "both", "low": value - 1, "high": value + 1, "n": 90} | row
+        cells = usual | {"metric": FOUND, "low": value - 1, "high": value + 1, "n": 90} | row
+        if "delta" in row:
+            cells.setdefault("p", 0.01 if cells["low"] * cells["high"] > 0 else 0.5)
         return {key: str(cell) for key, cell in cells.items()}
 
     return Results(study, {k.replace("_", "-"): Rows(map(complete, v)) for k, v in tables.items()})
@@ -59,7 +61,7 @@ def _scored(label, systems, sets, metrics):
         scores.append(row | {"value": value, "low": value - unit, "high": value + unit})
         if system != baseline:
             ends = {"low": delta - unit, "high": delta + unit}
-            tests.append(row | {"baseline": baseline, "delta": delta, "p": 0.01} | ends)
+            tests.append(row | {"baseline": baseline, "delta": delta} | ends)
     return scores, tests
 
 

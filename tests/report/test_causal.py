@@ -21,8 +21,8 @@ def test_the_tables_rank_causal_encoders_apart_and_say_why(made):
     table, rest = wrd(made), "trained to find the move, on en-de/test (90 moves)"
     causal, others = (table.groups[f"{kind} {rest}"] for kind in ("Causal encoders", "Encoders"))
     assert [row["encoder"].text for row in causal] == ["rnn"]
-    assert [row["encoder"].text for row in others if row["Both"].best] == ["san"]
-    assert {row["system"].text for row in translation(made).rows if row["Both"].best} == {"san"}
+    assert [row["encoder"].text for row in others if row["found"].best] == ["san"]
+    assert {row["system"].text for row in translation(made).rows if row["found"].best} == {"san"}
     for footnote in (table.footnote, translation(made).footnote):
         assert "rnn is causal" in footnote
         assert "next word" in footnote

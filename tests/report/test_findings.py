@@ -114,5 +114,7 @@ def test_test_sentences_in_the_training_text_get_a_caution(results, study, summa
 
 
 def test_seeds_give_a_mean_and_a_spread(results):
-    score = results(a=[{"value": 10.0, "seed": 1}, {"value": 14.0, "seed": 2}])["a"].score("both")
+    score = results(a=[{"value": 10.0, "seed": 1}, {"value": 14.0, "seed": 2}])["a"].score(
+        "both_lenient"
+    )
     assert score == pytest.approx((12, 11, 13, 8**0.5))

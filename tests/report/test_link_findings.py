@@ -6,10 +6,10 @@ from wordorder.report.tables import alignment, reordering
 @pytest.mark.parametrize(
     ("il", "said", "unsaid"),
     [
-        ({}, "or have no link to the other language, keep their true order", "shuffled"),
-        ({"ties": "shuffle"}, "are shuffled. Words with no link to the other language keep", "ran"),
-        ({"attach": "random"}, "tie for a place keep their true order", "shuffled"),
-        ({"ties": "shuffle", "attach": "random"}, "9% and 4% of de", "flatters"),
+        ({}, "tie for a place keep their true order", "holds nothing"),
+        ({"ties": "shuffle"}, "stay beside their true neighbour. That gives away", "random"),
+        ({"attach": "random"}, "flatters every score", "shuffled"),
+        ({"ties": "spelling", "attach": "end"}, "9% tie and 4% have no link", "flatters"),
         ({"key": "random"}, "All the words of the input are shuffled", "flatters"),
     ],
 )
@@ -28,7 +28,8 @@ def test_hidden_reordering_is_claimed_only_where_the_test_shows_it(results, stud
         for side, values in [(there, [0.9, 0.7]), (back, [0.81, 0.8])]
         for system, value in zip(["mine", "human"], values, strict=True)
     ]
-    tests = [there | {"metric": "ribes", "low": 0.1}, back | {"metric": "ribes"}]
+    tests = [there | {"metric": "ribes", "delta": 0.2, "low": 0.1}]
+    tests += [back | {"metric": "ribes", "delta": 0}]
     corpus = vars(study().corpora["en-de"]) | {"gold": {"files": ["a", "b"], "links": "c"}}
     linked = study(corpora={"en-de": corpus}, probing=None)
     found = results(linked, alignment_scores=scores, alignment_tests=tests)

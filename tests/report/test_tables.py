@@ -26,7 +26,7 @@ def test_each_test_set_has_its_own_rows_and_paired_tests(whole):
 def test_detection_is_scored_on_each_test_set(whole):
     groups = wrd(whole()).groups
     assert [
-        groups[f"Encoders trained to find the move, on en-de/{name} (90 moves)"][0]["Both"].text
+        groups[f"Encoders trained to find the move, on en-de/{name} (90 moves)"][0]["found"].text
         for name in ("test", "news")
     ] == ["30.0", "25.0"]
     assert not any("/dev" in heading for heading in groups)
@@ -40,14 +40,14 @@ def test_an_outside_translator_has_no_detector(whole):
         ("conv", True, True),
         ("my-llm", False, True),
     ]
-    assert [row["Both"].text for row in news] == ["25.0", "15.0", "5.0"]
+    assert [row["found"].text for row in news] == ["25.0", "15.0", "5.0"]
 
 
 def test_an_encoder_at_chance_is_marked_and_never_best(results):
     rows = [{"system": n, "condition": "wrd", "value": v} for n, v in [("a", 2.9), ("b", 9.0)]]
     table = wrd(results(wrd_scores=[{"system": "chance", "value": 2.0}, *rows]))
     assert [row["encoder"].remark for row in table.rows] == ["", AT_CHANCE, ""]
-    assert not any(row["Both"].best for row in table.rows)
+    assert not any(row["found"].best for row in table.rows)
     assert "* Its interval" in table.footnote
 
 

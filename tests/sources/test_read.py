@@ -104,7 +104,9 @@ def test_sides_of_different_length_leave_no_output(folder):
 
 
 def test_monolingual_text():
-    assert read({"file": "a.txt"}, languages=["en"]) == ["cat Katze", "dog Hund"]
+    with pytest.raises(UserError, match="has fields, with tabs"):
+        read({"file": "a.txt"}, languages=["en"])
+    assert read({"file": "a.txt", "format": "text"}, languages=["en"]) == ["cat Katze", "dog Hund"]
     for source in (
         {"files": ["a.en"]},
         {"file": "en.sgm"},

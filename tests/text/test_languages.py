@@ -31,7 +31,8 @@ def test_base(code, language):
         ("as awa bho bn brx doi gom gu hi kan_Knda kok ks mag mai ml mni mr", "indic", False),
         ("ne npi or ory pa pa-PK sa sat sd si ta tcy te ur hne", "indic", False),
         ("ja jpn", "japanese", False),
-        ("bo dz km lo lzh my th wuu yue zh_Hans cmn zh-TW hak shn tib", "characters", False),
+        ("km lo lzh my th wuu yue zh_Hans cmn zh-TW hak shn", "icu", False),
+        ("bo dz tib", "characters", False),
     ],
 )
 def test_what_a_code_implies(codes, tokenizer, cased, repair):
@@ -54,8 +55,8 @@ def test_the_user_has_the_last_word():
 
 
 def test_the_limit_suits_the_tokeniser():
-    thai, words = Language(code="th", repair=True), Language("none", code="th", repair=True)
-    assert [token_limit(thai, None), token_limit(words, None), token_limit(thai, 50)] == [
+    tibetan, words = Language(code="bo", repair=True), Language("none", code="bo", repair=True)
+    assert [token_limit(tibetan, None), token_limit(words, None), token_limit(tibetan, 50)] == [
         320,
         80,
         50,

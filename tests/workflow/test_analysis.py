@@ -17,7 +17,7 @@ def test_outputs_alone_are_a_study_with_the_commands_figures(tmp_path):
         "analysis": {"alignment": {"model": "pretrained", "checkpoint": checkpoint, "bf16": True}},
         "outputs": [output],
     }
-    assert "llm.de is blank on 1 of 30 lines" in run(tmp_path, config)
+    assert "llm is blank on 1 of 30 lines" in run(tmp_path, config)
     files = [tmp_path / name for name in ("a.en", "llm.de", "a.de")]
     rows = wordorder.analyse(
         *files[:2], reference=files[2], languages=["en", "de"], checkpoint=checkpoint
@@ -28,6 +28,7 @@ def test_outputs_alone_are_a_study_with_the_commands_figures(tmp_path):
     assert {(r["study"], r["testset"]) for r in found} == {("analysis", "en-de/news")}
     results = tmp_path / "results" / "mine"
     assert 'href="analysis/en-de/de/news/report.html"' in (results / "report.html").read_text()
+    assert "llm is blank on 1 of 30" in (results / "tables/analysis.tex").read_text()
     assert (results / "analysis/en-de/de/news/report.html").exists()
 
     run(tmp_path, config | {"outputs": [output, output | {"name": "copy", "file": "a.en"}]})

@@ -107,3 +107,14 @@ rule intermediate_language:
         ),
     script:
         "../scripts/intermediate_language.py"
+
+
+use rule intermediate_language as postordering_il with:
+    output:
+        text=[paths.il("{corpus}", split, "{lang}", POSTORDERING) for split in SPLITS],
+        order=[paths.il("{corpus}", split, "{lang}.order", POSTORDERING) for split in SPLITS],
+        stats=[paths.il("{corpus}", split, "{lang}.json", POSTORDERING) for split in SPLITS],
+    params:
+        settings=lambda w: plain(
+            policy=smt.section.il, flip=paths.flipped(w.corpus, w.lang), seed=study.data_seed
+        ),

@@ -30,6 +30,7 @@ rule analyse:
     output:
         scores=f"{ANALYSIS}/scores.tsv",
         tests=f"{ANALYSIS}/tables/analysis-tests.tsv",
+        remarks=f"{ANALYSIS}/tables/analysis-remarks.tsv",
         page=f"{ANALYSIS}/report.html",
         sentences=f"{ANALYSIS}/sentences.tsv",
     conda:
@@ -48,6 +49,7 @@ rule summarise_analysis:
     input:
         each_scores=analysis.tables("scores.tsv"),
         each_tests=analysis.tables("tables/analysis-tests.tsv"),
+        each_remarks=analysis.tables("tables/analysis-remarks.tsv"),
         pages=analysis.tables("report.html"),
     output:
         **scoring.summary_outputs("analysis"),

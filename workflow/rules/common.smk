@@ -3,13 +3,13 @@
 
 from dataclasses import replace
 
-from wordorder.config.systems import GUIDED_NEURAL, NGRAM, PAIRWISE, PREORDER
+from wordorder.config.systems import GUIDED_NEURAL, NGRAM, PAIRWISE, PREORDER, users_components
 from wordorder.config.typed import plain
 from wordorder.plan.align import AlignmentPlan
 from wordorder.plan.analysis import AnalysisPlan
 from wordorder.plan.code import env
 from wordorder.plan.corpus import CorpusPlan
-from wordorder.plan.paths import FITTED, HOLDOUT, SPLITS, Paths, one_of
+from wordorder.plan.paths import FITTED, HOLDOUT, POSTORDERING, SPLITS, Paths, one_of
 from wordorder.plan.probing import SIDES, ProbingPlan
 from wordorder.plan.reordering import SOURCE_MODELS, ReorderingPlan
 from wordorder.plan.report import ReportPlan
@@ -23,6 +23,8 @@ from wordorder.util.code_hash import hash_files
 from wordorder.util.inputs import as_input, files_in, users_inputs
 
 study = read_study(workflow, config)
+# Jobs run these files, and never the copies in model folders.
+config["components"] = users_components(study)
 paths, corpora, aligner = Paths(study), CorpusPlan(study), AlignmentPlan(study)
 reorderers, smt, probing = ReorderingPlan(study), TranslationPlan(study), ProbingPlan(study)
 analysis, scoring, reporting = AnalysisPlan(study), ScoringPlan(study), ReportPlan(study)

@@ -15,7 +15,7 @@ rule ranked_examples:
         **needs(2000, 2),
     params:
         settings=lambda w: plain(
-            flip=not paths.flipped(w.corpus, w.lang), policy=study.il.without_chance()
+            flip=not paths.flipped(w.corpus, w.lang), policy=smt.section.il.for_measuring()
         ),
     script:
         "../scripts/ranked_examples.py"

@@ -1,20 +1,23 @@
 # The reordering study: how well can a model turn IL back into the real sentence?
 
 
-REORDERER = paths.model("reordering", "{corpus}", "{lang}", "{system}", "{seed}")
+REORDERER = paths.model("{task}", "{corpus}", "{lang}", "{system}", "{seed}")
 CHECKPOINTS = reorderers.checkpoints | aligner.checkpoints
+
+
+wildcard_constraints:
+    task=one_of(["reordering", POSTORDERING]),
 
 
 rule reordering_examples:
     """Encode IL and the real sentences, for one kind of network."""
     input:
         text=paths.texts("{corpus}", FITTED, "{lang}"),
-        orders=[paths.il("{corpus}", split, "{lang}.order") for split in FITTED],
+        orders=lambda w: [paths.il(w.corpus, s, f"{w.lang}.order", w.task) for s in FITTED],
         subwords=rules.subwords.output.folder,
     output:
         folder=[
-            directory(each)
-            for each in paths.examples("reordering/{corpus}/{lang}/{system}").values()
+            directory(each) for each in paths.examples("{task}/{corpus}/{lang}/{system}").values()
         ],
     conda:
         reorderers.examples_env
@@ -68,7 +71,7 @@ rule encoder_states:
 rule train_reorderer:
     """Train a network to turn IL into the real sentence."""
     input:
-        unpack(lambda w: reorderers.data(w.corpus, w.lang, w.system)),
+        unpack(lambda w: reorderers.data(w.task, w.corpus, w.lang, w.system)),
     output:
         folder=directory(paths.trained(REORDERER)),
     priority: LONG

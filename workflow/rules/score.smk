@@ -47,7 +47,7 @@ rule summarise_alignment:
         **scoring.summary_outputs("alignment"),
     params:
         settings=lambda w: scoring.summary_settings(
-            "alignment", runs=aligner.runs(), policy=study.il.without_chance()
+            "alignment", runs=aligner.runs(), policy=study.il
         ),
     script:
         "../scripts/summarise_alignment.py"
@@ -61,7 +61,7 @@ rule summarise_order:
         **scoring.summary_outputs("order"),
     params:
         settings=lambda w: scoring.summary_settings(
-            "smt", sets=list(smt.ordered_sets()), policy=study.il.without_chance()
+            "smt", sets=list(smt.ordered_sets()), policy=smt.section.il.for_measuring()
         ),
     script:
         "../scripts/summarise_order.py"

@@ -58,7 +58,7 @@ rule pack_language_model:
 # `transfer` translates into IL, so its language model knows no other text.
 use rule language_model as il_language_model with:
     input:
-        texts=[paths.il("{corpus}", "train", "{lang}")],
+        texts=[paths.il("{corpus}", "train", "{lang}", paths.smt_il)],
     output:
         arpa=smt.file("{corpus}", "{lang}", "transfer/lm.arpa"),
 
@@ -74,7 +74,7 @@ rule transfer_links:
     """Move the training links along with the target's words, to their places in the IL."""
     input:
         links=lambda w: paths.links(w.corpus, "train"),
-        order=paths.il("{corpus}", "train", "{lang}.order"),
+        order=paths.il("{corpus}", "train", "{lang}.order", paths.smt_il),
     output:
         moved=smt.file("{corpus}", "{lang}", "transfer/train.links"),
     params:

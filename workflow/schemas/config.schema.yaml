@@ -88,6 +88,9 @@ properties:
           table_limit:
             description: Translations tried for each source phrase.
             $ref: "#/$defs/count"
+      il:
+        description: The IL that this study's networks learn from. By default the paper's, with any keys that the config's `il` gives.
+        $ref: "#/$defs/il"
       wide_limit:
         description: The longest jump of `lexicalized-wide` and `guided`.
         $ref: "#/$defs/whole"
@@ -233,7 +236,7 @@ properties:
           properties:
             tokenizer:
               description: By default, chosen by the code. `none` is for text that is tokenised already.
-              enum: [moses, moses-hyphens, indic, japanese, kytea, characters, none]
+              enum: [moses, moses-hyphens, indic, japanese, kytea, icu, characters, none]
             truecase:
               description: By default, on for languages that have capitals.
               type: boolean
@@ -253,19 +256,9 @@ properties:
     description: How words are aligned.
     $ref: "#/$defs/alignment"
   il:
-    description: How links become the intermediate language.
-    type: object
-    additionalProperties: false
-    properties:
-      key:
-        description: A word sorts by the mean, or the first, of its linked source positions. `random` shuffles all the words.
-        enum: [mean, first, random]
-      attach:
-        description: An unlinked word goes with the linked word before it, or after it, or to a random place.
-        enum: [previous, next, random]
-      ties:
-        description: Linked words with equal keys keep their true order, or are shuffled.
-        enum: [keep, shuffle]
+    description: >-
+      How links become the reordering study's input. By default it is `attach: end` and `ties: spelling`, which keep nothing of the true order.
+    $ref: "#/$defs/il"
   outputs:
     description: Other people's systems, to be scored in the tables beside ours.
     type: array
@@ -341,6 +334,20 @@ $defs:
     type: string
     minLength: 1
     format: path
+
+  il:
+    type: object
+    additionalProperties: false
+    properties:
+      key:
+        description: A word sorts by the mean, or the first, of its linked source positions. `random` shuffles all the words.
+        enum: [mean, first, random]
+      attach:
+        description: An unlinked word goes with the linked word before it or after it, to a random place, or to the end.
+        enum: [previous, next, random, end]
+      ties:
+        description: Words with equal keys keep their true order, are shuffled, or sort by their spelling.
+        enum: [keep, shuffle, spelling]
 
   alignment:
     type: object

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
-from wordorder.components import REORDERERS, Component, blaming_components
+from wordorder.components import REORDERERS, Component, blaming_components, trusting
 from wordorder.config.typed import structure
 from wordorder.util.files import remove_leftovers
 from wordorder.util.gpus import claiming
@@ -85,7 +85,8 @@ def run(*steps: Callable[..., object], each: Sequence[str] = ()) -> None:
         # Threads beyond the real cores only wait for each other.
         sys.modules["torch"].set_num_threads(min(snakemake.threads, available_cores()))
     claim = claiming(snakemake.resources.get("gpu", 0), snakemake.resources.get("local_gpus", 0))
-    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components(), claim:
+    trust = trusting(snakemake.config["components"])
+    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components(), claim, trust:
         for output in snakemake.output:
             remove_leftovers(output)
         for step in steps:

@@ -1,16 +1,11 @@
-from collections.abc import Sequence
-from pathlib import Path
-
-from job import run
+from job import Job, run
 from wordorder.metrics.collection import collect_scores, write_key
-from wordorder.metrics.labels import TESTS
+from wordorder.metrics.labels import REMARKS, SCORES, TESTS
 
 
-def main(
-    each_scores: Sequence[Path], each_tests: Sequence[Path], scores: Path, tests: Path
-) -> None:
-    collect_scores(each_scores, scores)
-    collect_scores(each_tests, tests, TESTS)
+def main(job: Job) -> None:
+    for kind, columns in {"scores": SCORES, "tests": TESTS, "remarks": REMARKS}.items():
+        collect_scores(job.files[f"each_{kind}"], *job.files[kind], columns)
 
 
 run(main, write_key)

@@ -10,13 +10,13 @@ import importlib.machinery
 import importlib.util
 import inspect
 import logging
-import os
 import re
 import shutil
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 _STORE = "components"
 _USER_PACKAGE = "wordorder_user_"
 _HIDDEN = re.compile(r"/(\.|__pycache__/)")
+_TRUSTED = ContextVar[bool | Mapping[str, str]]("trusted", default=False)
 _NOT_TRAINED = ("example", "search", "rewrite", "precedence", "scorer")
 
 
@@ -128,8 +129,6 @@ class Component:
             copy = store / file.relative_to(self.path.absolute().parent)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
-        if not self.is_built_in:
-            (store / f"{self.name}.origin").write_bytes(bytes(self.path))
 
     def fault(self, name: str, complaint: str) -> UserError:
         """Word an error about a name that the component defines, with its file and line."""
@@ -196,27 +195,41 @@ class Kind:
                 )
         return component
 
-    def find_stored(self, folder: PathLike, name: str) -> Component:
-        """Return the component that a model was trained with: its folder's copy, if it has one.
-
-        While the user's own file has the same code, that is taken, so that errors name it.
-        """
+    def stored_copy(self, folder: PathLike, name: str) -> Component | None:
         store = Path(folder, _STORE, self.folder.name)
-        for path in filter(Path.exists, [store / f"{name}.py", store / name]):
-            copy = Component(self, name, path)
-            with suppress(OSError, UserError):
-                origin = Path(os.fsdecode((store / f"{name}.origin").read_bytes()))
-                original = Component(self, name, origin.with_name(path.name))
-                if hash_files(original.users_files) == hash_files(copy.users_files):
-                    return original
-            logger.info("Running the model's own code in %s", path)
-            return copy
-        return self.find(name)
+        paths = filter(Path.exists, [store / f"{name}.py", store / name])
+        return next((Component(self, name, path) for path in paths), None)
+
+    def find_stored(self, folder: PathLike, name: str) -> Component:
+        """Return the component that a model's folder names. All loading of models comes here."""
+        trusted, copy = _TRUSTED.get(), self.stored_copy(folder, name)
+        if not isinstance(trusted, bool) and (own := trusted.get(f"{self.noun} {name}")):
+            return self.find(own)
+        if (copy or is_path(name)) and trusted is not True:
+            raise untrusted(folder, copy.path if copy else name)
+        return copy or self.find(name)
 
 
 ENCODERS = Kind("encoder", LIBRARY / "nn" / "encoders", ("Sublayer",))
 REORDERERS = Kind("reorderer", LIBRARY / "reorder" / "reorderers", ("Network", "example", "search"))
 ALIGNERS = Kind("aligner", LIBRARY / "align" / "aligners", ("align",), separator="_")
+
+
+@contextmanager
+def trusting(code: bool | Mapping[str, str]) -> Iterator[None]:
+    """Let model folders run their own code. Or give the files to run instead, by `title`."""
+    token = _TRUSTED.set(code)
+    try:
+        yield
+    finally:
+        _TRUSTED.reset(token)
+
+
+def untrusted(folder: PathLike, code: PathLike) -> UserError:
+    return UserError(
+        f"Opening {folder} would run the Python code in {code}. Read that code, and if you trust "
+        "it, add --trust-code, or in Python `trust_code=True`."
+    )
 
 
 def _import_package(init: Path, run: bool) -> ModuleType:

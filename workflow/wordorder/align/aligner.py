@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordorder.align.links import Link, Pair, format_links
 from wordorder.align.stretches import Stretch, by_length, whole
@@ -15,13 +15,21 @@ from wordorder.errors import UserError
 from wordorder.nn.folder import pinned_name
 from wordorder.nn.train.identity import digest
 from wordorder.util.code_hash import hash_files, modules_used
-from wordorder.util.files import PathLike, read_json, read_lines, write_lines
+from wordorder.util.files import PathLike, read_json, write_json
 from wordorder.util.parallel import available_cores, chunked_by_size
 
 logger = logging.getLogger(__name__)
 
 Row = Sequence[str]
 """A tokenised source line, and then each of its translations."""
+
+
+class Found(NamedTuple):
+    links: str
+    """A Pharaoh line."""
+    confidence: float
+    """That the pair is a translation: about 0.8 if it is, and under 0.4 if not."""
+
 
 _LONGEST_WHOLE = 256
 """An aligner that learns from the text gets longer lines in stretches of matching length."""
@@ -86,8 +94,8 @@ class Aligner:
         *,
         training: Iterable[Row] = (),
         cache: PathLike | None = None,
-    ) -> Iterator[list[str]]:
-        """Yield, for each row, a line of Pharaoh links for each of its translations.
+    ) -> Iterator[list[Found]]:
+        """Yield, for each row, what is found for each of its translations.
 
         An aligner that learns from the text reads `training` too, and reads both several times.
         Any other keeps each finished block in the folder `cache`, and links only what is not there.
@@ -102,7 +110,7 @@ class Aligner:
 
     def _cached(
         self, block: list[Row], languages: Sequence[str] | None, cache: PathLike
-    ) -> Iterator[list[str]]:
+    ) -> Iterator[list[Found]]:
         source, *targets = zip(*block, strict=True)
         files = [Path(cache, digest([self._key, languages, source, each])) for each in targets]
         new = {file: each for file, each in zip(files, targets, strict=True) if not file.exists()}
@@ -110,25 +118,35 @@ class Aligner:
         # Row by row, so that an encoder meets a source's pairs together, and reads it once.
         found = list(self._link(list(zip(source, *new.values(), strict=True)), languages))
         for column, file in enumerate(new):
-            write_lines(file, (row[column] for row in found))
-        return map(list, zip(*map(read_lines, files), strict=True))
+            write_json(file, [row[column] for row in found])
+        return ([*map(Found._make, row)] for row in zip(*map(read_json, files), strict=True))
 
     def _link(
         self, rows: Iterable[Row], languages: Sequence[str] | None, training: Iterable[Row] = ()
-    ) -> Iterator[list[str]]:
+    ) -> Iterator[list[Found]]:
         pairs = Pairs([training, rows], self.settings, self.learns)
         found = self._run(pairs, languages)
         for _ in replace(pairs, parts=[training]):
             next(found, None)
         for number, (source, *targets) in enumerate(rows, 1):
-            lines = {}
+            own = {}
             for target in dict.fromkeys(targets):
-                parts = pairs.stretches(source.split(), target.split())
-                links = (self._checked(next(found, None), part, number) for part in parts)
-                lines[target] = format_links(itertools.chain(*links))
-            yield [lines[target] for target in targets]
+                sides = source.split(), target.split()
+                given = [(next(found, None), part) for part in pairs.stretches(*sides)]
+                links = [link for each in given for link in self._checked(*each, number)]
+                own[target] = Found(format_links(links), self._confidence(given, links, sides))
+            yield [own[target] for target in targets]
         if next(found, None) is not None:
             raise self._miscounted("more")
+
+    def _confidence(self, given: list[Any], links: list[Link], sides: Pair) -> float:
+        """Take the encoder's word for it, or else the share of the words that have a link."""
+        if not self._component.is_built_in:
+            return 1.0
+        if given and (confidence := getattr(given[0][0], "confidence", None)) is not None:
+            return round(confidence, 3)
+        linked = sum(len(set(side)) for side in zip(*links, strict=True))
+        return round(linked / max(1, sum(map(len, sides))), 3)
 
     def _run(self, pairs: Pairs, languages: Sequence[str] | None) -> Iterator[Iterable[Link]]:
         if self._model:

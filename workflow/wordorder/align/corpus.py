@@ -45,7 +45,8 @@ def align_shard(
     with writing(shard) as file:
         for block in own:
             aligner = aligner or Aligner(settings, 1, checkpoint)
-            file.writelines(f"{line}\n" for (line,) in aligner.link(block, languages, cache=cache))
+            found = aligner.link(block, languages, cache=cache)
+            file.writelines(f"{pair.links}\n" for (pair,) in found)
 
 
 def align_splits(
@@ -70,10 +71,10 @@ def align_splits(
     link = Aligner(settings, workers, checkpoint).link
     if apart:
         write_lines(Path(links[0]).parent / APART / "README", [_APART_NOTE])
-        _write(text[:1], links[:1], (line for (line,) in link(text[:1], languages)))
+        _write(text[:1], links[:1], (own.links for (own,) in link(text[:1], languages)))
         links = links[1:]
     wanted, training = text[-len(links) :], text[: -len(links)]
-    _write(wanted, links, (line for (line,) in link(wanted, languages, training=training)))
+    _write(wanted, links, (own.links for (own,) in link(wanted, languages, training=training)))
 
 
 def _write(text: Bitext, outputs: Sequence[PathLike], lines: Iterator[str]) -> None:

@@ -1,29 +1,25 @@
 """Check and import a set of sentences with human links."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from wordorder.align.link_files import read_links
 from wordorder.align.links import HumanLinks, parse_human_links
 from wordorder.config.sections import Gold
 from wordorder.errors import UserError
-from wordorder.sources.archives import read_as_given
 from wordorder.sources.read import read_sentences
 from wordorder.sources.together import in_step_to_last_text
 from wordorder.text.pretokenised import keep_tokens
 from wordorder.util.files import PathLike, write_lines
 
 
-def need_sure_links(lines: Sequence[HumanLinks], name: PathLike) -> None:
-    if not any(links.sure for links in lines):
-        raise UserError(f"{name} has no sure link, such as 0-2, so nothing can be measured by it.")
-
-
-def _checked_rows(gold: Gold) -> Iterator[tuple[str, str, HumanLinks]]:
+def _checked_rows(gold: Gold, column: str | None) -> Iterator[tuple[str, str, HumanLinks]]:
     names = [*gold.files, gold.links]
-    texts = [read_sentences(name, gold.encoding, None) for name in gold.files]
-    rows = in_step_to_last_text([*texts, read_as_given(gold.links, gold.encoding)], names)
+    texts = [read_sentences(name, gold.encoding, None, column) for name in gold.files]
+    given = read_links(gold.links, gold.links, gold.encoding, one_based=gold.one_based)
+    rows = in_step_to_last_text([*texts, given], names)
     for number, (*sides, line) in enumerate(rows, 1):
         place, kept = f"{gold.links}, line {number}", list(map(keep_tokens, sides))
-        links = parse_human_links(line, gold.links, number, gold.one_based)
+        links = parse_human_links(line, gold.links, number, False)
         left, right = (len(side.split()) for side in kept)
         for i, j in sorted(links.sure | links.possible):
             if i >= left or j >= right:
@@ -36,11 +32,9 @@ def _checked_rows(gold: Gold) -> Iterator[tuple[str, str, HumanLinks]]:
         yield kept[0], kept[1], links
 
 
-def read_gold(gold: Gold) -> list[tuple[str, str, HumanLinks]]:
+def read_gold(gold: Gold, column: str | None = None) -> list[tuple[str, str, HumanLinks]]:
     """Return each pair's tokenised source and target, and its links counted from 0."""
-    checked = list(_checked_rows(gold))
-    need_sure_links([human for *_, human in checked], gold.links)
-    return checked
+    return list(_checked_rows(gold, column))
 
 
 def import_gold(gold: Gold, rows: PathLike, links: PathLike) -> None:

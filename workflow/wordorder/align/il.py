@@ -1,5 +1,6 @@
 """The intermediate language (IL): a target sentence's words in the order of its source."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -38,15 +39,21 @@ def sentence_seed(seed: int, words: Sequence[str]) -> str:
     return f"{seed} {' '.join(words)}"
 
 
-def _sort(
-    length: int, linked: dict[int, float], policy: Policy, seed: int | str | None
+def il_order(
+    words: Sequence[str], links: Iterable[Link], policy: Policy, seed: int | str | None
 ) -> list[int]:
+    """Return the positions of a target's words, in the order of its IL."""
+    linked = _linked_keys(links, policy)
     # Only `random()` is sure to give the same numbers in every version of Python.
     by_chance = policy.ties == "shuffle" or "random" in (policy.key, policy.attach)
-    draw = random.Random(seed).random if by_chance else random.random
+    draw, length = random.Random(seed).random if by_chance else random.random, len(words)
     if policy.key == "random":
         return sorted(range(length), key=lambda _: draw())
-    ranks = {j: (linked[j], draw() if policy.ties == "shuffle" else 0) for j in sorted(linked)}
+    if policy.attach == "end":
+        linked = {j: linked.get(j, math.inf) for j in range(length)}
+    ties = [word if policy.ties == "spelling" else "" for word in words]
+    shuffled = policy.ties == "shuffle"
+    ranks = {j: (linked[j], draw() if shuffled else 0, ties[j]) for j in sorted(linked)}
     if policy.attach == "random":
         order = sorted(ranks, key=ranks.__getitem__)
         for j in range(length):
@@ -54,7 +61,7 @@ def _sort(
                 order.insert(int(draw() * (len(order) + 1)), j)
         return order
     forwards = policy.attach == "previous"
-    key = (float("-inf" if forwards else "inf"), 0.0)
+    key = (-math.inf if forwards else math.inf, 0.0, "")
     keys = [key] * length
     for j in range(length) if forwards else reversed(range(length)):
         keys[j] = key = ranks.get(j, key)
@@ -103,8 +110,9 @@ def source_order(
         raise UserError(f"The policy must be a Policy, such as Policy('first'), not {policy!r}.")
     if not isinstance(seed, int | str | None):
         raise UserError(f"The seed must be an integer or a string, not {seed!r}.")
-    linked = _linked_keys((_checked(link, length) for link in links), policy)
-    return _sort(length, linked, policy, seed)
+    if policy.ties == "spelling":
+        raise UserError("`source_order` sees no words, so it cannot sort ties by spelling.")
+    return il_order([""] * length, (_checked(link, length) for link in links), policy, seed)
 
 
 def write_il(
@@ -121,7 +129,7 @@ def write_il(
 ) -> None:
     """Write a corpus's IL to `text`, each sentence's `source_order` to `order`, and `stats`.
 
-    `stats` counts what, under the default policy, keeps its true order for free and so flatters
+    `stats` counts what, under the paper's policy, keeps its true order for free and so flatters
     a reorderer's scores: `unlinked` words, linked words that are `tied` with another, and
     `monotone` sentences, whose IL is the target itself.
     """
@@ -129,7 +137,7 @@ def write_il(
     with writing(text) as text_file, writing(order) as order_file:
         for _, words, pair_links in read_aligned(source, target, links, flip):
             linked = _linked_keys(pair_links, policy)
-            positions = _sort(len(words), linked, policy, sentence_seed(seed, words))
+            positions = il_order(words, pair_links, policy, sentence_seed(seed, words))
             il = [words[j] for j in positions]
             text_file.write(" ".join(il) + "\n")
             order_file.write(" ".join(map(str, positions)) + "\n")

@@ -76,9 +76,10 @@ def check_aligned(
     `name` is what errors call the file of links.
     """
     for number, (source, target, line) in enumerate(rows, 1):
-        links = parse_links(line, name, number)
+        parsed = _parse(line, name, number, False)
+        links = [link for link, sure in parsed if sure]
         left, right = (len(target), len(source)) if flip else (len(source), len(target))
-        for i, j in links:
+        for (i, j), _ in parsed:
             if i >= left or j >= right:
                 raise UserError(
                     f"{name}, line {number}: the link {i}-{j} lies outside sentences of {left} and "

@@ -2,22 +2,19 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
-from wordorder.align.gold import need_sure_links
 from wordorder.align.il import source_order
+from wordorder.align.link_files import Links, read_links
 from wordorder.align.links import (
     HumanLinks,
     Link,
-    format_links,
     parse_human_links,
     parse_links,
     read_aligned,
 )
 from wordorder.config.sections import HUMAN, Policy
-from wordorder.errors import UserError
 from wordorder.metrics.aer import LINK_METRICS, link_counts
 from wordorder.metrics.bootstrap import Array
 from wordorder.metrics.labels import SCORES, TESTS, Label
@@ -58,36 +55,25 @@ def _warn_if_misread(found: Sequence[list[Link]], human: Sequence[HumanLinks], n
 
 
 def score_links(
-    gold: Iterable[str], links: Iterable[str], names: Sequence[str], one_based: bool
+    gold: Links, links: Links, names: Sequence[str], one_based: bool, encoding: str | None = None
 ) -> dict[str, float]:
-    """Score lines of links against lines of human ones. `names` is what errors call the two."""
-    human, found = [], []
-    for number, (theirs, ours) in enumerate(in_step_to_last_text([gold, links], names), 1):
-        human.append(parse_human_links(theirs, names[0], number, one_based))
-        found.append(parse_links(ours, names[1], number))
-    need_sure_links(human, names[0])
+    """Score links against human ones. `names` is what errors call the two."""
+    streams = [
+        read_links(gold, names[0], encoding, one_based=one_based),
+        read_links(links, names[1], encoding, need_sure=False),
+    ]
+    rows = list(in_step_to_last_text(streams, names))
+    human = [parse_human_links(line, names[0], 1, False) for line, _ in rows]
+    found = [parse_links(line) for _, line in rows]
     _warn_if_misread(found, human, names[0])
     return link_scores(found, human)
 
 
-def _as_lines(sentences: Any, name: str) -> list[str]:
-    try:
-        if not isinstance(sentences, str):
-            return [each if isinstance(each, str) else format_links(each) for each in sentences]
-    except (TypeError, ValueError):
-        pass
-    raise UserError(f"`{name}` must have an item for each sentence: '0-0 1-2' or [(0, 0), (1, 2)].")
-
-
-def aer(
-    gold: Iterable[str | Iterable[Link]],
-    links: Iterable[str | Iterable[Link]],
-    one_based: bool = False,
-) -> dict[str, float]:
+def aer(gold: Links, links: Links, one_based: bool = False) -> dict[str, float]:
     """Return the `aer`, `precision` and `recall` of links, each from 0 to 100.
 
     Args:
-        gold: Each sentence's human links. In a string, `0-2` is sure, and `1p3` or `1?3` possible.
+        gold: A file, or each sentence's human links. `0-2` is sure, and `1p3` or `1?3` possible.
         links: Each sentence's links, counted from 0, as a string or as (source, target) pairs.
         one_based: Whether the positions in `gold` count from 1.
 
@@ -97,8 +83,7 @@ def aer(
     >>> aer(["0-0 1-1 2p2"], [[(0, 0), (2, 2)]])
     {'aer': 25.0, 'precision': 100.0, 'recall': 50.0}
     """
-    lines = _as_lines(gold, "gold"), _as_lines(links, "links")
-    return score_links(*lines, ["gold", "links"], one_based)
+    return score_links(gold, links, ["gold", "links"], one_based)
 
 
 def _il_ribes(
@@ -126,11 +111,11 @@ def measure_aligner(
     human = [parse_human_links(line, gold, 1, False) for line in read_lines(gold)]
     _warn_if_misread(found, human, f"corpora.{label['corpus']}.gold")
     counts = dict.fromkeys(LINK_METRICS, _counts(found, human))
-    scores, tests = [{**label, **row} for row in estimates(counts, counts, resamples)], []
+    scores, tests = [{**label, **row} for row in estimates(counts, LINK_METRICS, resamples)], []
     reverse = {**label, "source": label["target"], "target": label["source"]}
     for run, sentences, flip in (label, targets, False), (reverse, sources, True):
         ours, theirs = (
-            {"ribes": _il_ribes(sentences, each, policy.without_chance(), flip)}
+            {"ribes": _il_ribes(sentences, each, policy.for_measuring(), flip)}
             for each in (found, [pair.sure for pair in human])
         )
         for system, statistics in (label["system"], ours), (HUMAN, theirs):

@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
+from wordorder.align.link_files import read_links
 from wordorder.align.links import check_aligned, format_links
-from wordorder.sources.archives import read_text
 from wordorder.util.files import PathLike, in_step, read_lines, write_lines
 
 
@@ -22,7 +22,7 @@ def select_links(corpus: PathLike, links: PathLike, split: PathLike, supplied: P
     count = max((n for n, row in enumerate(read_lines(corpus), 1) if row.strip()), default=0)
 
     def rows() -> Iterator[tuple[list[str], list[str], str]]:
-        streams = [_up_to(count, read_lines(corpus)), _up_to(count, read_text(links))]
+        streams = [_up_to(count, read_lines(corpus)), _up_to(count, read_links(links, str(links)))]
         for row, line in in_step(streams, ["the corpus", links]):
             source, target = row.split("\t")
             yield source.split(), target.split(), line

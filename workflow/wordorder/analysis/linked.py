@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple, Self
 
 from wordorder.util.files import PathLike, read_json, read_lines, write_json, write_lines
 
 REFERENCE = "reference"
+OUTPUTS = ("report.html", "scores.tsv", "sentences.tsv", "tables", "links")
+CACHE = "links/.cache"
 _INDEX, _SOURCE = "index.json", "source.txt"
 
 
@@ -17,6 +20,8 @@ class Translation(NamedTuple):
     lines: Sequence[str]
     links: Sequence[str] = ()
     """A line of Pharaoh links, from the source, for each of `lines`."""
+    outside: bool = True
+    """Whether it is a user's file, which may hold other things than translations."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,16 @@ class Linked:
     translations: Sequence[Translation]
     """The first is the baseline."""
     languages: Sequence[str]
-    signature: str
+    signature: str = "the user"
     """Says where the links come from."""
+    left_out: dict[int, str] = field(default_factory=dict)
+    """The lines that count for no translation, from 0, each with the reason."""
+    remarks: Sequence[str] = ()
+    """Sentences that tell what was left out or taken off."""
+
+    @cached_property
+    def kept(self) -> list[int]:
+        return [line for line in range(len(self.source)) if line not in self.left_out]
 
     @property
     def reference(self) -> Translation | None:
@@ -38,7 +51,12 @@ class Linked:
         for stem, translation in zip(_stems(names), self.translations, strict=True):
             write_lines(Path(folder, f"{stem}.txt"), translation.lines)
             write_lines(Path(folder, f"{stem}.links"), translation.links)
-        index = {"names": names, "languages": self.languages, "signature": self.signature}
+        index: dict[str, object] = {
+            "names": names,
+            "languages": self.languages,
+            "signature": self.signature,
+        }
+        index |= {"left_out": [*self.left_out.items()], "remarks": self.remarks}
         write_json(Path(folder, _INDEX), index)
 
     @classmethod
@@ -51,7 +69,8 @@ class Linked:
             Translation(name, lines(f"{stem}.txt"), lines(f"{stem}.links"))
             for name, stem in zip(index["names"], _stems(index["names"]), strict=True)
         ]
-        return cls(lines(_SOURCE), translations, index["languages"], index["signature"])
+        facts = index["languages"], index["signature"], dict(index["left_out"]), index["remarks"]
+        return cls(lines(_SOURCE), translations, *facts)
 
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> Iterator[str]:

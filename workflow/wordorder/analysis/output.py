@@ -2,15 +2,13 @@
 
 import base64
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from wordorder.analysis import showcase
-from wordorder.analysis.linked import Linked
-from wordorder.analysis.measure import BY_LENGTH, Measured, measure
-from wordorder.metrics.labels import ESTIMATE, LABEL, SCORES, TESTS, Label
+from wordorder.analysis.linked import CACHE, OUTPUTS, Linked
+from wordorder.analysis.measure import SORTED_BY, Measured, measure
+from wordorder.metrics.labels import ESTIMATE, LABEL, REMARKS, SCORES, TESTS, Label
 from wordorder.metrics.summary import Row
 from wordorder.report.analysis import analysis_table, as_rows, short_names
 from wordorder.report.latex import write_latex
@@ -19,20 +17,9 @@ from wordorder.report.render import render
 from wordorder.report.results import SMALLEST_BIN, Rows
 from wordorder.report.spreadsheet import write_sheet
 from wordorder.report.table import write_tsv
-from wordorder.util.files import PathLike, write_lines
+from wordorder.util.files import PathLike, uninterrupted, write_lines
 
 _MOST_LINES_IN_A_PLOT = 12
-
-
-def _sentence_rows(measured: Measured) -> Iterator[Row]:
-    metrics = measured.metrics
-    for each in measured.linked.translations:
-        columns = [measured.by_sentence(each.name, metric).round(2) for metric in metrics]
-        texts = zip(measured.linked.source, each.lines, np.transpose(columns).tolist(), strict=True)
-        for number, (source, target, values) in enumerate(texts, 1):
-            sizes = {"source_tokens": len(source.split()), "target_tokens": len(target.split())}
-            scores = {m: v for m, v in zip(metrics, values, strict=True) if not np.isnan(v)}
-            yield {"line": number, "system": each.name, **sizes, **scores}
 
 
 def _panel(rows: Rows, x: str, metric: str | None = None) -> Panel:
@@ -64,32 +51,55 @@ def write_analysis(
         (tables / "analysis-jumps.tsv", SCORES, jumps),
     ]:
         write_sheet(path, columns, ({**row, **labels[row["system"]]} for row in rows))
-    columns = ["line", "system", "source_tokens", "target_tokens", *measured.metrics]
-    write_sheet(Path(folder, "sentences.tsv"), columns, _sentence_rows(measured))
+    first = linked.translations[0].name
+    remarks = ({**labels[first], "system": "", "remark": text} for text in linked.remarks)
+    write_sheet(tables / "analysis-remarks.tsv", REMARKS, remarks)
+    write_sheet(
+        Path(folder, "sentences.tsv"), [*next(measured.sentence_rows())], measured.sentence_rows()
+    )
 
     names = short_names(measured.statistics)
     shown, tested, binned, jumped = (as_rows(r, names) for r in (scores, tests, lengths, jumps))
-    table = analysis_table({"→".join(linked.languages): (shown, tested)})
+    table = analysis_table({"→".join(linked.languages): (shown, tested)}, linked.remarks)
     write_tsv(tables / "analysis.tsv", table)
     write_latex(tables / "analysis.tex", table)
     large = Rows(row for row in binned if int(row["n"]) >= SMALLEST_BIN)
-    by_length = {metric: _panel(large, "length", metric) for metric in BY_LENGTH}
+    by_length = {metric: _panel(large, "length", metric) for metric in SORTED_BY}
     by_jump = {"": _panel(jumped, "metric")}
     page = render(
         "analysis.html",
         title="How these translations order their words",
         linked=linked,
         names=list(names.values()),
-        blanks={names[each.name]: each.lines.count("") for each in linked.translations},
         scores=shown,
         tests=tested,
         content=table,
         lengths=_image(Plot(by_length, "tokens in the source", "%", same_scale=False)),
         jumps=_image(Plot(by_jump, "jump in the source", "% of jumps")),
         sentences=showcase.sentences(measured),
-        sorted_by=showcase.SORTED_BY,
+        sorted_by=SORTED_BY,
     )
     write_lines(Path(folder, "report.html"), [page])
+
+
+def replace_analysis(
+    measured: Measured,
+    scores: Sequence[Row],
+    tests: Sequence[Row],
+    labels: Mapping[str, Label],
+    folder: Path,
+) -> None:
+    """Write a command's folder, so that it holds wholly the old analysis or wholly the new."""
+    with tempfile.TemporaryDirectory(prefix=".part", dir=folder) as scratch:
+        new = Path(scratch, "new")
+        measured.linked.save(new / "links")
+        write_analysis(measured, scores, tests, labels, new)
+        with uninterrupted():
+            (folder / CACHE).rename(new / CACHE)
+            for name in OUTPUTS:
+                if (folder / name).exists():
+                    (folder / name).rename(Path(scratch, name))
+                (new / name).rename(folder / name)
 
 
 def analyse_folder(links: Path, labels: Mapping[str, Label], resamples: int, page: Path) -> None:

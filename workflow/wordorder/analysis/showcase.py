@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from wordorder.align.links import parse_links
-from wordorder.analysis.measure import Measured
+from wordorder.analysis.measure import SORTED_BY, Measured
 from wordorder.report.showcase import direction
 
-SORTED_BY = ("crossings", "nm", "usw")
 MOST_SENTENCES, MOST_BYTES = 400, 3_000_000
 _LENGTHS = 6, 60
 """Of the source. In a shorter one, a single link makes a huge difference."""
@@ -40,11 +39,12 @@ def sentences(measured: Measured) -> list[dict[str, Any]]:
     """Give each chosen line's number and source, and each translation's words, links and scores."""
     linked, chosen, room = measured.linked, [], MOST_BYTES
     scores = {(s, m): measured.by_sentence(s, m) for s in measured.statistics for m in SORTED_BY}
-    for line in itertools.islice(_candidates(measured), MOST_SENTENCES):
+    for place in itertools.islice(_candidates(measured), MOST_SENTENCES):
+        line = linked.kept[place]
         translations = [
             _row(each.lines[line])
             | {"links": parse_links(each.links[line])}
-            | {m: round(float(np.nan_to_num(scores[each.name, m][line])), 1) for m in SORTED_BY}
+            | {m: round(float(np.nan_to_num(scores[each.name, m][place])), 1) for m in SORTED_BY}
             for each in linked.translations
         ]
         entry = {"line": line + 1, "source": _row(linked.source[line]), "rows": translations}

@@ -10,6 +10,7 @@ from wordorder.align.aligner import Aligner
 from wordorder.align.corpus import Bitext, warning_of_few_links
 from wordorder.align.links import Link, parse_links
 from wordorder.align.texts import check_languages, tokenised
+from wordorder.components import untrusted
 from wordorder.config.aligner_check import aligner_doubts, aligner_faults
 from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, statistical_aligner
 from wordorder.errors import UserError
@@ -35,6 +36,8 @@ class Options(TypedDict, total=False):
     """For `pretrained`: `fp32`, `bf16` or `int8`; by default the fastest."""
     device: str | None
     """For `pretrained`: `cpu`, `cuda` or one such as `cuda:1`."""
+    trust_code: bool
+    """Run a `model` that is a folder of Python files."""
 
 
 class LinkedPair(NamedTuple):
@@ -54,8 +57,8 @@ class LoadedAligner(Aligner):
     ) -> LinkedPair:
         """Link one pair. With `languages` it is raw text, unless it is `tokenized`."""
         (row,) = _rows([source], [target], languages, tokenized)
-        ((links,),) = self.link([row], languages)
-        return LinkedPair(row[0].split(), row[1].split(), parse_links(links))
+        ((found,),) = self.link([row], languages)
+        return LinkedPair(row[0].split(), row[1].split(), parse_links(found.links))
 
 
 Model = PathLike | LoadedAligner | None
@@ -66,6 +69,7 @@ def aligner_settings(
 ) -> Alignment:
     """Check the user's settings. Without a `model`, choose the best that is quick enough."""
     given = {key: value for key, value in options.items() if value is not None}
+    trusted = given.pop("trust_code", False)
     given |= {key: str(given[key]) for key in ("checkpoint", "device") if key in given}
     if model is None:
         wanted = given.keys() - {"device"} or pairs <= MOST_PAIRS_FOR_A_CPU
@@ -73,6 +77,8 @@ def aligner_settings(
         model = "pretrained" if is_quick else statistical_aligner()
         logger.warning(f"Linking {pairs:,} lines with {model}. --model chooses another aligner.")
     settings = Alignment(model=str(model), stem=stem, **given)  # type: ignore[arg-type]
+    if (code := settings.component).path.is_dir() and not (code.is_built_in or trusted):
+        raise untrusted(code.path, ", ".join(map(str, code.path.glob("*.py"))))
     if faults := list(aligner_faults(settings)):
         raise UserError(" ".join(faults))
     for doubt in aligner_doubts(settings):
@@ -133,7 +139,7 @@ def align_rows(
                 count += 1
         text = Bitext([source], [target])
         found = open_aligner(model, count, stem, **options).link(text, languages)
-        lines = track((line for (line,) in found), "Linking words", count)
+        lines = track((pair.links for (pair,) in found), "Linking words", count)
         yield from warning_of_few_links(zip(text, lines, strict=True), names)
 
 
@@ -158,7 +164,7 @@ def align_lines(
         stem: For a statistical aligner: align on this many first characters, in lower case.
         languages: The two sides' codes. The sentences are then raw, unless they are `tokenized`,
             and the links count the tokens that `tokenize` gives.
-        options: `checkpoint`, `layer`, `threshold`, `precision` and `device`.
+        options: `checkpoint`, `layer`, `threshold`, `precision`, `device` and `trust_code`.
 
     Raises:
         UserError: If the texts differ in length, or a setting does not suit the aligner.

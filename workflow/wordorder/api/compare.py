@@ -14,6 +14,7 @@ from wordorder.errors import UserError
 from wordorder.metrics.between_studies import Result, compare_results, scored_labels, text_results
 from wordorder.metrics.bootstrap import Array
 from wordorder.metrics.comparison import Selection, compare_texts
+from wordorder.metrics.labels import FOUND
 from wordorder.metrics.scoring import named, named_references
 from wordorder.metrics.statistics_folder import digest
 from wordorder.metrics.summary import Row
@@ -38,10 +39,11 @@ def compare(
     baseline: str | None = None,
     resamples: int = Study.resamples,
     encoding: str | None = None,
+    column: str | None = None,
     metrics: Collection[str] = (),
     systems: Collection[str] = (),
 ) -> list[Row]:
-    """Give scores their 95% intervals, and test them against a baseline by paired bootstrap.
+    """Give scores their 95% intervals, and test them against a baseline in pairs.
 
     Args:
         inputs: The references, the baseline's output, and further outputs: all as files, or all as
@@ -50,6 +52,7 @@ def compare(
         more_references: Further files of references, beside files.
         baseline: The first folder's system to test against, in place of each system's namesake.
         encoding: That of the files, if it is not UTF-8.
+        column: The field to read from a table or from JSON Lines, where there is a choice.
         metrics, systems: Keep only these.
 
     Returns:
@@ -74,7 +77,7 @@ def compare(
     if baseline:
         raise UserError("--baseline is for results folders. Among outputs, put the baseline first.")
     if len(paths) == len(inputs):
-        texts = read_texts([*more_references, *paths], encoding, language)
+        texts = read_texts([*more_references, paths[0]], paths[1:], encoding, language, column)
         references, outputs = texts[: len(more_references) + 1], texts[len(more_references) + 1 :]
     elif paths or more_references:
         raise UserError("Give the references and outputs all as files, or all as lists.")
@@ -109,7 +112,7 @@ class _WrdScores:
         return next(self.test_set().estimates(self.right, [metric]))
 
     def test(self, baseline: "_WrdScores", metric: str) -> Row:
-        return self.test_set().compare(self.right, baseline.right)
+        return self.test_set().compare(self.right, baseline.right, metric)
 
 
 def _wrd_results(folder: PathLike, resamples: int) -> Iterator[Result]:
@@ -127,7 +130,8 @@ def _wrd_results(folder: PathLike, resamples: int) -> Iterator[Result]:
         predictions = Path(folder, "predictions", *run, f"{name}.y")
         if all(path.is_file() for path in (x, y, predictions)):
             key, test_set = load(x, y)
-            yield Result(str(folder), label, {"both": key}, _WrdScores(test_set, x, predictions))
+            keys = dict.fromkeys([FOUND, "both"], key)
+            yield Result(str(folder), label, keys, _WrdScores(test_set, x, predictions))
         else:
             missing += 1
     if missing:

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wordorder.components import trusting
 from wordorder.errors import UserError
 from wordorder.nn.folder import ALIGNER, DETECTOR, PHRASE_BASED, TRANSLATION, Device, open_folder
 from wordorder.util.files import PathLike
 
 if TYPE_CHECKING:
+    from wordorder.api.aligning import LoadedAligner
     from wordorder.probe.detection import Detector
     from wordorder.probe.moves import Move
     from wordorder.reorder.orderer import Orderer
@@ -59,20 +61,29 @@ def open_orderer(
     return with_language_model(model, str(lm) if lm else None, weight, language, device)
 
 
-def load(folder: PathLike, device: Device = None) -> "Orderer | Translator | Detector":
+def load(
+    folder: PathLike, device: Device = None, *, trust_code: bool = False
+) -> "Orderer | Translator | Detector | LoadedAligner":
     """Open a model folder of any kind. Its networks run on a GPU if there is one.
 
-    The model says which languages it `reads` and `writes`, and has one of the methods `reorder`,
-    `translate` and `detect`. A folder with `components/` runs the code in there.
+    The model has one of the methods `reorder`, `translate`, `detect` and `align`. A folder with
+    Python code of its own opens only with `trust_code`.
     """
-    return open_model(folder, None, device)
+    with trusting(trust_code):
+        return open_model(folder, None, device)
 
 
 def translate(
-    folder: PathLike, lines: Iterable[str], *, tokenized: bool = False, device: Device = None
+    folder: PathLike,
+    lines: Iterable[str],
+    *,
+    tokenized: bool = False,
+    device: Device = None,
+    trust_code: bool = False,
 ) -> list[str]:
     """Translate raw lines to plain text. To use a model more than once, `load` it."""
-    return open_model(folder, "translate", device).translate(lines, tokenized=tokenized)
+    with trusting(trust_code):
+        return open_model(folder, "translate", device).translate(lines, tokenized=tokenized)
 
 
 def reorder_lines(
@@ -84,16 +95,24 @@ def reorder_lines(
     lm_weight: float | None = None,
     language: str = "en",
     device: Device = None,
+    trust_code: bool = False,
 ) -> list[str]:
     """Reorder tokenised lines, with a reorderer, a causal checkpoint as `lm`, or both.
 
     `language` is that of the lines, where there is no folder to tell it.
     """
-    return open_orderer(folder, lm, lm_weight, language, device).reorder(lines, raw=raw)
+    with trusting(trust_code):
+        return open_orderer(folder, lm, lm_weight, language, device).reorder(lines, raw=raw)
 
 
 def detect(
-    folder: PathLike, lines: Iterable[str], *, tokenized: bool = False, device: Device = None
+    folder: PathLike,
+    lines: Iterable[str],
+    *,
+    tokenized: bool = False,
+    device: Device = None,
+    trust_code: bool = False,
 ) -> "list[Move | None]":
     """Find the moved token of each raw line, and its origin."""
-    return open_model(folder, "wrd detect", device).detect(lines, tokenized=tokenized)
+    with trusting(trust_code):
+        return open_model(folder, "wrd detect", device).detect(lines, tokenized=tokenized)

@@ -3,7 +3,6 @@
 import copy
 import random
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -19,7 +18,7 @@ from wordorder.config.sections import Gold
 from wordorder.errors import UserError
 from wordorder.nn.folder import ALIGNER, writing_folder
 from wordorder.nn.weights import save_weights
-from wordorder.util.files import PathLike
+from wordorder.util.files import PathLike, refuse_to_overwrite
 from wordorder.util.progress import Track, untracked
 
 FEWEST_PAIRS = 20
@@ -37,6 +36,7 @@ def train_aligner(
     languages: Sequence[str] | None = None,
     device: str | None = None,
     encoding: str | None = None,
+    column: str | None = None,
     track: Track = untracked,
 ) -> dict[str, Any]:
     """Train a head on tokenised sentences and their links, and write it as a model folder.
@@ -48,9 +48,8 @@ def train_aligner(
         The numbers of `pairs` and of those `held_out`, the AER on these `before` and `after`
         training, and whether training `helped`.
     """
-    if Path(output).exists() and (Path(output).is_file() or any(Path(output).iterdir())):
-        raise UserError(f"{output} exists already. Remove it, or name another folder.")
-    rows = read_gold(Gold([str(source), str(target)], str(links), one_based, encoding))
+    refuse_to_overwrite(output)
+    rows = read_gold(Gold([str(source), str(target)], str(links), one_based, encoding), column)
     rows = [row for row in rows if row[0] and row[1]]
     if len(rows) < FEWEST_PAIRS:
         raise UserError(f"{links} has {len(rows)} pairs. Training needs {FEWEST_PAIRS} at least.")

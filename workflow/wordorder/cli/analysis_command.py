@@ -4,14 +4,17 @@ import argparse
 import json
 import shutil
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wordorder.cli.arguments import Commands, add_command, positive
 from wordorder.cli.link_commands import add_aligner_options, aligner_options
 from wordorder.util.job_log import printable
 from wordorder.util.progress import with_bar
+
+if TYPE_CHECKING:
+    from wordorder.api.analyse import Analysis
 
 
 def _cell(cell: Any) -> str:
@@ -21,20 +24,19 @@ def _cell(cell: Any) -> str:
     return cell.text + interval
 
 
-def _told(rows: Sequence[dict[str, Any]]) -> Iterator[str]:
+def _told(result: "Analysis") -> Iterator[str]:
     from tabulate import tabulate
 
     from wordorder.report.analysis import analysis_table, as_rows, short_names
     from wordorder.report.render import note, note_lines
+    from wordorder.report.table import Cell
 
-    systems = dict.fromkeys(row["system"] for row in rows)
+    systems = result.measured.statistics
     names = {system: printable(name) for system, name in short_names(systems).items()}
-    paired = (r | {"low": r["delta_low"], "high": r["delta_high"]} for r in rows if r["baseline"])
-    scores = as_rows((row | {"baseline": row["system"]} for row in rows), names)
-    tests = as_rows(paired, names)
-    table = analysis_table({"": (scores, tests)})
-    cells = [list(map(_cell, row.values())) for row in table.rows]
-    origin = printable(rows[0]["signature"].removeprefix("links:"))
+    scores, tests = as_rows(result.scores, names), as_rows(result.tests, names)
+    table = analysis_table({"": (scores, tests)}, map(printable, result.remarks))
+    cells = [[_cell(row.get(name, Cell())) for name in table.columns] for row in table.rows]
+    origin = printable(result.measured.linked.signature)
     yield f"{scores.size:,} sentences, with links from {origin}\n"
     yield tabulate(cells, table.columns, disable_numparse=True)
     width = min(shutil.get_terminal_size().columns, 100)
@@ -47,7 +49,7 @@ def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.analyse import analyse
 
     keys = ["languages", "reference", "links", "tokenized", "possible", "output", "resamples"]
-    keys += ["encoding"]
+    keys += ["encoding", "column"]
     given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
     rows = analyse(
         arguments.source,

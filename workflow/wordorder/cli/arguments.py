@@ -27,9 +27,12 @@ def add_command(
     action: Callable[[argparse.Namespace], Iterable[str] | None],
     summary: str,
     aliases: Sequence[str] = (),
+    reads_files: bool = True,
 ) -> argparse.ArgumentParser:
     parser = commands.add_parser(name, help=summary, description=summary, aliases=aliases)
     parser.add_argument("--encoding", help="of the input, if it is not UTF-8")
+    if reads_files:
+        parser.add_argument("--column", metavar="NAME", help="of a table or JSON Lines, if need be")
     parser.set_defaults(action=action)
     return parser
 
@@ -37,6 +40,11 @@ def add_command(
 def add_device(*parsers: argparse.ArgumentParser) -> None:
     for parser in parsers:
         parser.add_argument("--device", help="cpu, cuda or cuda:N; default: a GPU if there is one")
+
+
+def add_trust(*parsers: argparse.ArgumentParser) -> None:
+    for parser in parsers:
+        parser.add_argument("--trust-code", action="store_true", help="run the folder's own Python")
 
 
 def standard_input(

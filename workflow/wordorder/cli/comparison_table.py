@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from wordorder.metrics.aggregates import METRICS
 from wordorder.metrics.between_studies import run_name
-from wordorder.metrics.labels import LABEL
+from wordorder.metrics.labels import FOUND, LABEL, LEVEL
 from wordorder.metrics.summary import Row
 from wordorder.report.latex import latex_lines
 from wordorder.report.spreadsheet import guarded
@@ -44,7 +44,7 @@ def over_seeds(rows: Iterable[Row]) -> list[Row]:
         spread = round(statistics.stdev(values), 4) if values[1:] else None
         # Seeds that differ significantly, but in both directions, show no difference.
         agree = len({(row["delta"] or 0) > 0 for row in group}) == 1
-        significant = agree and mean["p"] is not None and mean["p"] < 0.05
+        significant = agree and mean["p"] is not None and mean["p"] < LEVEL
         means.append(mean | {"seeds": len(values), "sd": spread, "significant": significant})
     return means
 
@@ -103,7 +103,7 @@ def in_full(rows: Sequence[Row], markdown: bool = False) -> Iterator[str]:
 
 
 def overview(rows: Sequence[Row]) -> list[str]:
-    """Fit studies on one screen: BLEU or Both on the test sets, with each folder's side by side."""
+    """Fit studies on one screen: the main metric on each test set, the folders side by side."""
 
     def column(row: Row) -> str:
         task = (
@@ -115,7 +115,7 @@ def overview(rows: Sequence[Row]) -> list[str]:
         spread = "" if row["sd"] is None else f"±{row['sd']:.1f}"
         return f"{row['value']:.1f}{spread}{'*' * row['significant']}"
 
-    main = [row for row in rows if row["metric"] in ("bleu", "both")]
+    main = [row for row in rows if row["metric"] in ("bleu", FOUND)]
     main = [row for row in main if not re.search("/(external-)?dev$", row["testset"])] or main
     lines, folders = [], list(dict.fromkeys(row["results"] for row in rows))
     for study in _grouped(main, lambda row: (row["study"], row["metric"])):

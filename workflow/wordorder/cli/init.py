@@ -14,7 +14,7 @@ from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Source, statistical_
 from wordorder.errors import UserError
 from wordorder.sources.read import read_source
 from wordorder.text.languages import is_iso_639, subtags, usual_scripts, warn_if_unknown
-from wordorder.util.files import write_lines
+from wordorder.util.files import refuse_to_overwrite, write_lines
 
 FEWEST_PAIRS = 50
 STEM = 4
@@ -38,7 +38,7 @@ corpora:
   {corpus}:
     languages: {languages}
     train:  # {pairs:,} {unit}; more sources are concatenated
-      - files: {files}{encoding}
+      - files: {files}{reading}
     holdout: {{dev: {dev}, test: {test}}}  # drawn from train
     # dev: [files: [...]]  # external sets, for translation and probing
     # test: [files: [...]]
@@ -116,11 +116,14 @@ def size_for(pairs: int, gpu: bool) -> str:
 
 
 def write_study(
-    files: Sequence[str], output: str, languages: Sequence[str] | None, encoding: str | None
+    files: Sequence[str],
+    output: str,
+    languages: Sequence[str] | None,
+    encoding: str | None,
+    column: str | None = None,
 ) -> str:
     """Check the files, write the config, and return what to tell the user."""
-    if Path(output).exists():
-        raise UserError(f"{output} exists already. Remove it, or choose another with --output.")
+    refuse_to_overwrite(output)
     for name in files:
         # /dev/stdin may be a file now, but will be another in the study's run.
         if os.path.exists(name) and (
@@ -141,6 +144,8 @@ def write_study(
     source = Source(files=list(files))
     if encoding:
         source["encoding"] = encoding
+    if column:
+        source["columns"] = [int(column) if column.isdecimal() else column] * len(files)
     rows, unit = read_source(source, languages), "pairs" if files[1:] else "sentences"
     if (pairs := sum(map(all, rows))) < FEWEST_PAIRS:
         raise UserError(
@@ -161,7 +166,9 @@ def write_study(
         aligner = "{model: pretrained}"
     text = _TEMPLATE.format(
         **{key: json.dumps(value, ensure_ascii=False) for key, value in quoted.items()},
-        encoding=f"\n        encoding: {json.dumps(encoding)}" if encoding else "",
+        reading="".join(
+            f"\n        {k}: {json.dumps(v)}" for k, v in source.items() if k != "files"
+        ),
         dev=min(500, pairs // 20),
         test=min(3000 if pairs >= 100_000 else 1000, pairs // 10),
         output=shlex.quote(output),

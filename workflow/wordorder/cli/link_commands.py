@@ -1,27 +1,42 @@
 """The commands that work on word alignments."""
 
 import argparse
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from wordorder.cli.arguments import Commands, add_command, add_device, positive, score_lines
+from wordorder.cli.arguments import (
+    Commands,
+    add_command,
+    add_device,
+    add_trust,
+    positive,
+    score_lines,
+)
 from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, Policy, Study
 from wordorder.sources.together import in_step_to_last_text
 from wordorder.util.job_log import printable
 from wordorder.util.progress import with_bar
 
 
-def _texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
-    """Stream the source and the target, tokenised."""
-    from wordorder.align.texts import tokenised
+def _raw_texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
     from wordorder.sources.read import read_sentences
 
-    names, codes = [arguments.source, arguments.target], arguments.languages or [None, None]
+    reads, writes = arguments.languages or [None, None]
     return [
-        tokenised(read_sentences(name, arguments.encoding, code), name, code, arguments.tokenized)
-        for name, code in zip(names, codes, strict=True)
+        read_sentences(arguments.source, arguments.encoding, reads, arguments.column),
+        read_sentences(arguments.target, arguments.encoding, writes, arguments.column, "output"),
     ]
+
+
+def _tokenised(
+    texts: Iterable[Iterable[str]], arguments: argparse.Namespace
+) -> list[Iterator[str]]:
+    from wordorder.align.texts import tokenised
+
+    names, codes = [arguments.source, arguments.target], arguments.languages or [None, None]
+    return list(map(tokenised, texts, names, codes, [arguments.tokenized] * 2))
 
 
 def _tokens(line: str) -> list[str]:
@@ -30,7 +45,7 @@ def _tokens(line: str) -> list[str]:
 
 
 def aligner_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    keys = "model", "checkpoint", "layer", "threshold", "precision", "device"
+    keys = "model", "checkpoint", "layer", "threshold", "precision", "device", "trust_code"
     return {key: getattr(arguments, key) for key in keys}
 
 
@@ -38,7 +53,7 @@ def _align(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.api.aligning import align_rows
 
     names, options = [arguments.source, arguments.target], aligner_options(arguments)
-    rows = in_step_to_last_text(_texts(arguments), names)
+    rows = in_step_to_last_text(_tokenised(_raw_texts(arguments), arguments), names)
     return align_rows(
         rows, names, arguments.languages, stem=arguments.stem, track=with_bar, **options
     )
@@ -48,8 +63,13 @@ def _train_aligner(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.train_aligner import train_aligner
 
     keys = "source", "target", "links", "output", "checkpoint", "one_based", "languages", "device"
-    given = {key: getattr(arguments, key) for key in (*keys, "encoding")}
-    found, folder = train_aligner(**given, track=with_bar), printable(arguments.output)
+    given = {key: getattr(arguments, key) for key in (*keys, "encoding", "column")}
+
+    def track(items: Iterable[Any], task: str, total: int) -> Iterable[Any]:
+        print(f"{task}…", file=sys.stderr)
+        return with_bar(items, task, total)
+
+    found, folder = train_aligner(**given, track=track), printable(arguments.output)
     yield (
         f"AER on {found['held_out']:,} held-out pairs: {found['before']:.1f} before training, "
         f"{found['after']:.1f} after."
@@ -62,28 +82,31 @@ def _train_aligner(arguments: argparse.Namespace) -> Iterator[str]:
 
 def _aer(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.align.quality import score_links
-    from wordorder.sources.archives import read_as_given
 
     names = [arguments.gold, arguments.links]
-    gold, links = (read_as_given(name, arguments.encoding) for name in names)
-    return score_lines(score_links(gold, links, names, arguments.one_based), arguments.json, {})
+    scores = score_links(*names, names, arguments.one_based, arguments.encoding)
+    return score_lines(scores, arguments.json, {})
 
 
 def _il(arguments: argparse.Namespace) -> Iterable[str]:
-    from wordorder.align.il import sentence_seed, source_order
+    from wordorder.align.il import il_order, sentence_seed
+    from wordorder.align.link_files import check_counting, read_links
     from wordorder.align.links import check_aligned
-    from wordorder.sources.archives import read_as_given
 
     names = [arguments.source, arguments.target, arguments.links]
-    streams = [*_texts(arguments), read_as_given(arguments.links, arguments.encoding)]
-    lines = in_step_to_last_text(streams, names)
-    rows = ((_tokens(source), _tokens(target), links) for source, target, links in lines)
-    policy = Policy(arguments.key, arguments.attach, arguments.ties)
-    output = []  # Nothing is printed before every line has been checked.
-    for _, words, links in check_aligned(rows, arguments.links):
-        order = source_order(len(words), links, policy, sentence_seed(arguments.seed, words))
-        output.append(" ".join(words[i] for i in order))
-    return output
+    streams = [*_raw_texts(arguments), read_links(names[2], names[2], arguments.encoding)]
+    *raw, lines = zip(*in_step_to_last_text(streams, names), strict=True)
+    texts = list(map(list, _tokenised(raw, arguments)))
+    for side in 0, 1:
+        check_counting(raw[side], texts[side], lines, side, names[side])
+    # Tokenised text is printed as it stands.
+    words = texts[1] if arguments.languages and not arguments.tokenized else raw[1]
+    rows = zip(map(_tokens, texts[0]), map(_tokens, words), lines, strict=True)
+    policy, output = Policy(arguments.key, arguments.attach, arguments.ties), []
+    for _, target, links in check_aligned(rows, arguments.links):
+        order = il_order(target, links, policy, sentence_seed(arguments.seed, target))
+        output.append(" ".join(target[i] for i in order))
+    return output  # Nothing is printed before every line has been checked.
 
 
 def _add_encoder_options(parser: argparse.ArgumentParser) -> None:
@@ -103,6 +126,7 @@ def add_aligner_options(parser: argparse.ArgumentParser) -> None:
     add("--layer", metavar="N", type=positive, help="link by this layer alone, with no head")
     add("--threshold", metavar="P", type=float, help="higher gives fewer and surer links")
     add("--precision", choices=["fp32", "bf16", "int8"], help="default: the fastest")
+    add_trust(parser)
 
 
 def add_commands(commands: Commands) -> None:
@@ -137,7 +161,9 @@ def add_commands(commands: Commands) -> None:
         add(f"--{name}", choices=choices, default=getattr(Policy, name), help=helps[name])
     add("--seed", metavar="N", type=int, default=Study.data_seed, help="as a study's data_seed")
 
-    aer = add_command(commands, "aer", _aer, "score word links against human ones")
+    aer = add_command(
+        commands, "aer", _aer, "score word links against human ones", reads_files=False
+    )
     aer.add_argument("gold", metavar="GOLD", help="human links: 0-2 is sure, 1p3 or 1?3 possible")
     aer.add_argument("links", metavar="LINKS", help="Pharaoh links, counted from 0")
     aer.add_argument("--one-based", action="store_true", help="GOLD counts positions from 1")

@@ -20,7 +20,7 @@ from wordorder.cli import (
     text_commands,
     wrd_commands,
 )
-from wordorder.components import blaming_components
+from wordorder.components import blaming_components, trusting
 from wordorder.errors import UserError
 from wordorder.util.parallel import spin_briefly
 
@@ -32,6 +32,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="wordorder", description="Research on word order in machine translation."
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    parser.set_defaults(trust_code=False)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     groups = study_commands, model_commands, score_commands, text_commands, link_commands
     for group in analysis_command, *groups, wrd_commands:
@@ -60,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = _parser().parse_args(argv)
         spin_briefly()
         results = _results_only() if as_program else results
-        with redirect_stdout(sys.stderr), blaming_components():
+        with redirect_stdout(sys.stderr), blaming_components(), trusting(arguments.trust_code):
             for text in arguments.action(arguments) or ():
                 print(text, file=results, flush=True)
     except BrokenPipeError:

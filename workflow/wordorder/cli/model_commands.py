@@ -4,7 +4,14 @@ import argparse
 from collections.abc import Iterable
 
 from wordorder.api.loading import open_model, open_orderer
-from wordorder.cli.arguments import Commands, add_command, add_device, positive, standard_input
+from wordorder.cli.arguments import (
+    Commands,
+    add_command,
+    add_device,
+    add_trust,
+    positive,
+    standard_input,
+)
 from wordorder.errors import UserError
 from wordorder.util.parallel import available_cores
 
@@ -49,13 +56,17 @@ def _detect(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def add_commands(commands: Commands) -> None:
-    translate = add_command(commands, "translate", _translate, "translate standard input")
+    translate = add_command(
+        commands, "translate", _translate, "translate standard input", reads_files=False
+    )
     add = translate.add_argument
     add("model", metavar="MODEL_DIR")
     add("--tokenized", action="store_true", help="the input is tokenised")
     add("--keep-tokens", action="store_true", help="do not detruecase and detokenise the output")
 
-    reorder = add_command(commands, "reorder", _reorder, "reorder each line of standard input")
+    reorder = add_command(
+        commands, "reorder", _reorder, "reorder each line of standard input", reads_files=False
+    )
     add = reorder.add_argument
     add("model", metavar="MODEL_DIR", nargs="?")
     add("--lm", metavar="CHECKPOINT", help="a causal language model to search with")
@@ -68,13 +79,17 @@ def add_commands(commands: Commands) -> None:
     add("--beam", type=positive, metavar="N", help="default: the study's")
     add("--unconstrained", action="store_true", help="let a transformer drop and invent words")
     add_device(translate, reorder)
+    add_trust(translate, reorder)
 
 
 def add_detect(actions: Commands) -> None:
-    detect = add_command(actions, "detect", _detect, "print 'I O' for each line of standard input")
+    detect = add_command(
+        actions, "detect", _detect, "print 'I O' for each line of standard input", reads_files=False
+    )
     add = detect.add_argument
     add("model", metavar="MODEL_DIR")
     add("--tokenized", action="store_true", help="the input is tokenised")
     add("--confidence", action="store_true", help="add a tab, and the answer's probability")
     add("--show-tokens", action="store_true", help="add a tab, and the tokens that are counted")
     add_device(detect)
+    add_trust(detect)

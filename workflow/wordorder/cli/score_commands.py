@@ -14,7 +14,8 @@ def _score(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.metrics.texts import read_texts
 
     paths = [arguments.hypotheses, *arguments.references]
-    output, *references = read_texts(paths, arguments.encoding, arguments.language)
+    reading = arguments.encoding, arguments.language, arguments.column
+    *references, output = read_texts(paths[1:], paths[:1], *reading)
     (statistics,), signatures = measure([output], references, arguments.language)
     scores = totals(statistics, signatures)
     if not arguments.json:
@@ -32,7 +33,16 @@ def _compare(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.api.compare import compare
     from wordorder.cli.comparison_table import as_latex, as_tsv, in_full, over_seeds, overview
 
-    keys = "language", "more_references", "baseline", "resamples", "encoding", "metrics", "systems"
+    keys: tuple[str, ...] = (
+        "language",
+        "more_references",
+        "baseline",
+        "resamples",
+        "encoding",
+        "metrics",
+        "systems",
+    )
+    keys += ("column",)
     given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
     rows = compare(*arguments.inputs, **given)
     if arguments.json:

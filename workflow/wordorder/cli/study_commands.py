@@ -17,7 +17,7 @@ def _init(arguments: argparse.Namespace) -> Iterable[str]:
         files, codes = [*files, codes[2]], codes[:2]
     if not 1 <= len(files) <= 2:
         raise UserError("Give two line-aligned files, or one for a probing study.")
-    return [write_study(files, arguments.output, codes, arguments.encoding)]
+    return [write_study(files, arguments.output, codes, arguments.encoding, arguments.column)]
 
 
 def add_commands(commands: Commands) -> None:

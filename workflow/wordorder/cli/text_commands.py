@@ -18,12 +18,20 @@ def _detokenize(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.text.standalone import detokeniser
 
     code, encoding = arguments.language, arguments.encoding
-    like = read_sentences(arguments.like, encoding, code) if arguments.like else None
+    like = (
+        read_sentences(arguments.like, encoding, code, arguments.column) if arguments.like else None
+    )
     return standard_input(partial(map, detokeniser(code, like)), encoding)
 
 
 def add_commands(commands: Commands) -> None:
-    there = add_command(commands, "tokenize", _tokenize, "cut standard input into a study's tokens")
+    there = add_command(
+        commands,
+        "tokenize",
+        _tokenize,
+        "cut standard input into a study's tokens",
+        reads_files=False,
+    )
     back = add_command(commands, "detokenize", _detokenize, "join such tokens into sentences")
     for parser in there, back:
         parser.add_argument("--language", metavar="CODE", required=True)

@@ -1,12 +1,12 @@
 """The `wrd` commands, for word reordering detection."""
 
 import argparse
-import os
 from collections.abc import Iterable
 
 from wordorder.cli.arguments import Commands, add_command, positive, score_lines
 from wordorder.cli.model_commands import add_detect
 from wordorder.errors import UserError
+from wordorder.util.files import refuse_to_overwrite
 
 
 def _wrd_sample(arguments: argparse.Namespace) -> None:
@@ -15,11 +15,10 @@ def _wrd_sample(arguments: argparse.Namespace) -> None:
     from wordorder.text.normalise import normalise
 
     # Kept in memory, since the text is read twice and may come from a pipe.
-    lines = list(map(normalise, read_sentences(arguments.text, arguments.encoding, None)))
-    prefix = arguments.prefix
-    files = [arguments.text, f"{prefix}.x", f"{prefix}.y"]
-    if any(os.path.exists(name) and os.path.samefile(files[0], name) for name in files[1:]):
-        raise UserError(f"The output would overwrite {arguments.text}. Choose another prefix.")
+    given = read_sentences(arguments.text, arguments.encoding, None, arguments.column)
+    lines = list(map(normalise, given))
+    files = [arguments.text, f"{arguments.prefix}.x", f"{arguments.prefix}.y"]
+    refuse_to_overwrite(*files[1:])
     settings = {key: getattr(arguments, key) for key in ("count", "max_tokens", "seed")}
     sample(lambda: map(str.split, lines), *files, **settings)
 
@@ -57,7 +56,9 @@ def add_commands(commands: Commands) -> None:
 
     add_detect(actions)
 
-    accuracy = add_command(actions, "score", _wrd_score, "score predicted labels")
+    accuracy = add_command(
+        actions, "score", _wrd_score, "score predicted labels", reads_files=False
+    )
     accuracy.add_argument("x", metavar="X", help="the changed sentences")
     accuracy.add_argument("gold", metavar="GOLD")
     accuracy.add_argument("predicted", metavar="PREDICTED")

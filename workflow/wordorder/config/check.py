@@ -61,7 +61,11 @@ def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
         for key in filter(model.get, _UNREAD.get(name, [])):
             yield f"models.{name}.{key} has no effect on this kind of model. Remove it."
     yield from aligner_doubts(study.alignment)
-    if study.smt and study.il.key == "random" and any("+" in name for name in study.smt.systems):
+    if (
+        study.smt
+        and study.smt.il.key == "random"
+        and any("+" in name for name in study.smt.systems)
+    ):
         yield "With 'il.key: random', the networks of the smt systems learn from shuffled words."
     decoders = {system.decoder for system in smt_systems(study)}
     if study.smt and decoders & {"lexicalized-wide", "guided"}:

@@ -36,6 +36,12 @@ def resolve(config: Config, sizes: Mapping[str, Config]) -> Study:
         }
     if "analysis" in study:
         study["analysis"].setdefault("alignment", study.get("alignment") or _best_aligner(study))
+    if "smt" in study:
+        study["smt"]["il"] = study.get("il", {}) | study["smt"].get("il", {})
+    study["il"] = vars(Study.il) | study.get("il", {})
+    for settings in study.get("alignment", {}), study.get("analysis", {}).get("alignment", {}):
+        if settings.get("binary"):
+            settings.setdefault("model", "fast_align")
     if "probing" in study:
         study["probing"] = _probing(study["probing"], study["corpora"])
     models = study["models"]
@@ -56,7 +62,11 @@ def with_every_model(study: Study) -> Study:
 def _best_aligner(study: Config) -> Config:
     """Generated text needs no download, since a statistical aligner learns all its words."""
     sources = (s for corpus in study["corpora"].values() for s in corpus.get("train", [{}]))
-    return {} if all("generate" in s for s in sources) else {"model": "pretrained"}
+    return (
+        {"model": "fast_align"}
+        if all("generate" in s for s in sources)
+        else {"model": "pretrained"}
+    )
 
 
 def _corpus(name: str, corpus: Config) -> Config:

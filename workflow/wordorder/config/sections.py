@@ -123,6 +123,53 @@ class Corpus:
 
 
 @dataclass(frozen=True)
+class Policy:
+    """Where to put a target word that has several links, or none.
+
+    Attributes:
+        key: A linked word sorts by the `mean` of its source positions, or by the `first`.
+            `random` ignores the links, and shuffles all the words.
+        attach: An unlinked word moves with the `previous` target word, and sorts first if there
+            is none; or with the `next`, and sorts last if there is none. With `random` it goes
+            to any place. With `end`, all unlinked words come last, and tie with each other.
+        ties: Words that tie `keep` their order, `shuffle` it, or sort by their `spelling`.
+
+    The defaults are the paper's. They leave part of the true order in the IL.
+    """
+
+    key: Literal["mean", "first", "random"] = "mean"
+    attach: Literal["previous", "next", "random", "end"] = "previous"
+    ties: Literal["keep", "shuffle", "spelling"] = "keep"
+
+    def __post_init__(self) -> None:
+        for name, known in self.choices().items():
+            if (value := getattr(self, name)) not in known:
+                raise UserError(
+                    f"The IL setting '{name}' cannot be {value!r}. {suggestion(str(value), known)}"
+                )
+
+    @classmethod
+    def choices(cls) -> dict[str, tuple[str, ...]]:
+        return {setting.name: get_args(setting.type) for setting in fields(cls)}
+
+    @property
+    def leaks(self) -> bool:
+        """Whether some words keep their true order, whatever the links say."""
+        return self.key != "random" and (self.ties == "keep" or self.attach in ("previous", "next"))
+
+    def for_measuring(self) -> "Policy":
+        """Return the nearest policy that moves only what the links move."""
+        return Policy(
+            Policy.key if self.key == "random" else self.key,
+            "next" if self.attach == "next" else Policy.attach,
+        )
+
+
+LEAK_FREE = Policy(attach="end", ties="spelling")
+"""An IL that follows from the words and their links alone."""
+
+
+@dataclass(frozen=True)
 class Reordering:
     corpora: list[str]
     systems: list[str] = field(
@@ -178,6 +225,7 @@ class Smt:
     wide_limit: int = 12
     order_cost: Literal["probability", "log-odds"] = "probability"
     tuning: Tuning = Tuning()
+    il: Policy = Policy()
 
 
 @dataclass(frozen=True)
@@ -273,7 +321,7 @@ class Text(Cleaning):
 
 @dataclass(frozen=True)
 class Alignment:
-    model: str = "fast_align"
+    model: str = statistical_aligner()
     stem: int | None = None
     binary: str | None = None
     checkpoint: str = "sentence-transformers/LaBSE"
@@ -322,42 +370,6 @@ class Analysis:
 
 
 @dataclass(frozen=True)
-class Policy:
-    """Where to put a target word that has several links, or none.
-
-    Attributes:
-        key: A linked word sorts by the `mean` of its source positions, or by the `first`.
-            `random` ignores the links, and shuffles all the words.
-        attach: An unlinked word moves with the `previous` target word, and sorts first if there
-            is none; or with the `next`, and sorts last if there is none. With `random` it goes
-            to any place.
-        ties: Linked words with equal keys `keep` their order, or `shuffle` it.
-    """
-
-    key: Literal["mean", "first", "random"] = "mean"
-    attach: Literal["previous", "next", "random"] = "previous"
-    ties: Literal["keep", "shuffle"] = "keep"
-
-    def __post_init__(self) -> None:
-        for name, known in self.choices().items():
-            if (value := getattr(self, name)) not in known:
-                raise UserError(
-                    f"The IL setting '{name}' cannot be {value!r}. {suggestion(str(value), known)}"
-                )
-
-    @classmethod
-    def choices(cls) -> dict[str, tuple[str, ...]]:
-        return {setting.name: get_args(setting.type) for setting in fields(cls)}
-
-    def without_chance(self) -> "Policy":
-        """Put the default in place of each setting that draws random numbers."""
-        return Policy(
-            Policy.key if self.key == "random" else self.key,
-            Policy.attach if self.attach == "random" else self.attach,
-        )
-
-
-@dataclass(frozen=True)
 class Report:
     papers: bool | None = None
     """Whether to show the papers' figures. None for where the study has their languages."""
@@ -387,7 +399,7 @@ class Study:
     models: dict[str, ModelSettings]
     text: Text
     alignment: Alignment = Alignment()
-    il: Policy = Policy()
+    il: Policy = LEAK_FREE
     report: Report = Report()
     resamples: int = 1000
     data_seed: int = 1

@@ -148,3 +148,10 @@ def all_reorderers(study: Study) -> list[Reorderer]:
 
 def probed_encoders(study: Study) -> list[Component]:
     return [ENCODERS.find(name) for name in (study.probing.encoders if study.probing else [])]
+
+
+def users_components(study: Study) -> dict[str, str]:
+    """Map the title of each encoder and reorderer that the config names by path to that path."""
+    named = [*probed_encoders(study), *(system.network for system in all_reorderers(study))]
+    named += [ENCODERS.find(model.encoder) for model in study.models.values()]
+    return {each.title: each.reference for each in named if not each.is_built_in}

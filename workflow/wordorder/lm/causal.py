@@ -30,6 +30,7 @@ MOST_PIECES = 4
 """Of a longer word the model reads only so many, so that 250 words fit into GPT-2's positions."""
 _CACHE_BYTES = 250e6
 _NO_PIECE = -1
+_FIRST_WORD = 4  # among a word's spellings
 
 
 def _newest(cache: Any) -> Tensor:
@@ -66,16 +67,34 @@ class CausalModel:
         self._spelt = functools.lru_cache(100_000)(self._spell)
         end = self._tokenizer.eos_token_id or 0
         self._start, self._ends = self._tokenizer.bos_token_id or end, list({end, *self._ids("\n")})
-        with torch.no_grad():
-            first = model(torch.tensor([[self._start]], device=device), use_cache=True)
-            if not isinstance(first.get("cache"), DynamicCache):
-                raise UserError(f"'{name}' is no causal language model. Name one such as GPT-2.")
-            self._first_cache = _newest(first.cache)
-            self._first_scores = first.logits[:, -1].log_softmax(-1)
+        self._full_precision = torch.autocast(device.type, enabled=False)
+        seeded = torch.Generator().manual_seed(0)
+        contexts = torch.randint(min(len(self._tokenizer), 2000), (16, 16), generator=seeded)
+        with torch.no_grad(), self._full_precision:
+            try:
+                self._begin(contexts[:2, :4].to(device))
+            except Exception as error:  # Each kind of cache fails in its own way.
+                raise UserError(
+                    f"'{name}' does not score a text piece by piece as it does in one pass, so "
+                    "the search cannot use it. Name a causal Transformer, such as GPT-2."
+                ) from error
             # With no text at hand, a piece's own probability is its mean over random contexts.
-            seeded = torch.Generator().manual_seed(0)
-            contexts = torch.randint(min(len(self._tokenizer), 2000), (16, 16), generator=seeded)
             self._unigrams = model(contexts.to(device)).logits.softmax(-1).mean((0, 1)).log()
+
+    def _begin(self, trial: Tensor) -> None:
+        """Read a sentence's start. Check on two rows of pieces that the cache changes no score."""
+        start = trial.new_tensor([[self._start]])
+        first = self._model(start, use_cache=True)
+        self._first_cache = _newest(first.cache)
+        self._first_scores = first.logits[:, -1].log_softmax(-1)
+        table, paths = Table(self._first_cache), trial.new_zeros(2, 1)
+        for ids in trial.T:
+            rows, scores = self._read(ids, paths, table)
+            paths = torch.cat([paths, rows[:, None]], 1)
+            paths[0, 1] = _NO_PIECE  # The first row skips a piece, so that it has a gap.
+        for cached, ids in zip(scores, [trial[:1, 1:], trial[1:]], strict=True):
+            whole = self._model(torch.cat([start, ids], 1)).logits[0, -1].log_softmax(-1)
+            torch.testing.assert_close(cached, whole, atol=0.002, rtol=1e-4)
 
     def budget(self, beam: int) -> int:
         return max(1, int(_CACHE_BYTES / (beam * self._first_cache.nbytes)))
@@ -85,18 +104,26 @@ class CausalModel:
 
     def _spell(self, word: str) -> tuple[list[list[int]], list[bool]]:
         """Give a word's pieces with no space before it and with one, in lower case and then with a
-        capital. Say too whether it joins the word before, joins the next, and ends a sentence."""
+        capital, and last as a text's first word.
+
+        Say too whether it joins the word before, joins the next, and ends a sentence.
+        """
         framed = self._join(["A", word, "A"])[1:-1]
         text = framed.strip()
         capital = capitalised(text, self._language.code) if self._language.truecase else text
-        # Some tokenizers put a space before any text, so a mark comes first and is taken off.
-        lead = len(self._ids("|"))
-        pieces = []
-        for form, gap in itertools.product((text, capital), ("", " ")):
-            ids = self._ids(f"|{gap}{form}")[lead:] or self._ids(form) or [self._start]
-            pieces.append((ids + [_NO_PIECE] * MOST_PIECES)[:MOST_PIECES])
+        # A word follows a quotation mark with no space between, and a mark follows a word.
+        leads = '"' if text[:1].isalnum() else "a", "a "
+        places = [*itertools.product((text, capital), leads), (capital, "")]
+        pieces = [[*self._after(lead, form), *[_NO_PIECE] * MOST_PIECES] for form, lead in places]
         ends = len(word) == 1 and word != ":" and ends_sentence(word)
-        return pieces, [not framed.startswith(" "), not framed.endswith(" "), ends]
+        flags = [not framed.startswith(" "), not framed.endswith(" "), ends]
+        return [ids[:MOST_PIECES] for ids in pieces], flags
+
+    def _after(self, lead: str, text: str) -> list[int]:
+        """Give the pieces that a text has after `lead`, or else alone if the two run together."""
+        before, ids = self._ids(lead.strip()), self._ids(lead + text)
+        own = ids[len(before) :] if ids[: len(before)] == before else self._ids(text)
+        return own or [self._start]
 
     def _rest_alone(self, pieces: Tensor) -> Tensor:
         """Give the log-probability of words' later pieces [N, P], with nothing before the word."""
@@ -105,7 +132,8 @@ class CausalModel:
         found = []
         for ids in distinct.split(64) if len(distinct) else ():
             inputs = pad(ids[:, :-1].clamp(0), (1, 0), value=self._start)
-            logits = self._model(inputs, logits_to_keep=MOST_PIECES - 1).logits.mT
+            with self._full_precision:
+                logits = self._model(inputs, logits_to_keep=MOST_PIECES - 1).logits.mT
             losses = cross_entropy(logits, ids[:, 1:], ignore_index=_NO_PIECE, reduction="none")
             found.append(-losses.sum(1))
         return scores.masked_scatter(long, torch.cat(found)[places]) if found else scores
@@ -121,8 +149,9 @@ class CausalModel:
         paths = paths.gather(1, mask.argsort(stable=True))[:, -int(places.max()) :]
         mask = pad(paths != _NO_PIECE, (0, 1), value=True)
         past = table.cache(paths.clamp(0))
-        output = self._model(ids[:, None], attention_mask=mask, position_ids=places, cache=past)
-        return table.add(_newest(output.cache)), output.logits[:, -1].float().log_softmax(-1)
+        with self._full_precision:  # bf16 would round a logit by up to 0.4.
+            output = self._model(ids[:, None], attention_mask=mask, position_ids=places, cache=past)
+        return table.add(_newest(output.cache)), output.logits[:, -1].log_softmax(-1)
 
     def gains(
         self, sentences: Sequence[Sequence[str]], state: State, device: torch.device
@@ -162,7 +191,8 @@ class CausalModel:
         spaced = ~((previous < 0) | joins)[..., None] & ~shared["flags"][:, None, :, 0]
         opens = joins & beams.get("capital", previous < 0)  # as a quotation mark does
         beams["capital"] = (previous < 0) | ends | opens
-        beams["spellings"] = spaced + 2 * beams["capital"][..., None]
+        spellings = spaced + 2 * beams["capital"][..., None]
+        beams["spellings"] = spellings.masked_fill((previous < 0)[..., None], _FIRST_WORD)
         firsts = shared["lm pieces"][:, None, :, :, 0].expand(*free.shape, -1)
         firsts = firsts.gather(3, beams["spellings"][..., None])[..., 0]
         scores = scores.unflatten(0, previous.shape)

@@ -1,4 +1,4 @@
-"""Bootstrap intervals and paired tests for any score that is a function of summed rows.
+"""Bootstrap intervals and randomisation tests for any score that is a function of summed rows.
 
 A row holds one sentence's statistics, say [correct, total]. An aggregate maps sums of rows
 [..., k] to scores [...], say `lambda sums: sums[..., 0] / sums[..., 1]`.
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Aggregate = Callable[[Array], Array]
 
+_ROUNDING = 1e-9
 _PERCENTILES = (2.5, 97.5)
 _DRAWS_AT_ONCE = 1 << 16
 _DRAWS_KEPT = 1 << 20
@@ -45,14 +46,19 @@ def paired_test(
 ) -> Difference:
     """Return a system's score less the baseline's, with a 95% interval and a two-sided p-value.
 
-    Both are scored on the same resamples. p is twice the share of them on the rarer side of
-    zero, ties included, so it falls below 0.05 about when the interval leaves zero out. It is
-    never less than 2 / (resamples + 1).
+    The interval is the bootstrap's. p is that of approximate randomisation (Riezler and Maxwell,
+    2005): the share of trials, each swapping the two systems on a random half of the sentences,
+    that differ as much as the systems do. Unlike the bootstrap, it holds its level at any n.
     """
     delta, deltas = _deltas(rows, baseline_rows, aggregate, resamples, seed)
     low, high = np.percentile(deltas, _PERCENTILES)
-    rarer = int(min((deltas <= 0).sum(), (deltas >= 0).sum()))
-    p = min(1.0, 2 * (rarer + 1) / (resamples + 1))
+    ours, theirs = np.asarray(rows, np.float64), np.asarray(baseline_rows, np.float64)
+    sums, gaps, as_large = (ours.sum(axis=0), theirs.sum(axis=0)), theirs - ours, 0
+    for swaps in _resample(len(ours), resamples, seed, swaps=True):
+        moved = swaps @ gaps
+        trials = aggregate(sums[0] + moved) - aggregate(sums[1] - moved)
+        as_large += int((np.abs(trials) >= abs(delta) - _ROUNDING).sum())
+    p = (as_large + 1) / (resamples + 1)
     return Difference(delta, float(low), float(high), p)
 
 
@@ -62,11 +68,13 @@ def sacrebleu_p(
     """Return the p-value of sacrebleu's --paired-bs, which counts one tail only.
 
     It is the share of resamples whose absolute difference passes their mean by the real one.
-    Ties count here, or a system would differ significantly from itself.
+    Ties count here, or a system would differ significantly from itself. The formula fails on a
+    few sentences, so it gives no less than the chance of one system's winning on all of them.
     """
     delta, deltas = _deltas(rows, baseline_rows, aggregate, resamples, seed)
     sizes = np.abs(deltas)
-    return (int((sizes - sizes.mean() >= abs(delta)).sum()) + 1) / (resamples + 1)
+    p = (int((sizes - sizes.mean() >= abs(delta)).sum()) + 1) / (resamples + 1)
+    return max(p, 0.5 ** len(rows))
 
 
 def _deltas(
@@ -95,21 +103,24 @@ def _checked(rows: Array, resamples: int) -> Array:
     return rows
 
 
-def _resample(n: int, resamples: int, seed: int) -> Iterable[Array]:
-    """Give how often each row is drawn, in batches [resamples, n] of bounded size."""
-    return (_kept if n * resamples <= _DRAWS_KEPT else _draw)(n, resamples, seed)
+def _resample(n: int, resamples: int, seed: int, swaps: bool = False) -> Iterable[Array]:
+    """Give how often each row is drawn, or whether it is swapped, in batches [resamples, n]."""
+    return (_kept if n * resamples <= _DRAWS_KEPT else _draw)(n, resamples, seed, swaps)
 
 
-@functools.lru_cache(maxsize=12)
-def _kept(n: int, resamples: int, seed: int) -> list[Array]:
+@functools.lru_cache(maxsize=16)
+def _kept(n: int, resamples: int, seed: int, swaps: bool) -> list[Array]:
     """Drawing is most of the work, and every system and metric on a test set draws the same."""
-    return list(_draw(n, resamples, seed))
+    return list(_draw(n, resamples, seed, swaps))
 
 
-def _draw(n: int, resamples: int, seed: int) -> Iterator[Array]:
+def _draw(n: int, resamples: int, seed: int, swaps: bool) -> Iterator[Array]:
     rng = np.random.default_rng(seed)
     batch = max(1, _DRAWS_AT_ONCE // n)
     for done in range(0, resamples, batch):
         size = min(batch, resamples - done)
-        cells = rng.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
-        yield np.bincount(cells.ravel(), minlength=size * n).reshape(size, n).astype(np.float64)
+        if swaps:
+            yield rng.integers(2, size=(size, n), dtype=bool).astype(np.float64)
+        else:
+            cells = rng.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
+            yield np.bincount(cells.ravel(), minlength=size * n).reshape(size, n).astype(np.float64)

@@ -82,7 +82,7 @@ _COUNTS: dict[str, Count] = {
 def _standard_bleu(language: str) -> BLEU:
     """sacrebleu knows three languages without spaces, and would give any other no words."""
     written = resolved(Language(code=language, repair=True)).tokenizer
-    if written == "characters":
+    if written in ("characters", "icu"):
         return BLEU(tokenize="zh" if script(language).startswith("Han") else "char")
     code = "ja" if written == "japanese" else "ko" if script(language) == "Kore" else ""
     try:

@@ -90,7 +90,7 @@ def _score(
 
 
 def _abnormal(path: str, encoding: str | None, code: str) -> bool:
-    lines = list(read_sentences(path, encoding, code))
+    lines = list(read_sentences(path, encoding, code, role="output"))
     return not same_words(lines, list(map(normalise, lines)))
 
 
@@ -104,7 +104,7 @@ def _read_outside(
     path: str, encoding: str | None, reference: Named, code: str, cure: str
 ) -> list[str]:
     """Read a user's file, which should be in the same form and script as the reference."""
-    lines = list(map(normalise, read_sentences(path, encoding, code)))
+    lines = list(map(normalise, read_sentences(path, encoding, code, role="output")))
     while len(lines) > len(reference.lines) and not lines[-1]:
         lines.pop()
     _check_count(path, lines, reference)

@@ -7,11 +7,16 @@ from typing import Any
 
 Label = Mapping[str, Any]
 
+LEVEL = 0.05
+"""A difference is significant if its p-value is below this."""
+FOUND = "both_lenient"
+"""WRD's main metric. Unlike the paper's `both`, it accepts either label of an adjacent swap."""
 LABEL = ["study", "corpus", "source", "target", "system", "condition", "testset", "seed"]
 """What was scored. Every table of results starts with these."""
 ESTIMATE = ["metric", "value", "low", "high", "n"]
 SCORES = [*LABEL, *ESTIMATE]
 TESTS = [*LABEL, "baseline", "metric", "delta", "low", "high", "p", "n"]
+REMARKS = [*LABEL, "remark"]
 
 
 def run_label(

@@ -1,50 +1,139 @@
-"""How closely a translation follows its source's order, by their links. All are times 100."""
+"""How closely a translation follows its source's order, by their links. All are times 100.
 
-from collections.abc import Sequence
+To add a metric, write its function here under `@metric`. The tables, the pages and `--json`
+then have it.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from wordorder.metrics.aggregates import Metric
 from wordorder.metrics.bootstrap import Array
+from wordorder.metrics.order import order_counts
 
-LAGS = (1, 3, 5, 7, 9)
 JUMPS = {"≤−5": -np.inf, "−4…−2": -4, "−1": -1, "0": 0, "+1": 1, "+2…4": 2, "≥+5": 5}
 """Bins of how far the source position moves between two linked target words, by their start."""
 
 
-def link_counts(links: Array, sources: int, targets: int) -> dict[str, Sequence[float]]:
-    """Give one sentence's statistics, as a part and a whole, from its distinct links [L, 2]."""
-    i, j = links.T
-    # This is 0 for two links that share a word, and negative for two that cross.
-    agreement = np.sign(i[:, None] - i) * np.sign(j[:, None] - j)
-    distances = np.abs((i + 1) / max(sources, 1) - (j + 1) / max(targets, 1))
-    lead, first = np.full(targets, -np.inf), np.full(targets, np.inf)
-    np.maximum.at(lead, j, i - j)
-    np.minimum.at(first, j, i)
-    bins = np.searchsorted(list(JUMPS.values()), np.diff(first[first < np.inf]), "right") - 1
-    jumps = np.bincount(bins, minlength=len(JUMPS))
-    return {
-        "crossings": [np.count_nonzero(agreement < 0) / 2, np.count_nonzero(agreement) / 2],
-        "nm": [distances.mean(), 1] if len(links) else [0, 0],
-        "usw": [sources - len(set(i)), sources],
-        **{f"anticipation-{k}": [(lead >= k).sum(), targets] for k in LAGS},
-        **{name: [count, len(bins)] for name, count in zip(JUMPS, jumps, strict=True)},
-    }
+class Sentence(NamedTuple):
+    """A linked pair of sentences. Link n joins source word `i[n]` and target word `j[n]`."""
+
+    i: Array
+    j: Array
+    sources: int
+    targets: int
+    reference: "Sentence | None" = None
+    """The same source words, linked to the reference."""
+    brevity: float = 1
+    """BLEU's penalty for the whole line, against the reference."""
+
+    def first_links(self) -> Array:
+        """Give the first target position of each source word, or infinity if it has no link."""
+        first = np.full(self.sources, np.inf)
+        np.minimum.at(first, self.i, self.j)
+        return first
 
 
-def lrscore(order: Sequence[int], reference: Sequence[int], length: int, wanted: int) -> float:
-    """Compare two orders of a source, from 0 to 1, with BLEU's penalty for a short translation."""
-    places = np.argsort(reference)[list(order)]
-    pairs = len(order) * (len(order) - 1) / 2
-    differing = np.count_nonzero(np.triu(places[:, None] > places)) / max(pairs, 1)
-    brevity = 1 if length >= wanted else np.exp(1 - wanted / length) if length else 0
-    return (1 - differing**0.5) * brevity
+Counts = Sequence[float]
+"""A part and its whole. The metric is the sum of the parts over the sum of the wholes."""
 
 
-def _percent(sums: Array) -> Array:
+def percent(sums: Array) -> Array:
     return 100 * sums[..., 0] / np.maximum(sums[..., 1], 1)
 
 
-ANALYSED = ("crossings", "frs", "nm", "usw", *(f"anticipation-{k}" for k in LAGS), "lrscore")
-"""The metrics of an analysis. `frs` is that of `order`."""
-LITERALNESS = {name: Metric(_percent) for name in (*ANALYSED, *JUMPS) if name != "frs"}
+@dataclass(frozen=True, kw_only=True)
+class LinkMetric(Metric):
+    count: Callable[[Sentence], Counts]
+    meaning: str
+    more: str = ""
+    """What a translation with a higher score has. A metric that says so is in the findings."""
+    less: str = ""
+    in_table: bool = True
+    needs_reference: bool = False
+
+
+ANALYSED: dict[str, LinkMetric] = {}
+
+
+def metric(name: str, meaning: str, **facts: str | bool) -> Callable[..., object]:
+    def register(count: Callable[[Sentence], Counts]) -> Callable[[Sentence], Counts]:
+        ANALYSED[name] = LinkMetric(percent, count=count, meaning=meaning, **facts)  # type: ignore[arg-type]
+        return count
+
+    return register
+
+
+@metric("crossings", "pairs of links that cross", more="more crossings", less="fewer crossings")
+def crossings(s: Sentence) -> Counts:
+    # This is 0 for two links that share a word, and negative for two that cross.
+    agreement = np.sign(s.i[:, None] - s.i) * np.sign(s.j[:, None] - s.j)
+    return np.count_nonzero(agreement < 0) / 2, np.count_nonzero(agreement) / 2
+
+
+@metric("frs", "neighbours in the source that stay neighbours, in their order")
+def fuzzy_reordering_score(s: Sentence) -> Counts:
+    links = np.bincount(s.i, minlength=s.sources)
+    means = np.bincount(s.i, s.j, s.sources)[links > 0] / links[links > 0]
+    ranks = np.unique(means, return_inverse=True)[1].tolist()
+    breaks, neighbours = order_counts(range(len(ranks)), ranks)["frs"]
+    return neighbours - breaks, neighbours
+
+
+@metric(
+    "nm",
+    "a link's mean distance from the diagonal, which is above 0 even where no links cross",
+    more="more distance from the diagonal",
+    less="less distance from the diagonal",
+)
+def non_monotonicity(s: Sentence) -> Counts:
+    if not len(s.i):
+        return 0, 0
+    return np.abs((s.i + 1) / s.sources - (s.j + 1) / s.targets).mean(), 1
+
+
+@metric(
+    "usw",
+    "source tokens that have no link",
+    more="more unlinked source words",
+    less="fewer unlinked source words",
+)
+def unlinked_source_words(s: Sentence) -> Counts:
+    return s.sources - len(set(s.i)), s.sources
+
+
+def anticipation(lag: int, s: Sentence) -> Counts:
+    return len(set(s.j[s.i >= s.j + lag])), s.targets
+
+
+for lag in 1, 3, 5, 7, 9:
+    about = f"target tokens that need a source token {lag} or more places ahead"
+    about += ", which also grows as a translation gets shorter"
+    metric(f"anticipation-{lag}", about, in_table=lag == 3)(partial(anticipation, lag))
+
+
+def _order(s: Sentence) -> Array:
+    """Sort the source by each word's first link. An unlinked word follows the word before it."""
+    first = s.first_links()
+    previous = np.maximum.accumulate(np.where(first < np.inf, np.arange(s.sources), -1))
+    return np.argsort(np.append(first, -1)[previous], kind="stable")
+
+
+@metric("lrscore", "how well the order agrees with the reference's", needs_reference=True)
+def lrscore(s: Sentence) -> Counts:
+    assert s.reference
+    places = np.argsort(_order(s.reference))[_order(s)]
+    pairs = max(s.sources * (s.sources - 1) / 2, 1)
+    differing = np.count_nonzero(np.triu(places[:, None] > places)) / pairs
+    return ((1 - differing**0.5) * s.brevity, 1) if s.sources else (0, 0)
+
+
+def jumps(s: Sentence) -> dict[str, Counts]:
+    first = Sentence(s.j, s.i, s.targets, s.sources).first_links()
+    bins = np.searchsorted(list(JUMPS.values()), np.diff(first[first < np.inf]), "right") - 1
+    counts = np.bincount(bins, minlength=len(JUMPS))
+    return {name: (count, len(bins)) for name, count in zip(JUMPS, counts, strict=True)}

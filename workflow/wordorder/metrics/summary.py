@@ -1,18 +1,16 @@
 """Turn sentence statistics into table rows: scores with intervals, by length, and compared."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from wordorder.metrics.aer import LINK_METRICS
 from wordorder.metrics.aggregates import METRICS, Metric, Statistics
 from wordorder.metrics.bootstrap import interval, paired_test
-from wordorder.metrics.literalness import LITERALNESS
-from wordorder.metrics.order import ORDER_METRICS
 
 Row = dict[str, Any]
 
-ALL_METRICS = METRICS | LINK_METRICS | ORDER_METRICS | LITERALNESS
+Metrics = Mapping[str, Metric] | Iterable[str]
+"""Metrics under their names, or just the names of metrics of text."""
 
 LENGTH_BINS = {
     "0": (0, 0),
@@ -25,18 +23,21 @@ LENGTH_BINS = {
 }
 
 
-def estimates(statistics: Statistics, metrics: Iterable[str], resamples: int) -> list[Row]:
+def _named(metrics: Metrics) -> Mapping[str, Metric]:
+    return metrics if isinstance(metrics, Mapping) else {name: METRICS[name] for name in metrics}
+
+
+def estimates(statistics: Statistics, metrics: Metrics, resamples: int) -> list[Row]:
     """Return a row for each metric: `metric value low high n`, with a 95% interval."""
     rows = []
-    for name in metrics:
-        metric = ALL_METRICS[name]
+    for name, metric in _named(metrics).items():
         estimate = interval(statistics[name], metric.aggregate, resamples)
         scores = _rounded(metric, estimate._asdict())
         rows.append({"metric": name, **scores, "n": len(statistics[name])})
     return rows
 
 
-def by_length(statistics: Statistics, metrics: Sequence[str], resamples: int) -> list[Row]:
+def by_length(statistics: Statistics, metrics: Metrics, resamples: int) -> list[Row]:
     """Return `estimates` for each bin of reference lengths that has sentences, as `length`."""
     rows = []
     for label, (shortest, longest) in LENGTH_BINS.items():
@@ -48,12 +49,11 @@ def by_length(statistics: Statistics, metrics: Sequence[str], resamples: int) ->
 
 
 def differences(
-    statistics: Statistics, baseline: Statistics, metrics: Iterable[str], resamples: int
+    statistics: Statistics, baseline: Statistics, metrics: Metrics, resamples: int
 ) -> list[Row]:
     """Return a paired test for each metric: `metric delta low high p n`, system less baseline."""
     rows = []
-    for name in metrics:
-        metric = ALL_METRICS[name]
+    for name, metric in _named(metrics).items():
         delta, low, high, p = paired_test(
             statistics[name], baseline[name], metric.aggregate, resamples
         )

@@ -24,10 +24,16 @@ class Named(NamedTuple):
 
 
 def read_texts(
-    paths: Sequence[PathLike], encoding: str | None, language: str | None
+    references: Sequence[PathLike],
+    outputs: Sequence[PathLike],
+    encoding: str | None,
+    language: str | None,
+    column: str | None = None,
 ) -> list[Named]:
-    """Read line-aligned files, less the blank lines at their end."""
-    streams = [read_sentences(path, encoding, language) for path in paths]
+    """Read line-aligned files, the references first, less the blank lines at their end."""
+    paths = [*references, *outputs]
+    streams = [read_sentences(p, encoding, language, column, "reference") for p in references]
+    streams += [read_sentences(p, encoding, language, column, "output") for p in outputs]
     rows = list(in_step_to_last_text(streams, paths))
     if not rows:
         raise UserError(f"{' and '.join(map(str, paths))} are empty, so there is nothing to score.")

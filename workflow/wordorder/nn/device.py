@@ -137,7 +137,8 @@ def own_devices(gpus: int) -> Iterator[list[torch.device]]:
     advice = "See with nvidia-smi whether another program holds some, or use a larger GPU."
     choice = _free_gpus(gpus) if has_gpu() else nullcontext([torch.device("cpu")])
     with choice as devices, if_memory_runs_out(advice):
-        use(devices[0])
+        if len(devices) == 1:  # Otherwise each has a process, and may admit no second one.
+            use(devices[0])
         logger.info("Device: %s", describe(devices))
         yield devices
 

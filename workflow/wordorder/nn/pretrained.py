@@ -44,6 +44,24 @@ def _opening(name: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
         ) from error
 
 
+def _open_model(kind: Any, name: PathLike, **more: object) -> Any:
+    """Load a model. transformers would draw any missing weights at random, and say nothing."""
+    with _opening(name) as (place, options):
+        model, loading = kind.from_pretrained(place, output_loading_info=True, **options, **more)
+    # An encoder's states need no pooler and no decoder.
+    unread = ("pooler.", "decoder.") if kind is transformers.AutoModel else ()
+    if missing := sorted(key for key in loading["missing_keys"] if not key.startswith(unread)):
+        others = "".join(f" It has '{key}'." for key in sorted(loading["unexpected_keys"])[:1])
+        raise UserError(
+            f"The checkpoint '{name}' lacks {len(missing)} of the weights of a "
+            f"{type(model).__name__}, such as '{missing[0]}'.{others} Save the whole model, and "
+            "not a compiled or wrapped one, with `save_pretrained`."
+        )
+    for key in loading["missing_keys"]:
+        model.state_dict()[key].zero_()  # Copies of one checkpoint must have equal bytes.
+    return model.eval()
+
+
 def _open_tokenizer(name: PathLike, language: str | None, **more: bool) -> Any:
     copy = Path(name, TEXT)
     with _opening(copy if (copy / ORIGIN).exists() else name) as (place, options):
@@ -58,10 +76,19 @@ def _open_tokenizer(name: PathLike, language: str | None, **more: bool) -> Any:
 def _language_code(tokenizer: Any, language: str, name: PathLike) -> str:
     """Find a language among a multilingual model's codes, such as eng_Latn, en_XX or en."""
     codes = getattr(tokenizer, "lang_code_to_id", None) or tokenizer.all_special_tokens
-    fitting = [code for code in codes if subtags(code)[0] == subtags(language)[0]]
-    if not fitting:
+    from langcodes.data_dicts import MACROLANGUAGES, NORMALIZED_MACROLANGUAGES
+
+    wanted = subtags(language)[0]
+
+    def fit(code: str) -> list[bool]:
+        """The language itself, its standard variety (swh for sw), any variety, and the script."""
+        own = subtags(code)[0]
+        kinds = own, NORMALIZED_MACROLANGUAGES.get(own), MACROLANGUAGES.get(own)
+        return [*(kind == wanted for kind in kinds), code.endswith(script(language))]
+
+    if not (fitting := [code for code in codes if any(fit(code)[:3])]):
         raise UserError(f"'{name}' has no code for '{language}'. {suggestion(language, codes)}")
-    return max(fitting, key=lambda code: code.endswith(script(language)))
+    return max(fitting, key=fit)
 
 
 def origin_of(name: str) -> dict[str, Any]:
@@ -97,23 +124,19 @@ def weights_file(name: str) -> str | None:
 
 def open_causal(name: str) -> tuple[Any, Any]:
     """Return a language model, and its tokenizer."""
-    with _opening(name) as (place, options):
-        model = transformers.AutoModelForCausalLM.from_pretrained(
-            place, dtype=torch.float32, **options
-        )
-    return model.eval(), _open_tokenizer(name, None, split_special_tokens=True)
+    model = _open_model(transformers.AutoModelForCausalLM, name, dtype=torch.float32)
+    return model, _open_tokenizer(name, None, split_special_tokens=True)
 
 
 def fetch(name: str, folder: PathLike, language: str | None = None) -> None:
     """Copy a checkpoint for jobs that have no network. `text/` gets all but its weights."""
-    with _opening(name) as (place, options):
-        model = transformers.AutoModel.from_pretrained(place, **options)
+    model = _open_model(transformers.AutoModel, name)
     origin = {"checkpoint": name, "revision": None} if Path(name).is_dir() else origin_of(name)
     with replacing(folder) as temporary:
         model.save_pretrained(temporary)
         model.config.save_pretrained(temporary / TEXT)
         _open_tokenizer(name, language).save_pretrained(temporary / TEXT)
-        write_json(temporary / TEXT / ORIGIN, origin | {"whole_sentences": True})
+        write_json(temporary / TEXT / ORIGIN, origin | {"whole_sentences": True, "letters": True})
 
 
 class Pieces:
@@ -135,11 +158,12 @@ class Pieces:
         # A tokenizer of bytes, such as ByT5's, marks no word's start, but has a piece for a space.
         self._space = [] if tokenizer.is_fast else self._ids("a a")[len(letter) : -len(letter)]
         self._word = functools.lru_cache(500_000)(self._ids)
-        # The detectors of earlier releases were trained on words that were encoded one by one.
+        # A detector's folder says how its words were cut in training, and it keeps that way.
         origin = Path(name, ORIGIN)
-        self._by_word = origin.parent.name == TEXT and not (
-            origin.exists() and read_json(origin).get("whole_sentences")
-        )
+        stored = read_json(origin) if origin.exists() else {}
+        self._by_word = origin.parent.name == TEXT and not stored.get("whole_sentences")
+        self.reads_letters = bool(stored.get("letters"))
+        self.is_space = functools.cache(lambda piece: not tokenizer.decode([piece]).strip())
 
     def for_language(self, language: str | None) -> "Pieces":
         """Some tokenizers, such as NLLB's, mark each sentence with its language."""
@@ -182,16 +206,14 @@ class Pretrained(torch.nn.Module):
 
     def __init__(self, name: PathLike, weights: bool = True) -> None:
         super().__init__()
-        with _opening(name) as (place, options):
-            config = transformers.AutoConfig.from_pretrained(place, **options)
-            if weights:
-                model = transformers.AutoModel.from_pretrained(
-                    place, dtype=torch.float32, **options
-                )
-            else:
+        if weights:
+            model = _open_model(transformers.AutoModel, name, dtype=torch.float32)
+        else:
+            with _opening(name) as (place, options):
+                config = transformers.AutoConfig.from_pretrained(place, **options)
                 model = transformers.AutoModel.from_config(config, dtype=torch.float32)
-        self.model = (model.get_encoder() if config.is_encoder_decoder else model).eval()
-        self._padding = getattr(config, "pad_token_id", None) or 0
+        self.model = (model.get_encoder() if hasattr(model, "decoder") else model).eval()
+        self._padding = getattr(model.config, "pad_token_id", None) or 0
         with torch.no_grad():
             states = self.states(torch.full((1, 2), 5), torch.ones(1, 2, dtype=torch.bool))
         self.depth, self.width = len(states) - 1, states[-1].size(-1)

@@ -15,6 +15,9 @@ SPLITS = ["train", *HOLDOUT]
 FITTED = ["train", "dev"]
 """The splits that a training reads."""
 
+POSTORDERING = "postordering"
+"""Reordering after a decoder. Its networks are the reordering study's only if their ILs agree."""
+
 Seed = int | str
 """As the config has it, or as a wildcard."""
 
@@ -23,6 +26,7 @@ class Wildcards(Protocol):
     """The parts of a job's paths. `lang` is the language that a system writes."""
 
     study: str
+    task: str
     corpus: str
     lang: str
     split: str
@@ -135,8 +139,15 @@ class Paths:
     def gold(self, corpus: str, name: str) -> str:
         return f"{self.out}/align/{corpus}/gold/{name}"
 
-    def il(self, corpus: str, split: str, lang: str) -> str:
-        return f"{self.out}/il/{corpus}/{split}.{lang}"
+    @property
+    def smt_il(self) -> str:
+        """Name the IL that the translation study learns from, and the folder of its reorderers."""
+        shared = not self.study.smt or self.study.smt.il == self.study.il
+        return "reordering" if shared else POSTORDERING
+
+    def il(self, corpus: str, split: str, lang: str, study: str = "reordering") -> str:
+        folder = f"il/{corpus}" if study == "reordering" else f"interim/{corpus}/{POSTORDERING}-il"
+        return f"{self.out}/{folder}/{split}.{lang}"
 
     def examples(self, name: str) -> dict[str, str]:
         return {split: f"{self.out}/examples/{name}/{split}" for split in FITTED}

@@ -69,9 +69,10 @@ class ReorderingPlan(Paths):
         """A component of one file has its network beside its examples."""
         return env("text" if self.component(w.system).is_built_in else "torch")
 
-    def data(self, corpus: str, lang: str, system: str, form: str = "il") -> Inputs:
-        """What a network trains on that reads `lang`, as its IL or as its real `text`."""
-        examples = self.examples(f"reordering/{corpus}/{lang}/{system}")
+    def data(self, study: str, corpus: str, lang: str, system: str) -> Inputs:
+        """What a network trains on that reads `lang`: as that study's IL, or else as real text."""
+        examples = self.examples(f"{study}/{corpus}/{lang}/{system}")
+        form = "text" if study == "smt" else study
         inputs: Inputs = {**examples, "subwords": self.subwords(corpus, lang)}
         if name := self.study.models[self.component(system).name].pretrained:
             key = checkpoint_key(name)
@@ -84,20 +85,22 @@ class ReorderingPlan(Paths):
         return [self.interim(corpus, f"states/{key}/{form}/{split}.{lang}.npy") for split in FITTED]
 
     def states_texts(self, w: Wildcards) -> list[str]:
-        return [(self.il if w.form == "il" else self.text)(w.corpus, s, w.lang) for s in FITTED]
+        if w.form == "text":
+            return self.texts(w.corpus, FITTED, w.lang)
+        return [self.il(w.corpus, split, w.lang, w.form) for split in FITTED]
 
     def lm_inputs(self, w: Wildcards) -> Inputs:
         chosen = self.study.reordering.lm if self.study.reordering else {}
         name = chosen.get(w.lang) or chosen.get(base(w.lang))
         model = self.pinned(checkpoint_key(name)) if name else self.ngrams(w.corpus, w.lang)
         own = trained_part(self.systems[w.system])
-        reorderer = own and self.model("reordering", w.corpus, w.lang, own.name, w.seed)
+        reorderer = own and self.model(w.task, w.corpus, w.lang, own.name, w.seed)
         return {
             "language_model": model,
             "pipeline": self.pipeline(w.corpus, w.lang),
             "profile": self.profile(w.corpus, w.lang),
             "reorderer": reorderer or [],
-            "il": self.il(w.corpus, "dev", w.lang),
+            "il": self.il(w.corpus, "dev", w.lang, w.task),
             "reference": self.text(w.corpus, "dev", w.lang),
         }
 
@@ -134,14 +137,14 @@ class ReorderingPlan(Paths):
         )
 
     def reorderer(self, w: Wildcards) -> Network:
-        return self.network("reordering", w.corpus, w.lang, w.system, w.seed)
+        return self.network(w.task, w.corpus, w.lang, w.system, w.seed)
 
     def preorderer(self, w: Wildcards) -> Network:
         return self.network("smt", w.corpus, w.lang, w.system, w.seed)
 
     def preorderer_data(self, w: Wildcards) -> Inputs:
         """The pointer learns from the IL, and the pairwise model from the links themselves."""
-        data = self.data(w.corpus, self.other(w.corpus, w.lang), w.system, "text")
-        if w.system == PAIRWISE:
-            data |= self.examples(f"smt/{w.corpus}/{w.lang}/{PAIRWISE}")
-        return data
+        source = self.other(w.corpus, w.lang)
+        is_pointer = w.system == PREORDER
+        name = f"{self.smt_il}/{w.corpus}/{source}" if is_pointer else f"smt/{w.corpus}/{w.lang}"
+        return self.data("smt", w.corpus, source, w.system) | self.examples(f"{name}/{w.system}")

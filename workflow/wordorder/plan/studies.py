@@ -118,7 +118,7 @@ def _analysis(study: Study) -> StudyPlan:
     return StudyPlan(
         section=[study.analysis, study.smt, study.probing, plan.outside()],
         corpora=plan.section.corpora,
-        summaries=[Summary("analysis", kinds=("scores", "tests"))],
+        summaries=[Summary("analysis", kinds=("scores", "tests", "remarks"))],
         # Its scores follow from all that the translations follow from.
         networks=networks if study.analysis else [],
         files=[

@@ -6,7 +6,7 @@ seed N reordered; or `transfer`, whose target is the IL.
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 
@@ -65,7 +65,7 @@ class TranslationPlan(Paths):
             if system.source_model:
                 yield reordering.network("smt", *place, system.source_model, seed)
             if own := trained_part(system.reorderer):
-                yield reordering.network("reordering", *place, own.name, seed)
+                yield reordering.network(self.smt_il, *place, own.name, seed)
             if system.is_neural:
                 yield self._translator(*place, system, seed)
 
@@ -114,7 +114,7 @@ class TranslationPlan(Paths):
 
     def aligned_text(self, w: Wildcards) -> dict[str, str]:
         permuted = self.file(w.corpus, w.lang, f"{w.variant}/train.links")
-        target = self.il if w.variant == "transfer" else self.text
+        target = partial(self.il, study=self.smt_il) if w.variant == "transfer" else self.text
         return {
             "source": self.variant_sources(w.corpus, w.lang, w.variant)[0],
             "target": target(w.corpus, "train", w.lang),
@@ -152,7 +152,7 @@ class TranslationPlan(Paths):
         reference = self.text(w.corpus, self.main_sets(w.corpus)[0], w.lang)
         if system.decoder == "transfer":  # Only the hold-out has links, and so an IL.
             (source,) = self.sources(w.corpus, ["dev"], w.lang)
-            reference = self.il(w.corpus, "dev", w.lang)
+            reference = self.il(w.corpus, "dev", w.lang, self.smt_il)
         return self._engine_inputs(w, system) | {"source": source, "reference": reference}
 
     def tuning_settings(self, w: Wildcards) -> Config:
@@ -169,7 +169,7 @@ class TranslationPlan(Paths):
             role = "preorderer" if system.preorder else "guide"
             parts[role] = self.model("smt", w.corpus, w.lang, name, w.seed)
         if after := system.reorderer:
-            parts["reorderer"] = self.model("reordering", w.corpus, w.lang, after.name, w.seed)
+            parts["reorderer"] = self.model(self.smt_il, w.corpus, w.lang, after.name, w.seed)
         return parts
 
     def system_settings(self, w: Wildcards) -> Config:

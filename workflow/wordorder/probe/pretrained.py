@@ -1,6 +1,7 @@
 """Hugging Face checkpoints as frozen encoders."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from torch import Tensor
@@ -27,9 +28,14 @@ def pretrained_tokenizer(text: PathLike) -> Tokenizer:
 
     def frame(tokens: Sequence[str]) -> Framed:
         before, words, after = pieces(tokens)
-        # A word that the tokenizer drops still needs a state.
-        kept = [_raised(ids or [pieces.unknown]) for ids in words]
-        return Framed(_raised(before), kept, _raised(after))
+        runs = [list(before)]
+        for ids in words:
+            # A word is read at its first piece, so a bare space before it joins the word before.
+            spaces = len([*takewhile(pieces.is_space, ids[:-1])]) if pieces.reads_letters else 0
+            runs[-1] += ids[:spaces]
+            # A word that the tokenizer drops still needs a state.
+            runs.append(list(ids[spaces:]) or [pieces.unknown])
+        return Framed(_raised(runs[0]), list(map(_raised, runs[1:])), _raised(after))
 
     return Tokenizer(frame, pieces.unknown + 1, pieces.limit)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from wordorder.config.systems import NGRAM
 from wordorder.metrics.bootstrap import Array, Difference, Estimate, interval, paired_test
-from wordorder.metrics.labels import ESTIMATE, LABEL, SCORES, TESTS, Label, comparisons
+from wordorder.metrics.labels import ESTIMATE, FOUND, LABEL, SCORES, TESTS, Label, comparisons
 from wordorder.probe.accuracy import METRICS, chance, hits
 from wordorder.probe.instances import read_instances
 from wordorder.probe.moves import Move, breaks_word, undo
@@ -75,9 +75,9 @@ class TestSet:
             rows = self._by_sentence(right[:, METRICS.index(name)], chosen)
             yield _row(name, interval(rows, _percentage, self._resamples), n)
 
-    def compare(self, right: Array, baseline: Array) -> Row:
-        ours, theirs = (self._by_sentence(r[:, METRICS.index("both")]) for r in (right, baseline))
-        return _row("both", paired_test(ours, theirs, _percentage, self._resamples), len(right))
+    def compare(self, right: Array, baseline: Array, metric: str = FOUND) -> Row:
+        ours, theirs = (self._by_sentence(r[:, METRICS.index(metric)]) for r in (right, baseline))
+        return _row(metric, paired_test(ours, theirs, _percentage, self._resamples), len(right))
 
 
 def _pairs(runs: Sequence[Label], causal: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
@@ -131,10 +131,12 @@ def _tabulate(
         yield from (("scores", {**run, **row}) for row in test.estimates(right, METRICS))
         for table, column in ("distances", "distance"), ("breaks", "word"):
             for value, subset in test.subsets[column].items():
-                estimates = test.estimates(right, ["both"], subset)
+                estimates = test.estimates(right, [FOUND], subset)
                 yield from ((table, {**run, column: value, **row}) for row in estimates)
     for i, j, baseline in _pairs(runs, causal):
-        yield "tests", {**runs[i], "baseline": baseline, **test.compare(results[i], results[j])}
+        for metric in FOUND, "both":
+            tested = test.compare(results[i], results[j], metric)
+            yield "tests", {**runs[i], "baseline": baseline, **tested}
 
 
 def _code_lengths(

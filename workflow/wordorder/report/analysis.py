@@ -5,13 +5,11 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
+from wordorder.metrics.literalness import ANALYSED
 from wordorder.report.render import note
 from wordorder.report.results import Results, Rows
 from wordorder.report.table import Cell, Table, cell
 from wordorder.report.terms import HIGHER, LOWER
-
-SHOWN = ("crossings", "frs", "nm", "usw", "anticipation-3", "lrscore")
-"""The page plots the others too."""
 
 
 def short_names(names: Collection[str]) -> dict[str, str]:
@@ -38,17 +36,22 @@ def analysed(results: Results) -> dict[str, tuple[Rows, Rows]]:
     }
 
 
-def analysis_table(groups: Mapping[str, tuple[Rows, Rows]]) -> Table:
+def against_first(tests: Rows) -> Rows:
+    """Leave out the further tests against the reference."""
+    return tests.where(baseline=tests.first["baseline"]) if tests else tests
+
+
+def analysis_table(groups: Mapping[str, tuple[Rows, Rows]], remarks: Iterable[str]) -> Table:
     """Take the scores and the tests of each group, under its title."""
-    table = Table(
-        notes=[note("analysis", any(s.where(metric="lrscore") for s, _ in groups.values()))]
-    )
+    table, shown = Table(), {name: metric for name, metric in ANALYSED.items() if metric.in_table}
     for title, (scores, tests) in groups.items():
         for system, rows in scores.each("system").items():
             row = {"translation": Cell(system)}
-            for metric in filter(rows.each("metric").__contains__, SHOWN):
-                test = tests.where(system=system, metric=metric)
+            for metric in filter(rows.each("metric").__contains__, shown):
+                test = against_first(tests).where(system=system, metric=metric)
                 remark = ["", HIGHER, LOWER][test.sign(metric)] if test else ""
                 row[metric] = replace(cell(rows.score(metric), metric), remark=remark)
             table.add(f"{title} ({scores.size:,} sentences)", row)
+    meanings = {name: shown[name].meaning for name in table.columns[1:]}
+    table.notes += [*remarks, note("analysis", meanings)]
     return table

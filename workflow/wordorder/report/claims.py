@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from wordorder.metrics.labels import FOUND
 from wordorder.report.results import Results, Rows
 
 COMPARED = ("rnn", "san", "disan")
@@ -64,7 +65,7 @@ def distance(results: Results) -> Verdict:
 
 def layers(results: Results) -> Verdict:
     leads = [
-        max(COMPARED, key=lambda name: rows.where(system=name).mean("both")) == "san"
+        max(COMPARED, key=lambda name: rows.where(system=name).mean(FOUND)) == "san"
         for group in _comparable(results, results.on("wrd-layers"), "nmt").values()
         for layer, rows in group.each("layer").items()
         if layer != "0"

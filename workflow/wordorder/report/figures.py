@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from wordorder.metrics.labels import FOUND
 from wordorder.report.bars import Bar, Bars
 from wordorder.report.plot import Line, Panel, Plot, save_plot
 from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score
@@ -12,7 +13,7 @@ from wordorder.report.schemes import entries
 from wordorder.report.terms import millions, setting
 from wordorder.util.files import PathLike
 
-_FOUND = "moves found (Both), %"
+_MOVES_FOUND = "moves found, %"
 
 
 def _panel(results: Results, rows: Rows, x: str, metric: str) -> dict[str, Line]:
@@ -51,7 +52,7 @@ def _settings(rows: Rows) -> dict[str, Rows]:
 
 def _baselines(results: Results) -> dict[str, Score]:
     systems = results.on("wrd-scores").where(condition="").each("system")
-    return {name: rows.score("both") for name, rows in systems.items()}
+    return {name: rows.score(FOUND) for name, rows in systems.items()}
 
 
 def lengths(name: str, results: Results) -> Plot:
@@ -70,32 +71,32 @@ def wrd_positions(results: Results) -> Bars:
         facts = f"{millions(entry.parameters)} parameters, {millions(entry.tokens)} tokens"
         groups.setdefault(title, {})[entry.name] = Bar(entry.both, facts, entry.rising)
     baselines = {name: score.value for name, score in _baselines(results).items()}
-    return Bars(groups, _FOUND, "its dev curve has not flattened", baselines)
+    return Bars(groups, _MOVES_FOUND, "its dev curve has not flattened", baselines)
 
 
 def wrd_curves(results: Results) -> Plot:
     panel = _curves(results["training"].where(condition="wrd"), "dev_accuracy", 100)
     title = f"Encoders {setting('', 'wrd')}, on dev"
-    return Plot({title: panel}, "training step", _FOUND, numeric=True)
+    return Plot({title: panel}, "training step", "moves found (Both, strict), %", numeric=True)
 
 
 def wrd_distances(results: Results) -> Plot:
     rows = results.on("wrd-distances")
     panels = {
-        title: _binned(results, Rows([*group, *rows.where(condition="")]), "distance", "both")
+        title: _binned(results, Rows([*group, *rows.where(condition="")]), "distance", FOUND)
         for title, group in _settings(rows).items()
     }
-    return Plot(panels, "tokens jumped (moves)", _FOUND, same_scale=False)
+    return Plot(panels, "tokens jumped (moves)", _MOVES_FOUND, same_scale=False)
 
 
 def wrd_layers(results: Results) -> Plot:
     frozen = Rows(row for row in results.on("wrd-layers") if row["condition"] != "wrd")
     panels = {
-        title: _panel(results, rows, "layer", "both")
+        title: _panel(results, rows, "layer", FOUND)
         | {name: dict.fromkeys(rows.each("layer"), s) for name, s in _baselines(results).items()}
         for title, rows in _settings(frozen).items()
     }
-    return Plot(panels, "layer", _FOUND, numeric=True)
+    return Plot(panels, "layer", _MOVES_FOUND, numeric=True)
 
 
 def moved_word(results: Results) -> Plot:
@@ -110,7 +111,7 @@ def _task(row: Row) -> str:
         use = ", to be probed" if row["study"] == "probing" else ""
         return f"Translating {row['corpus']} into {row['target']}{use}"
     if row["study"] != "probing":
-        task = "Preordering" if row["study"] == "smt" else "Reordering"
+        task = "Preordering" if row["study"] == "smt" else row["study"].capitalize()
         return f"{task} {row['target']} of {row['corpus']}"
     return f"Detectors on encoders {setting(row['corpus'], row['condition'])}"
 

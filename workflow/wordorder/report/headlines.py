@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
+from wordorder.metrics.labels import FOUND
 from wordorder.report.comparisons import comparisons
 from wordorder.report.results import Results
 from wordorder.report.terms import setting
@@ -32,7 +33,7 @@ def _detectors(results: Results) -> Iterator[str]:
     scores = results.on("wrd-scores")
     for (corpus, condition, causal), group in results.rivals(scores).items():
         if condition:
-            both = {name: rows.mean("both") for name, rows in group.each("system").items()}
+            both = {name: rows.mean(FOUND) for name, rows in group.each("system").items()}
             shares = ", ".join(f"{name} {both[name]:.1f}%" for name in _leaders(both))
             baselines = scores.where(condition="").each("system").items()
             beside = ", ".join(f"{name} {rows.mean('both'):.1f}%" for name, rows in baselines)

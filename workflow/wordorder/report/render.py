@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 from babel import Locale
 
+from wordorder.metrics.literalness import ANALYSED
 from wordorder.report import showcase, terms
 from wordorder.report.contents import TEMPLATES
 from wordorder.util.language_codes import base
@@ -55,7 +56,7 @@ def jinja_environment() -> jinja2.Environment:
     )
     environment.filters.update(_FILTERS)
     environment.tests.update(published=terms.is_published)
-    environment.globals.update(terms=terms, note=note, note_lines=note_lines)
+    environment.globals.update(terms=terms, ANALYSED=ANALYSED, note=note, note_lines=note_lines)
     return environment
 
 

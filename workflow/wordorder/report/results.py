@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wordorder.config.sections import Study
 from wordorder.config.systems import CHANCE
+from wordorder.metrics.labels import FOUND, LEVEL
 from wordorder.report.spreadsheet import read_sheet
 from wordorder.util.files import PathLike
 
@@ -83,9 +84,11 @@ class Rows:
         return sorted(systems, key=lambda name: systems[name].mean(metric))
 
     def sign(self, metric: str) -> int:
-        """Of a paired test: 1 or -1 if every seed's interval lies on that side of 0, else 0."""
+        """Of a paired test: 1 or -1 if it is significant that way in every seed, else 0."""
         rows = self.where(metric=metric)
-        return (min(rows.numbers("low")) > 0) - (max(rows.numbers("high")) < 0)
+        if max(rows.numbers("p")) >= LEVEL:
+            return 0
+        return (min(rows.numbers("delta")) > 0) - (max(rows.numbers("delta")) < 0)
 
 
 @dataclass(frozen=True)
@@ -137,21 +140,21 @@ class Results:
     def above_chance(self, rows: Rows) -> bool:
         """Tell whether a detector's interval for `both` lies above chance in every seed."""
         chance = self["wrd-scores"].where(system=CHANCE, testset=rows.first["testset"])
-        return min(rows.where(metric="both").numbers("low")) > chance.mean("both")
+        return min(rows.where(metric=FOUND).numbers("low")) > chance.mean(FOUND)
 
     def ranked(self, detectors: Rows) -> dict[str, float]:
         """Give Both for each encoder that is above chance, the best first."""
         systems = detectors.each("system").items()
-        both = {name: rows.mean("both") for name, rows in systems if self.above_chance(rows)}
+        both = {name: rows.mean(FOUND) for name, rows in systems if self.above_chance(rows)}
         return dict(sorted(both.items(), key=lambda item: -item[1]))
 
     def differ(self, detectors: Rows, *pair: str) -> bool | None:
         """Tell whether two of these encoders differ significantly; None if they were not tested."""
         tests = self["wrd-tests"].like(detectors, "testset", "corpus", "condition")
         between = Rows(row for row in tests if {row["system"], row["baseline"]} == set(pair))
-        return bool(between.sign("both")) if between else None
+        return bool(between.sign(FOUND)) if between else None
 
-    def against(self, rows: Rows, baseline: str, metric: str = "both") -> int:
+    def against(self, rows: Rows, baseline: str, metric: str = FOUND) -> int:
         """Give the `sign` of a detector's paired test against a baseline, or 0 if it has none."""
         tests = self["wrd-tests"].like(rows, *RUN).where(baseline=baseline, metric=metric)
         return tests.sign(metric) if tests else 0
@@ -159,7 +162,7 @@ class Results:
     def ties(self, rows: Rows) -> list[str]:
         """Name the layers that, in some seed, do not differ significantly from the chosen one."""
         layers = self["wrd-ties"].like(rows, *RUN).each("layer")
-        return sorted((layer for layer, tests in layers.items() if not tests.sign("both")), key=int)
+        return sorted((layer for layer, tests in layers.items() if not tests.sign(FOUND)), key=int)
 
     def systems(self, *names: str) -> dict[tuple[str, ...], Rows]:
         """Group these tables' scores by study and system."""

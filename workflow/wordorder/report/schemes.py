@@ -3,6 +3,7 @@
 import statistics
 from typing import NamedTuple
 
+from wordorder.metrics.labels import FOUND
 from wordorder.report.contents import position_schemes
 from wordorder.report.results import Results, Rows, Score
 
@@ -43,8 +44,8 @@ def entries(results: Results) -> list[Entry]:
     """List the encoders of the `wrd` condition on the main test set, the best first."""
     found = []
     for name, rows in results.on("wrd-scores").where(condition="wrd").each("system").items():
-        labels, both = {"system": name, "condition": "wrd"}, rows.score("both")
-        if len(values := rows.where(metric="both").numbers("value")) > 1:
+        labels, both = {"system": name, "condition": "wrd"}, rows.score(FOUND)
+        if len(values := rows.where(metric=FOUND).numbers("value")) > 1:
             both = both._replace(low=min(values), high=max(values))
         parameters = int(results["wrd-layers"].where(**labels).first["parameters"])
         training, causal = results["training"].where(**labels), name in results.causal()

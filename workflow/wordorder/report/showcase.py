@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.align.links import Link, read_aligned
+from wordorder.metrics.labels import FOUND
 from wordorder.report.results import Results
 from wordorder.report.samples import TextSample, WrdSample
 from wordorder.util.files import PathLike, read_json, read_lines, read_tokens
@@ -70,7 +71,7 @@ def wrd_example(results: Results, samples: Sequence[WrdSample]) -> dict[str, Any
 
     def on_dev(sample: WrdSample) -> float:
         label = {key: str(sample.label[key]) for key in ("corpus", "system", "condition", "seed")}
-        return results.on("wrd-scores", "dev").where(**label).mean("both")
+        return results.on("wrd-scores", "dev").where(**label).mean(FOUND)
 
     best = max(samples, key=on_dev)
     shown = read_json(Path(best.predictions, f"{Path(best.x).stem}.json"))

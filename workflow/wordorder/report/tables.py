@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wordorder.config.systems import UNCHANGED
+from wordorder.metrics.labels import FOUND
 from wordorder.report import published
 from wordorder.report.analysis import analysed, analysis_table
 from wordorder.report.comparisons import Comparison, comparisons
@@ -16,6 +17,8 @@ from wordorder.report.table import Cell, Table, cell, write_tsv
 from wordorder.report.terms import (
     AT_CHANCE,
     CHOSEN,
+    HIGHER,
+    LOWER,
     OUTSIDE,
     PROBING_PAPER,
     REORDERING_PAPER,
@@ -28,11 +31,11 @@ from wordorder.report.terms import (
 )
 from wordorder.util.files import PathLike
 
-_RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", "both", "tau", "frs"], max)
+_RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", FOUND, "tau", "frs"], max)
 _RANKED["ter"] = min
 _TEXT = ["bleu", "sacrebleu", "ribes", "ter"]
 _GAINS = ["bleu", "sacrebleu", "ribes", "tau", "frs"]
-_DETECTION = ["insert", "original", "both"]
+_DETECTION = [FOUND, "insert", "original", "both"]
 
 
 def _ours(rows: Rows, metrics: Sequence[str], rivals: Sequence[Rows]) -> dict[str, Cell]:
@@ -52,7 +55,10 @@ def _theirs(scores: published.Scores, metrics: Sequence[str]) -> dict[str, Cell]
 
 def _gains(tests: Rows, metrics: Sequence[str], suffix: str = "") -> dict[str, Cell]:
     return {
-        f"Δ {heading(metric)}{suffix}": cell(tests.score(metric, "delta"), metric, signed=True)
+        f"Δ {heading(metric)}{suffix}": replace(
+            cell(tests.score(metric, "delta"), metric, signed=True),
+            remark=["", HIGHER, LOWER][tests.sign(metric)],
+        )
         for metric in _GAINS
         if metric in metrics and tests.where(metric=metric)
     }
@@ -143,10 +149,10 @@ def _detector(results: Results, scores: Rows) -> dict[str, Cell]:
     """Return a detector's further scores, and the cells that say what it reads."""
     words, cells = results["wrd-breaks"].like(scores, *RUN).each("word"), {}
     for word, part in words.items() if len(words) > 1 else ():
-        cells[f"Both, word {word}"] = cell(part.score("both"), "both")
+        cells[f"found, word {word}"] = cell(part.score(FOUND), FOUND)
     if coded := results["wrd-scores"].like(scores, *RUN[1:]).where(metric="compression"):
         cells["compression"] = cell(coded.score("compression"), "compression")
-    if layers := results["wrd-layers"].like(scores, *RUN).where(chosen="1", metric="both"):
+    if layers := results["wrd-layers"].like(scores, *RUN).where(chosen="1", metric=FOUND):
         cells["layer"] = Cell(", ".join(chosen := layers.each("layer")))
         if ties := [layer for layer in results.ties(scores) if layer not in chosen]:
             cells["ties with"] = Cell(", ".join(ties))
@@ -169,7 +175,7 @@ def wrd(results: Results) -> Table:
         for system, rows in systems.items():
             remark = AT_CHANCE if condition and rows not in ranked else ""
             row = {"encoder": Cell(system, remark=remark)}
-            row |= _ours(rows, [*_DETECTION, "both_lenient"], ranked) | _detector(results, rows)
+            row |= _ours(rows, _DETECTION, ranked) | _detector(results, rows)
             if condition == "wrd" and testset in main:
                 theirs = published.for_detector(results.study, corpus, rows.first["source"], system)
                 row |= _theirs(theirs, _DETECTION)
@@ -182,13 +188,13 @@ def wrd(results: Results) -> Table:
 def wrd_layers(results: Results) -> Table:
     table = Table(notes=[note("layers")])
     frozen = (row for row in results.on("wrd-layers") if row["condition"] != "wrd")
-    for key, group in results.rivals(Rows(frozen).where(metric="both")).items():
+    for key, group in results.rivals(Rows(frozen).where(metric=FOUND)).items():
         for system, rows in group.each("system").items():
             row, ties = {"encoder": Cell(system)}, results.ties(rows)
             for layer, seeds in rows.each("layer").items():
                 chosen = bool(seeds.where(chosen="1"))
                 remark = TIE if layer in ties and not chosen else CHOSEN if chosen else ""
-                row[layer] = replace(cell(seeds.score("both"), "both"), remark=remark)
+                row[layer] = replace(cell(seeds.score(FOUND), FOUND), remark=remark)
             table.add(f"{encoders(*key)}, on {rows.first['testset']}", row)
     return table
 
@@ -232,7 +238,8 @@ def alignment(results: Results) -> Table:
 
 
 def analysis(results: Results) -> Table:
-    return analysis_table(analysed(results))
+    remarks = (f"On {r['testset']}: {r['remark']}" for r in results["analysis-remarks"])
+    return analysis_table(analysed(results), remarks)
 
 
 TABLES: dict[str, Callable[[Results], Table]] = {
@@ -253,7 +260,7 @@ def paired_tests(results: Results, name: str) -> list[dict[str, str]]:
     rows = []
     for row in results.tested(f"{name}-tests"):
         metric = row["metric"]
-        if metric in (*_GAINS, "both"):
+        if metric in (*_GAINS, FOUND):
             task = setting(row["corpus"], row["condition"]) if name == "wrd" else row["target"]
             rows.append(
                 {"test set": row["testset"], "encoders" if name == "wrd" else "language": task}

@@ -20,7 +20,7 @@ _HEADINGS = {
     "insert": "Insert",
     "original": "Original",
     "both": "Both",
-    "both_lenient": "Both, lenient",
+    "both_lenient": "found",
 }
 OUTSIDE, AT_CHANCE = "outside system", "at chance"
 HIGHER, LOWER = "significantly higher", "significantly lower"

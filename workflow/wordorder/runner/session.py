@@ -40,7 +40,8 @@ def read_study(workflow: Any, config: Mapping[str, Any]) -> Study:
             )
         for path in workflow.overwrite_configfiles or []:
             check_syntax(path)
-        return load_study(config, ROOT / "workflow" / "schemas", logger.warning)
+        given = {key: value for key, value in config.items() if key != "components"}
+        return load_study(given, ROOT / "workflow" / "schemas", logger.warning)
     except UserError as error:
         raise WorkflowError(str(error)) from None
 

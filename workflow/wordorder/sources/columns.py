@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from wordorder.errors import UserError, suggestion
-from wordorder.sources.language_labels import label_words, named_for
+from wordorder.sources.language_labels import is_language, label_words, named_for
 from wordorder.sources.options import Options
 from wordorder.sources.prose import not_running_text
 from wordorder.text.normalise import normalise
@@ -12,6 +12,7 @@ from wordorder.text.normalise import normalise
 Table = Sequence[Sequence[str]]
 
 _ROLES = (("source", "src"), ("target", "tgt", "trg"))
+_REFERENCE = ("reference", "ref")
 
 
 def named_columns(labels: Sequence[str], languages: Sequence[str]) -> list[tuple[int, ...]]:
@@ -43,6 +44,8 @@ def choose_columns(labels: Sequence[str], rows: Table, options: Options, name: s
     if options.columns is not None:
         return [_position(column, labels, name, has) for column in options.columns]
 
+    if options.role:
+        return [_column_of_a_command(labels, columns, options, name, has)]
     ways = named_columns(labels, options.languages) or [tuple(range(len(labels)))]
     if doubt := _doubt(ways, named_for(labels, options.languages), columns):
         raise UserError(
@@ -50,6 +53,35 @@ def choose_columns(labels: Sequence[str], rows: Table, options: Options, name: s
             f"or name, as in `columns: {list(range(1, len(options.languages) + 1))}`."
         )
     return list(ways[0])
+
+
+def _column_of_a_command(
+    labels: Sequence[str], columns: Table, options: Options, name: str, has: str
+) -> int:
+    """Take the field that is named for the language or the role, or else the only one of text.
+
+    A file of outputs often has the reference too, so there any further text makes it a choice.
+    """
+    prose = [i for i, own in enumerate(columns) if any(own) and not not_running_text(own, columns)]
+    named = [way[0] for way in named_columns(labels, options.languages)]
+    if options.role == "output":
+        known = {*_ROLES[0], *_REFERENCE}
+        rivals = [i for i in prose if not (is_language(labels[i]) or labels[i].lower() in known)]
+        found = list({*named, *rivals}) if named else prose
+    else:
+        own = _ROLES[0] if options.role == "source" else _REFERENCE
+        named = named or [i for i, label in enumerate(labels) if label.lower() in own]
+        found = named or prose
+    if options.column and len(labels) > 1 and (options.role == "output" or len(found) != 1):
+        wanted = int(options.column) if options.column.isdecimal() else options.column
+        if len(found) != 1 or isinstance(wanted, int) or find_label(wanted, labels) is not None:
+            return _position(wanted, labels, name, has)
+    if len(found) != 1 and len(labels) > 1:
+        raise UserError(
+            f"{name}: it is not clear which column to read. {has}\n"
+            "Choose one, by its name or number, with --column."
+        )
+    return found[0] if found else 0
 
 
 def _doubt(ways: Sequence[Sequence[int]], named: list[list[int]], columns: Table) -> str | None:
@@ -68,7 +100,7 @@ def _position(column: int | str, labels: Sequence[str], name: str, has: str) -> 
     if position is None:
         raise UserError(f"{name} has no column '{column}'. {suggestion(str(column), labels)}")
     if not 0 <= position < len(labels):
-        raise UserError(f"{name} has no column {column}; `columns:` counts from 1. {has}")
+        raise UserError(f"{name} has no column {column}, since one counts from 1. {has}")
     return position
 
 

@@ -115,6 +115,8 @@ def _filled(cells: Sequence[str]) -> int:
 def _find_header(sample: Sequence[Row], options: Options) -> int | None:
     """Return the header's place among the first rows. Only titles may stand above it."""
     names = [column for column in options.columns or () if isinstance(column, str)]
+    if options.column and sample and find_label(options.column, sample[0][1]) is not None:
+        names = [] if options.column.isdecimal() else [options.column]
     places = [place for place, (_, cells) in enumerate(sample) if _filled(cells)]
     if options.header is False:
         return None

@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Sequence
 
-from wordorder.text.languages import code_for_name, subtags
+from wordorder.text.languages import code_for_name, is_iso_639, subtags
 
 _FILLERS = {"", "text", "sentence", "sentences", "translation", "words"}
 
@@ -20,6 +20,11 @@ def _tag(label: str) -> list[str]:
         return []
     is_code = first.isascii() and len(first) <= 3
     return [subtags(first if is_code else code_for_name(first) or first)[0], *rest]
+
+
+def is_language(label: str) -> bool:
+    """Tell whether a label has a language's two-letter code. `mt` mostly means a machine's text."""
+    return any(len(code) == 2 and code != "mt" and is_iso_639(code) for code in _tag(label)[:1])
 
 
 def _related(tag: Sequence[str], other: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ from wordorder.sources.demo.grammar import generate
 from wordorder.sources.json import read_jsonl, read_parquet
 from wordorder.sources.lines import MAX_LINE_LENGTH, beginning, decode_lines
 from wordorder.sources.options import SAMPLE_SIZE, Options
+from wordorder.sources.options import Role as Role
 from wordorder.sources.suspicions import fillers, suspicions
 from wordorder.sources.xml import NIST_START, read_sgml, read_xml
 from wordorder.text.normalise import normalise
@@ -86,17 +87,39 @@ def read_sources(
     write_lines(raw, map("\t".join, rows))
 
 
-def read_sentences(path: PathLike, encoding: str | None, language: str | None) -> Iterator[str]:
+def read_sentences(
+    path: PathLike,
+    encoding: str | None,
+    language: str | None,
+    column: str | None = None,
+    role: Role = "source",
+) -> Iterator[str]:
     """Stream the sentences of a command's file, in any format, without normalising them."""
-    options = Options([language or "the sentences"], encoding=encoding, line_for_line=True)
+    languages = [language or "the sentences"]
+    options = Options(languages, encoding=encoding, line_for_line=True, role=role, column=column)
     with open_documents(path) as (document,):
-        try:
-            yield from (line for (line,) in _read_document(document, None, options))
-        except UserError as error:
-            if "`columns:" not in str(error):
-                raise
-            cause = re.sub(r"\s[^.\n]*`columns:.*", "", str(error))
-            raise UserError(f"{cause}\nGive its language, or a file of sentences alone.") from None
+        yield from (line for (line,) in _read_document(document, None, options))
+
+
+def _delimiter(lines: Sequence[str]) -> str | None:
+    """Find the tabs or bars that cut every line alike. One stray tab makes no table."""
+    filled = [line.strip() for line in lines[:100] if line.strip()]
+    for delimiter in "\t", "|||":
+        counts = {line.count(delimiter) for line in filled}
+        is_numbered = all(line.partition(delimiter)[0].isdecimal() for line in filled)
+        if counts and 0 not in counts and (filled[1:] or is_numbered or delimiter != "\t"):
+            return delimiter
+    return None
+
+
+def refuse_fields(lines: Sequence[str], name: str) -> None:
+    if delimiter := _delimiter(lines):
+        raise UserError(
+            f"Each line of {name} has fields, with {'tabs' if delimiter.isspace() else delimiter} "
+            f"between them, as in {max(lines[:3], key=len)[:80]!r}. Ids, links or a second "
+            "language would count as words. Choose the sentences' field by its number, with "
+            "--column. In a config, set `columns:`, or `format: text` to read the whole line."
+        )
 
 
 def _listed(source: Source) -> list[Source]:
@@ -233,7 +256,11 @@ def _detect_format(name: str, stream: io.BufferedReader, options: Options) -> st
         if pattern.match(head):
             return kind
     is_table = len(options.languages) > 1 or options.columns or options.delimiter or options.header
-    return "tsv" if is_table else "text"
+    lines = head.split("\n")[:-1] or [head]  # The last may be cut short.
+    if is_table or (options.column and _delimiter(lines)):
+        return "tsv"
+    refuse_fields(lines, name)
+    return "text"
 
 
 def _read_aligned(documents: Sequence[Document], kind: str | None, options: Options) -> Rows:

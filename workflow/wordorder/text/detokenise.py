@@ -157,7 +157,7 @@ def _kind(token: str) -> str:
 def gaps(tokens: Sequence[str], language: Language, habits: Habits) -> Iterator[Gap]:
     """Yield the gap before each token but the first."""
     joins, kinds = _placed(tokens, language, habits), list(map(_kind, tokens))
-    segmented = language.tokenizer in ("characters", "japanese", "kytea")
+    segmented = language.tokenizer in ("characters", "icu", "japanese", "kytea")
     # A quotation mark that opens is another thing than one that closes.
     sides = [k if k in ("0", "a") else f"{k}{j.value}" for k, j in zip(kinds, joins, strict=True)]
     kinds.append("")  # Beyond either end of the line.

@@ -22,8 +22,8 @@ MAX_CHARACTERS = 4 * MAX_WORDS
 # Scripts go by their ISO 15924 codes.
 _SCRIPTS_BY_TOKENIZER = {
     "japanese": "Jpan Hira Hrkt Kana",
-    "characters": "Bali Bopo Hanb Hani Hans Hant Java Khmr Lana Laoo Mymr Tale Talu Tavt Thai Tibt "
-    "Yiii",
+    "icu": "Hanb Hani Hans Hant Khmr Laoo Mymr Thai",
+    "characters": "Bali Bopo Java Lana Tale Talu Tavt Tibt Yiii",
     "indic": "Beng Cakm Deva Gujr Guru Knda Lepc Limb Mlym Mtei Newa Olck Orya Saur Sinh Sylo Taml "
     "Telu Tirh",
 }

@@ -103,6 +103,12 @@ def _japanese() -> Tokeniser:
     return lambda line: tagger.parse(line).split()
 
 
+def _icu(language: str) -> Tokeniser:
+    from icu4py.breakers import WordBreaker
+
+    return lambda line: [word for part in WordBreaker(line, language) for word in part.split()]
+
+
 def _characters(line: str) -> list[str]:
     return [token for word in line.split() for token in _LATIN_WORD_OR_CHARACTER.findall(word)]
 
@@ -156,7 +162,8 @@ def make_tokeniser(language: Language) -> Tokeniser:
     """Return a function from a normalised line to its tokens, with entities undone once.
 
     `moses-hyphens` also cuts `a-b` into `a @-@ b`, as Moses' option -a does.
-    `characters` keeps Latin words and numbers whole. `none` is for text that is tokenised already.
+    `icu` finds words by ICU's dictionaries, and `characters` keeps only Latin words and numbers
+    whole. `none` is for text that is tokenised already.
     """
     tokenizer = str(resolved(language).tokenizer)
     code = subtags(language.code)[0] if language.repair else base(language.code)
@@ -166,6 +173,7 @@ def make_tokeniser(language: Language) -> Tokeniser:
         "indic": lambda: _indic(code),
         "japanese": _japanese,
         "kytea": lambda: _Kytea(language.kytea_model),
+        "icu": lambda: _icu(code),
         "characters": lambda: _characters,
         "none": lambda: str.split,
     }

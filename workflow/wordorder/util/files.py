@@ -11,6 +11,8 @@ import itertools
 import json
 import os
 import shutil
+import signal
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,6 +36,28 @@ def remove_leftovers(path: PathLike) -> None:
     for temporary in target.parent.glob(".part*"):
         if temporary.name.split(".", 2)[-1] == target.name:
             _remove(temporary)
+
+
+def refuse_to_overwrite(*paths: PathLike) -> None:
+    """An empty folder holds nothing to lose."""
+    for path in map(Path, paths):
+        if os.path.lexists(path) and not (path.is_dir() and not any(path.iterdir())):
+            raise UserError(f"{path} exists already. Remove it, or choose another name.")
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C and SIGTERM back until a few renames are done."""
+    is_main, held = threading.current_thread() is threading.main_thread(), list[int]()
+    kinds = [signal.SIGINT, signal.SIGTERM] * is_main
+    handlers = [signal.signal(kind, lambda kind, _: held.append(kind)) for kind in kinds]
+    try:
+        yield
+    finally:
+        for kind, handler in zip(kinds, handlers, strict=True):
+            signal.signal(kind, handler)
+        for number in held:
+            signal.raise_signal(number)
 
 
 @contextmanager

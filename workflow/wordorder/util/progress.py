@@ -1,5 +1,7 @@
 """Let a command show how far the library has come."""
 
+import sys
+import time
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -13,9 +15,16 @@ def untracked(items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
 
 
 def with_bar(items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
-    """Draw a bar on a terminal. In a log, the task's line appears once it is done."""
+    """Draw a bar on a terminal. In a log, write a line every half minute instead."""
     from rich.console import Console
     from rich.progress import track
 
-    console = Console(stderr=True)
-    return track(items, task, total, console=console, transient=console.is_terminal)
+    if (console := Console(stderr=True)).is_terminal:
+        yield from track(items, task, total, console=console, transient=True)
+        return
+    told = time.monotonic()
+    for done, item in enumerate(items, 1):
+        if time.monotonic() - told > 30:
+            print(f"{task}: {done:,} of {total:,}", file=sys.stderr)
+            told = time.monotonic()
+        yield item

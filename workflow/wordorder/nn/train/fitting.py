@@ -111,7 +111,7 @@ def fit(
         _check(users[0], build, Examples(job.train))
     with resume_file(home) as checkpoint, own_devices(job.gpus) as devices:
         weights, history = run_distributed(partial(train_on, build, job, checkpoint), devices)
-        model = build().to(devices[0])
+        model = build()
         model.load_state_dict(weights)
         outcome = {
             "key": key,

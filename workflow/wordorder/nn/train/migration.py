@@ -44,8 +44,8 @@ def _released_hash(component: Component, model: Path) -> str:
     # That hash covered only what the network's file imports, built-in components included.
     network = component.kind.required[0], "POSITIONS"
     with suppress(UserError, KeyError):
-        copy = component.kind.find_stored(model, component.name)
-        if hash_files(copy.reached(*network)) == hash_files(component.reached(*network)):
+        copy = component.kind.stored_copy(model, component.name)
+        if copy and hash_files(copy.reached(*network)) == hash_files(component.reached(*network)):
             return read_description(model)["code"][component.title]
     return hash_files(component.own(component.reached(*network)))
 

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from safetensors.torch import load_file
@@ -39,6 +40,25 @@ Languages = Sequence[str | None]
 Encoded = tuple[Sentence, Sentence]
 
 
+class Links(list[Link]):
+    confidence: float | None = None
+
+
+def _confidence(source: Sentence, target: Sentence) -> float:
+    """Average each word's cosine with its nearest on the other side, as BERTScore does.
+
+    In the default encoder that is about 0.55 for unrelated sentences, and 0.8 for translations.
+    The head's links cannot tell the two apart, since it has seen only translations.
+    """
+    ours, theirs = (
+        side.word_states()[-1, [any(map(str.isalnum, word)) for word in side.words]]
+        for side in (source, target)
+    )
+    if not (cosines := ours @ theirs.T).numel():
+        return float(len(ours) == len(theirs))
+    return (float(cosines.amax(0).mean() + cosines.amax(1).mean()) / 2 - 0.45) / 0.45
+
+
 def decide(probabilities: Tensor, threshold: float) -> Tensor:
     """Keep the likely links. A word whose links together are likely also keeps its best one."""
     chosen = probabilities > threshold
@@ -60,7 +80,7 @@ class PretrainedAligner:
                 raise UserError(f"{settings.folder} is no aligner. {description.get('about', '')}")
             name = pinned_name(description["encoder"])
             weights = Path(settings.folder, WEIGHTS) if WEIGHTS in description["files"] else None
-        is_default = name.partition("@")[0] == Alignment.checkpoint
+        is_default = self._is_default = name.partition("@")[0] == Alignment.checkpoint
         if is_default and not (weights or layer):
             weights = SHIPPED
         self._held = ExitStack()  # A job keeps its GPU to itself until it ends.
@@ -94,7 +114,11 @@ class PretrainedAligner:
 
     def __call__(self, pairs: Iterable[Pair], languages: Languages) -> Iterator[list[Link]]:
         for stretches in self.encode(pairs, languages):
-            yield [link for part, sides in stretches for link in part.in_line(self.link(*sides))]
+            links = Links(x for part, sides in stretches for x in part.in_line(self.link(*sides)))
+            if self._is_default and self.head and stretches:
+                sizes = [len(source.words) for _, (source, _) in stretches]
+                links.confidence = fmean([_confidence(*sides) for _, sides in stretches], sizes)
+            yield links
 
     def link(self, source: Sentence, target: Sentence) -> list[Link]:
         if not (len(source.owners) and len(target.owners)):

@@ -2,7 +2,7 @@
 
 import itertools
 import platform
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -13,7 +13,7 @@ from wordorder.errors import UserError
 from wordorder.nn.device import has_bf16
 from wordorder.nn.int8 import quantise
 from wordorder.nn.pretrained import Pieces, Pretrained, weights_file
-from wordorder.text.subwords import flatten
+from wordorder.text.subwords import Framed, flatten
 from wordorder.util.parallel import chunked
 
 Words = tuple[str, ...]
@@ -82,11 +82,22 @@ class Encoder:
             weights.data = weights.data.to(like, copy=True)
         model.to(device)
 
+    def _check_script(self, framed: Mapping[Words, Framed], unknown: int) -> None:
+        cut = (pair for words, own in framed.items() for pair in zip(words, own.words, strict=True))
+        lettered = [(word, ids) for word, ids in cut if any(map(str.isalpha, word))]
+        unread = [word for word, ids in lettered if set(ids) == {unknown}]
+        if len(unread) > len(lettered) / 2:
+            raise UserError(
+                f"The checkpoint '{self.name}' cannot read this text: it has no pieces for most "
+                f"words, such as '{unread[0]}'. Choose one that knows the script, or eflomal."
+            )
+
     @torch.no_grad()
     def __call__(self, sentences: Iterable[Words], language: str | None) -> dict[Words, Sentence]:
         """Encode each distinct sentence. One beyond the checkpoint's limit is read in windows."""
         pieces = self.pieces.for_language(language)
         framed = {words: pieces(words) for words in dict.fromkeys(sentences)}
+        self._check_script(framed, pieces.unknown)
         start, end = len(pieces.before), len(pieces.after)
         windows = {
             # A tokenizer may drop every word of a sentence, which then has one empty window.
