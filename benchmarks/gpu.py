@@ -23,7 +23,7 @@ from training import compare, prepare, size_settings
 
 from wordorder.components import REORDERERS
 from wordorder.config.models import Architecture
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.nn.device import describe, own_device
 from wordorder.nn.train.fitting import Fit
 from wordorder.nn.train.schedule import Training

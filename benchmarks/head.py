@@ -22,9 +22,7 @@ from wordorder.align.links import format_links
 from wordorder.config.sections import Alignment, Gold
 from wordorder.util.progress import with_bar
 
-# Each set with its convention: en-cs has only its annotators' sure links, and en-fr marks most
-# links as possible.
-SETS = {"ja-en": 0, "en-sv": 0, "en-cs": 1, "en-fr": 2}
+SETS = ["ja-en", "en-sv", "en-cs", "en-fr"]
 JAPANESE_REPEATS = 3
 """It is the only set with a distant order, and one of the smallest."""
 EPOCHS, RATE, TOP_LAYER = 5, 0.004, 8
@@ -38,15 +36,12 @@ def main() -> None:
     aligner = PretrainedAligner(Alignment(model="pretrained", layer=TOP_LAYER), training=True)
     torch.set_flush_denormal(True)
     pairs, examples = {}, {}
-    for name, convention in SETS.items():
+    for name in SETS:
         source, target, links = (str(options.gold / name / f) for f in ("src", "tgt", "links"))
         rows = read_gold(Gold([source, target], links))
         pairs[name] = [(ours.split(), theirs.split()) for ours, theirs, _ in rows]
         read = read_examples(aligner, pairs[name], (row[2] for row in rows), [None, None])
-        examples[name] = [
-            [example._replace(convention=convention) for example in each]
-            for each in with_bar(read, f"Reading {name}", len(rows))
-        ]
+        examples[name] = list(with_bar(read, f"Reading {name}", len(rows)))
     japanese = examples.pop("ja-en")
 
     def train(own: list[list[Example]]) -> Head:

@@ -22,7 +22,7 @@ import torch
 from training import eole_config, prepare, prepare_eole, run_eole, size_settings
 
 from wordorder.config.models import Architecture
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.metrics.scoring import score
 from wordorder.nn.batches import endless
 from wordorder.nn.dataset import Examples

@@ -24,7 +24,7 @@ from wordorder.align.corpus import Bitext, align_splits
 from wordorder.align.il import write_il
 from wordorder.components import REORDERERS
 from wordorder.config.models import Architecture
-from wordorder.config.sections import Alignment, Cleaning, Holdout, Language, Policy, Text
+from wordorder.config.sections import Alignment, Cleaning, Holdout, Language, Policy
 from wordorder.corpus.split import split_corpus
 from wordorder.probe.examples import own_tokenizer, write_wrd_examples
 from wordorder.probe.sampling import sample_split
@@ -50,7 +50,7 @@ class Cost(NamedTuple):
 def corpus_stages(languages: Sequence[str], workers: int) -> Iterator[Stage]:
     """Yield each stage in its order. They read and write in the working directory."""
     yield "read", partial(read_sources, [{"files": ["raw0", "raw1"]}], languages, "rows")
-    tokenisers = [Language(code=code, repair=Text.repair) for code in languages]
+    tokenisers = [Language(code=code) for code in languages]
     yield "tokenise", partial(tokenise_rows, "rows", "tokens", tokenisers, workers)
     splits = {name: name for name in ("train", "dev", "test")}
     split = partial(split_corpus, "tokens", {}, splits, "stats", name="", seed=1)

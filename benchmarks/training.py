@@ -21,11 +21,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import yaml
 
+from wordorder.config.load import SIZES
 from wordorder.config.models import Architecture
 from wordorder.config.sections import Language
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.nn.batches import endless
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_device
@@ -33,7 +33,6 @@ from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trainer import usual_updater
 from wordorder.nn.train.updates import Updater
-from wordorder.plan.code import ROOT
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.probe.examples import own_tokenizer, write_wrd_examples
 from wordorder.probe.sampling import sample
@@ -137,7 +136,7 @@ def eole_speed(
 
 
 def size_settings(name: str) -> dict[str, Any]:
-    return yaml.safe_load((ROOT / "workflow/schemas/sizes.yaml").read_text())[name]
+    return SIZES[name]
 
 
 def compare(

@@ -1,6 +1,5 @@
-"""Write the pages that follow from the code: the config's reference, and the rule graph."""
+"""Write what follows from the code: the config's reference and schema, and the rule graph."""
 
-import dataclasses
 import json
 import re
 import subprocess
@@ -8,104 +7,79 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-import yaml
+from pydantic import TypeAdapter
 
-from wordorder.components import ALIGNERS, ENCODERS
-from wordorder.config.models import ModelSettings
-from wordorder.config.schema import written_out
-from wordorder.config.sections import Alignment, Output, Study
-from wordorder.config.typed import Config
+from wordorder.config.load import SIZES
+from wordorder.config.sections import Study
+from wordorder.config.types import Config
+from wordorder.config.validation import DescribedSchema, inline_refs
 from wordorder.util.files import write_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Written by `make docs`. Do not edit. -->"
-SHARED = {
-    "sources": "a list of [sources](#a-source)",
-    "model": "[model settings](#a-model)",
-    "output": "[an output](#an-output)",
-    "il": "[an IL](#an-il)",
-    "alignment": "[an aligner](#an-aligner)",
-}
-COMPONENTS = {"encoder": ENCODERS, "aligner": ALIGNERS}
-TYPES = {
-    "integer": "whole number",
-    "number": "number",
-    "boolean": "`true`, `false`",
-    "null": "`null`",
-}
+SHARED = {"Source": "A source", "Output": "An output", "Alignment": "An aligner"}
+SHARED |= {"Policy": "An IL", "ModelSettings": "A model"}
+"""The classes that have a table of their own, and its heading."""
+TYPES = {"integer": "whole number", "number": "number", "boolean": "`true`, `false`"}
 
 
-def _load(name: str) -> Config:
-    return yaml.safe_load((ROOT / "workflow" / "schemas" / name).read_text(encoding="utf-8"))
+class Schema(DescribedSchema):
+    def sort(self, value: Any, parent_key: str | None = None) -> Any:
+        return value
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def get_default_value(self, schema: Any) -> Any:
+        is_list = isinstance(value := schema.get("default_factory", dict)(), list) and value
+        return value if is_list else super().get_default_value(schema)
 
 
-def _shared(node: Config) -> str | None:
-    return SHARED.get(node.get("$ref", "").removeprefix("#/$defs/"))
+def _schema() -> Config:
+    """A size gives what the classes require, so a config need not."""
+    schema = TypeAdapter(Study).json_schema(schema_generator=Schema)
+    for name in "ModelSettings", "Text", "Resources", "Instances", "Probing":
+        del schema["$defs"][name]["required"]
+    return schema | {"required": ["name", "corpora"]}
 
 
-def _values(node: Config, schema: Config) -> str:
-    whole = written_out(node, schema["$defs"])
-    if shared := _shared(node):
-        return shared
-    if kind := COMPONENTS.get(whole.get("format", "")):
-        names = ", ".join(f"`{name}`" for name in kind.built_in)
-        return f"{names}, or [a path](components.md)"
-    if whole.get("format") == "reorderer":
-        return "[a reorderer's name](methods.md#reordering), or [a path](components.md)"
-    if "enum" in whole:
-        return ", ".join(f"`{value}`" for value in whole["enum"])
-    if whole["type"] == "array":
-        return f"a list: {_values(node.get('items', whole['items']), schema)}"
-    types = whole["type"] if isinstance(whole["type"], list) else [whole["type"]]
-    limit = f" up to {whole['maximum']}" if "maximum" in whole else ""
-    text = "path" if whole.get("format") == "path" else "text"
-    return " or ".join((TYPES | {"string": text})[name] for name in types) + limit
+def schema_page() -> Iterator[str]:
+    yield json.dumps(_schema(), ensure_ascii=False, indent=1)
 
 
-def _section(kind: Any) -> Any:
-    """Find the class of the section that a type holds, if it holds one."""
-    return (
-        kind
-        if dataclasses.is_dataclass(kind)
-        else next(filter(None, map(_section, get_args(kind))), None)
-    )
+def _values(node: Config) -> str:
+    if heading := SHARED.get(node.get("title", "")):
+        return f"[{heading.lower().replace('il', 'IL')}](#{heading.lower().replace(' ', '-')})"
+    if "enum" in node:
+        return ", ".join(f"`{value}`" for value in node["enum"])
+    if node.get("type") == "array":
+        return f"a list: {_values(node['items'])}"
+    if "type" not in node:
+        return " or ".join(map(_values, node["anyOf"]))
+    limit = f" up to {node['maximum']}" if "maximum" in node else ""
+    return TYPES.get(node["type"], node.get("title", "text")) + limit
 
 
-def _default(field: dataclasses.Field[Any] | None) -> str:
-    if field is None:
-        return ""
-    value = (
-        field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-    )
-    if value in (dataclasses.MISSING, None, [], {}) or dataclasses.is_dataclass(value):
-        return ""
-    values = value if isinstance(value, list) else [value]
+def _default(value: Any) -> str:
+    values = [] if value in (None, "") else value if isinstance(value, list) else [value]
     return ", ".join(f"`{json.dumps(item)}`" for item in values).replace('"', "")
 
 
-def _rows(
-    node: Config, schema: Config, section: Any, prefix: str = "", about: str = ""
-) -> Iterator[str]:
-    children = dict(node.get("properties", {}))
-    if node.get("additionalProperties"):
-        children["NAME"] = node["additionalProperties"]
-    fields = {field.name: field for field in dataclasses.fields(section)} if section else {}
+def _rows(node: Config, prefix: str = "", about: str = "") -> Iterator[str]:
+    children = node.get("properties") or {
+        "NAME": node["additionalProperties"] | {"description": about}
+    }
     for key, child in children.items():
-        whole = written_out(child, schema["$defs"])
-        name, field = f"{prefix}{key}", fields.get(key)
-        described = child.get(
-            "description", about if key == "NAME" else whole.get("description", "")
-        )
-        if whole.get("type") != "object" or _shared(child):
-            yield f"| `{name}` | {_values(child, schema)} | {_default(field)} | {described} |"
+        name, described = prefix + key, child.get("description", "")
+        if child.get("type") != "object" or child.get("title") in SHARED:
+            usual = _default(child.get("default"))
+            yield f"| `{name}` | {_values(child)} | {usual} | {described} |"
         else:
-            if "properties" in whole:
+            if "properties" in child:
                 yield f"| **`{name}`** | | | {described} |"
-            inner = _section(field.type) if field else section
-            own = schema["$defs"].get(child.get("$ref", "").removeprefix("#/$defs/"), {})
-            yield from _rows(own | child, schema, inner, f"{name}.", described)
+            yield from _rows(child, f"{name}.", described)
 
 
 def _flat(section: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -116,22 +90,20 @@ def _flat(section: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def config_page() -> Iterator[str]:
-    schema = _load("config.schema.yaml")
+    schema = _schema()
     yield f"# Config reference\n\n{NOTICE}\n\n{schema['description']}"
     yield "Each setting is the default below, then [the size's value](#sizes), then yours."
-    sections = {
-        "Keys": (schema, Study),
-        "A source": (schema["$defs"]["source"], None),
-        "An output": (schema["$defs"]["output"], Output),
-        "An aligner": (schema["$defs"]["alignment"], Alignment),
-        "An IL": (schema["$defs"]["il"], None),
-        "A model": (schema["$defs"]["model"], ModelSettings),
-    }
-    for title, (node, section) in sections.items():
+    yield "An editor can check a config against [the JSON schema](config.schema.json)."
+    sections = {"Keys": schema} | {title: schema["$defs"][name] for name, title in SHARED.items()}
+    for title, node in sections.items():
         yield f"\n## {title}\n\n| key | values | default | meaning |\n|---|---|---|---|"
-        yield from _rows(node, schema, section)
-    sizes = {name: dict(_flat(size)) for name, size in _load("sizes.yaml").items()}
-    yield f"\n## Sizes\n\n| key | {' | '.join(sizes)} |\n|---|{'--:|' * len(sizes)}"
+        yield from _rows(inline_refs(node, schema["$defs"]))
+    sizes = {name: dict(_flat(size)) for name, size in SIZES.items()}
+    yield "\n## Sizes\n"
+    yield "Under `models`, `transformer`, `pointer` and `pairwise` are the reorderers, and `neural`"
+    yield "is the translation study's translator. In probing, `wrd` is an encoder that learns with"
+    yield "its detector, `translation` a translator, and `probe` a detector on a frozen encoder."
+    yield f"\n| key | {' | '.join(sizes)} |\n|---|{'--:|' * len(sizes)}"
     for key in sorted({key for size in sizes.values() for key in size}):
         yield f"| `{key}` | {' | '.join(str(size.get(key, '')) for size in sizes.values())} |"
 
@@ -151,7 +123,7 @@ def rule_graph() -> Iterator[str]:
     yield "```"
 
 
-PAGES = {"config.md": config_page, "rules.md": rule_graph}
+PAGES = {"config.md": config_page, "config.schema.json": schema_page, "rules.md": rule_graph}
 
 if __name__ == "__main__":
     for page, lines in PAGES.items():

@@ -14,6 +14,7 @@ dependencies:
       - numba==0.68.1
       - numpy==2.4.6
       - protobuf==7.37.1
+      - pydantic==2.14.4
       - regex==2026.12.23
       - sacrebleu==2.6.0
       - sacremoses==0.2.0

@@ -9,5 +9,6 @@ dependencies:
       - langcodes==3.5.2
       - matplotlib==3.11.2
       - numpy==2.4.6
+      - pydantic==2.14.4
       - pyyaml==6.0.5
       - regex==2026.12.23

@@ -16,6 +16,7 @@ dependencies:
       - numba==0.68.1
       - numpy==2.4.6
       - pyarrow==27.0.0
+      - pydantic==2.14.4
       - regex==2026.12.23
       - requests==2.34.2
       - sacrebleu==2.6.0

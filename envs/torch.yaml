@@ -9,6 +9,7 @@ dependencies:
       - langcodes==3.5.2
       - numba==0.68.1
       - numpy==2.4.6
+      - pydantic==2.14.4
       - regex==2026.12.23
       - sacrebleu==2.6.0
       - sacremoses==0.2.0

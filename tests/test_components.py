@@ -9,9 +9,9 @@ import torch
 import wordorder
 from toys import fit_job, shape, toy_sentences, toy_subwords, write_documented_components
 from wordorder.components import ENCODERS, REORDERERS, blaming_components
+from wordorder.config.training_key import training_code
 from wordorder.errors import UserError
 from wordorder.nn.encoder import Encoder
-from wordorder.nn.train.identity import training_code
 from wordorder.reorder.examples import write_reordering_examples
 from wordorder.reorder.training import train_reorderer
 from wordorder.util.files import write_lines, write_tokens

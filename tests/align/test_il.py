@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordorder.align.il import Policy, il_order, source_order, write_il
-from wordorder.config.sections import Study
+from wordorder.config.sections import LEAK_FREE
 from wordorder.errors import UserError
 from wordorder.util.files import read_json, read_lines, write_lines
 
@@ -144,6 +144,6 @@ def test_a_studys_il_is_the_same_whatever_the_true_order(linked_words, rng):
     def il(sentence):
         words = [word for word, _ in sentence]
         links = [(i, j) for j, (_, sources) in enumerate(sentence) for i in sources]
-        return [words[j] for j in il_order(words, links, Study.il, None)]
+        return [words[j] for j in il_order(words, links, Policy(**LEAK_FREE), None)]
 
     assert il(linked_words) == il(rng.sample(linked_words, len(linked_words)))

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from runs import ROOT
 from wordorder.cli.init import language_of, size_for, write_study
 from wordorder.cli.main import main
 from wordorder.config.load import load_study
@@ -37,7 +36,7 @@ def test_init_writes_a_valid_study_that_suits_the_files():
     assert config["corpora"]["en-kn"]["train"] == [{"files": ["c.en", "c.kn.gz"]}]
     assert config["corpora"]["en-kn"]["holdout"] == {"dev": 150, "test": 300}
     assert {"reordering", "smt", "probing"} <= config.keys()
-    assert load_study(config, ROOT / "workflow" / "schemas").name == "en-kn"
+    assert load_study(config).name == "en-kn"
 
 
 def test_init_chooses_the_aligner_that_the_commands_would(monkeypatch):

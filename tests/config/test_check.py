@@ -1,15 +1,11 @@
-import dataclasses
-
 import pytest
 import yaml
 
-from runs import ROOT
 from toys import write_documented_components
-from wordorder.config import sections
-from wordorder.config.load import load_study
-from wordorder.config.models import ModelSettings
+from wordorder.config.load import SIZES, load_study
 from wordorder.config.systems import smt_systems
 from wordorder.errors import UserError
+from wordorder.plan.probing import ProbingPlan
 from wordorder.text.languages import resolved
 
 PAIR = "name: a\ncorpora: {en-kn: {train: [generate: 9]}}\n"
@@ -25,7 +21,7 @@ def in_a_folder_with_some_files(tmp_path, monkeypatch):
 
 
 def load(text, **options):
-    return load_study(yaml.safe_load(text), ROOT / "workflow" / "schemas", **options)
+    return load_study(yaml.safe_load(text), **options)
 
 
 def test_the_users_value_lies_over_the_sizes_and_that_over_the_default():
@@ -35,8 +31,7 @@ def test_the_users_value_lies_over_the_sizes_and_that_over_the_default():
 
 @pytest.mark.parametrize("size", ["quick", "demo", "small", "medium", "base"])
 def test_each_size_is_a_valid_config_and_starts_no_study(size):
-    sizes = yaml.safe_load((ROOT / "workflow" / "schemas" / "sizes.yaml").read_text())
-    spelt_out = load(PAIR + yaml.safe_dump(sizes[size] | {"size": size}))
+    spelt_out = load(PAIR + yaml.safe_dump(SIZES[size] | {"size": size}))
     assert spelt_out.models == load(PAIR + f"size: {size}").models
     assert not load(PAIR + f"size: {size}").studies
 
@@ -93,6 +88,12 @@ def test_a_corpus_waits_for_its_folder():
     [
         (PAIR + "models: {pointer: {step: 1}}", "models.pointer: .*'step'. Did you mean 'steps'"),
         (PAIR + "size: smal", "size: 'smal' is not allowed. Did you mean 'small'"),
+        (PAIR + "seeds: [1, 1]", "seeds: .1, 1. has an item twice"),
+        (PAIR + "smt: 3", "smt: 3 should be a dictionary. The study of phrase"),
+        (PAIR + "models: {wrd: {steps: few}}", "wrd.steps: 'few' should be a valid integer"),
+        (PAIR.replace("generate", "generat"), r"train\[1\]: there is no key 'generat'"),
+        (PAIR.replace("en-kn", "en/kn"), "Use letters, digits"),
+        (PAIR.replace("name: a", ""), "top level: add 'name'"),
         (PAIR + "seeds: 1", "seeds: this must be a list"),
         (PAIR + "smt: {corpora: [en-km]}", "no corpus 'en-km'. Did you mean 'en-kn'"),
         (PAIR + "models: {wrd: {heads: 3}}", "'heads' .3. must be even"),
@@ -125,7 +126,10 @@ def test_a_corpus_waits_for_its_folder():
         (PAIR + "smt: {systems: [lexicalised]}", "Did you mean 'lexicalized'"),
         (PAIR + "smt: {systems: [transfer]}", "There is no system 'transfer'"),
         (PAIR + "smt: {systems: [preorder+guided]}", r"no system 'preorder\+guided'"),
-        (PAIR + "alignment: {model: pretrained, threshold: 2.0}", "between 0 and 1"),
+        (
+            PAIR + "alignment: {model: pretrained, threshold: 2.0}",
+            "threshold: 2.0 should be less than 1. For `pretrained`",
+        ),
         (PAIR + "smt: {systems: [monotone+sorter]}", "There is no reorderer 'sorter'"),
         (PAIR + "alignment: {model: fast-align}", "Did you mean 'fast_align'"),
         (PAIR.replace("train:", "tests: {dev: [file: a]}, train:"), "tests.dev: the workflow has"),
@@ -175,26 +179,33 @@ def test_a_users_reorderer_has_its_own_settings_over_the_pointers():
     assert system.reorderer.network.path.name == "sorter.py"
 
 
-def test_the_schema_and_the_classes_have_the_same_keys_and_only_the_classes_defaults():
-    text = (ROOT / "workflow" / "schemas" / "config.schema.yaml").read_text()
-    assert " default:" not in text
-    schema = yaml.safe_load(text)
-    top, shared = schema["properties"], schema["$defs"]
-    nodes = {
-        sections.Study: schema,
-        ModelSettings: shared["model"],
-        sections.Corpus: shared["corpus"],
-    }
-    nodes |= {sections.Alignment: shared["alignment"]}
-    nodes |= {sections.Output: shared["output"], sections.Policy: shared["il"]}
-    named = ["reordering", "smt", "probing", "text", "analysis", "report", "resources"]
-    nodes |= {getattr(sections, name.title()): top[name] for name in named}
-    for name in "phrases", "language_model", "search", "tuning":
-        nodes[getattr(sections, name.title().replace("_", ""))] = top["smt"]["properties"][name]
-    for section, node in nodes.items():
-        # Only commands name an aligner's device. A job takes the one that it is given.
-        fields = {field.name for field in dataclasses.fields(section)} - {"device"}
-        assert fields == node["properties"].keys()
+def test_a_component_declares_its_own_options(tmp_path):
+    code = (tmp_path / "conv.py").read_text()
+    assert "OPTIONS" in code
+    text = PAIR + "probing: {encoders: [san, ./conv.py], conditions: [wrd]}\n"
+
+    def options(more=""):
+        return [network.config.options for network in ProbingPlan(load(text + more)).detectors()]
+
+    assert options() == [{}, {"window": 5}]
+    assert options("models: {wrd: {options: {window: 3}}}") == [{}, {"window": 3}]
+    with pytest.raises(UserError, match=r"nothing declares 'windw'\. Did you mean 'window'"):
+        options("models: {wrd: {options: {windw: 3}}}")
+
+
+def test_keys_of_earlier_releases_still_open():
+    warnings, old = [], "{model: pretrained, add_agreed: true, bf16: false}"
+    study = load(f"{PAIR}alignment: {old}\nanalysis: {{alignment: {old}}}", warn=warnings.append)
+    assert [aligner.precision for aligner in study.aligners] == ["fp32"] * 2
+    assert "add_agreed is ignored" in warnings[0]
+
+
+def test_only_the_reordering_study_has_the_leak_free_il_unless_the_config_names_one():
+    study = load(PAIR + "smt: {}")
+    assert (study.il.leaks, study.smt.il.leaks, study.alignment.model) == (False, True, "eflomal")
+    for given in "{attach: previous, ties: keep}", "{attach: random, ties: shuffle}":
+        study = load(f"{PAIR}smt: {{}}\nil: {given}")
+        assert study.il == study.smt.il
 
 
 GOLD = PAIR.replace("9]", "9], gold: {files: [a, b], links: a}")

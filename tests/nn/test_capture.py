@@ -12,12 +12,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runs import ROOT
 from toys import plan, shape
 from wordorder.components import ENCODERS
 from wordorder.config.load import load_study
 from wordorder.config.models import Architecture
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.nn.batches import bucketed
 from wordorder.nn.dataset import Examples, write_examples
 from wordorder.nn.seq2seq import Seq2Seq
@@ -168,7 +167,7 @@ def test_an_rnn_encoder_compiles_its_feed_forward_sublayer(tmp_path, compiler):
 )
 def test_only_the_large_sizes_repay_compiling(tmp_path, size, worth):
     config = {"name": "a", "size": size, "corpora": {"en-kn": {"train": [{"generate": 9}]}}}
-    study = load_study(config | {"reordering": {}}, ROOT / "workflow" / "schemas")
+    study = load_study(config | {"reordering": {}})
     write_examples(tmp_path / "data", copying, [[4] * 25])
     for name in "transformer", "wrd", "translation":
         settings = asdict(study.models[name]) | {"seed": 1}

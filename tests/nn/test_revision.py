@@ -1,6 +1,9 @@
 """Users' finished networks are kept for as long as REVISION stays. So must these losses."""
 
 import random
+import shutil
+import subprocess
+import sys
 from typing import get_args, get_type_hints
 
 import numpy as np
@@ -9,12 +12,13 @@ from torch.nn.functional import dropout
 
 from toys import fit_job, shape
 from wordorder.components import ENCODERS, REORDERERS
+from wordorder.config.training_key import REVISION, training_key
 from wordorder.nn.dataset import write_examples
 from wordorder.nn.train import optimiser
 from wordorder.nn.train.fitting import fit
-from wordorder.nn.train.identity import DEFAULTS, REVISION, training_key
 from wordorder.nn.train.schedule import Training
 from wordorder.probe.detector import OwnReader, Probe
+from wordorder.util.code_hash import LIBRARY
 from wordorder.util.files import read_table
 
 # If a change alters these, raise REVISION, and put the new losses here under the new number.
@@ -138,22 +142,21 @@ def test_a_change_to_dropout_or_positions_is_noticed(tmp_path, monkeypatch, name
     assert losses(tmp_path, name) != pytest.approx(LOSSES[REVISION][name], rel=2e-4)
 
 
-def test_a_setting_that_is_added_with_a_default_changes_no_key(monkeypatch):
-    def key(**more):
-        return training_key({"architecture": {"width": 8, **more}, "training": more}, ["data"])
+def test_a_key_follows_the_values_that_are_used_and_not_the_defaults():
+    def key(**settings):
+        return training_key({"architecture": {"width": 8}, "training": settings}, ["data"])
 
-    before = key()
-    monkeypatch.setitem(DEFAULTS, "new", 3)
-    assert key(new=3) == before != key(new=4)
+    assert key() == key(warmup=0.1) != key(warmup=0.2)
+    assert key(clip=1) == key(clip=1.0)
+    # This is what 4ac2d93 gave.
+    assert key(clip=1, warmup=0.1) == "37275cd0bb67b237"
 
 
-def test_no_default_has_changed():
-    """A key leaves the defaults out, so another default would pass old networks off as new."""
-    zeros = "dropout attention_dropout word_dropout label_smoothing weight_decay clip patience"
-    released = {"encoder": "san", "batch_unit": "tokens", "schedule": "linear", "warmup": 0.1}
-    released |= dict.fromkeys(zeros.split(), 0) | {
-        "optimizer": "adamw",
-        "accumulate": 1,
-        "average": 1,
-    }
-    assert released.items() <= DEFAULTS.items()
+def test_renaming_a_variable_in_an_encoder_changes_no_key(tmp_path):
+    library = shutil.copytree(LIBRARY, tmp_path / "wordorder")
+    source = library / "nn/encoders/san.py"
+    source.write_text(source.read_text().replace("states", "hidden"))
+    assert "hidden" in source.read_text()
+    script = "from wordorder.components import ENCODERS as E; print(E.find('san').version)"
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.strip() == ENCODERS.find("san").version == "a90a9248ec008275"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from wordorder.config.sections import Study
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.metrics.labels import FOUND, LABEL
 from wordorder.report import claims, schemes
 from wordorder.report.comparisons import comparisons

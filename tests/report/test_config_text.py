@@ -1,5 +1,4 @@
 import dataclasses
-from pathlib import Path
 
 import pytest
 import yaml
@@ -8,7 +7,6 @@ from wordorder.config.load import load_study
 from wordorder.report.config_text import config_text
 from wordorder.util.files import write_lines
 
-SCHEMAS = Path(__file__).parents[2] / "workflow" / "schemas"
 CONFIG = """
 name: "1e3: ಮನೆ"
 corpora:
@@ -25,9 +23,7 @@ outputs: [{name: my-llm, study: smt, testset: en-no/news, language: en, file: ll
 
 
 def loaded(text):
-    return dataclasses.replace(
-        load_study(yaml.safe_load(text), SCHEMAS, pytest.fail), resources=None
-    )
+    return dataclasses.replace(load_study(yaml.safe_load(text), pytest.fail), resources=None)
 
 
 @pytest.mark.parametrize("size", ["demo", "base"])

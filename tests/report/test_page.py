@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.report.contents import figure_titles
 from wordorder.report.page import write_page
 from wordorder.report.samples import Samples, TextSample, WrdSample

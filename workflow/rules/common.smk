@@ -4,7 +4,7 @@
 from dataclasses import replace
 
 from wordorder.config.systems import GUIDED_NEURAL, NGRAM, PAIRWISE, PREORDER, users_components
-from wordorder.config.typed import plain
+from wordorder.config.types import plain
 from wordorder.plan.align import AlignmentPlan
 from wordorder.plan.analysis import AnalysisPlan
 from wordorder.plan.code import env

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
 from wordorder.components import REORDERERS, Component, blaming_components, trusting
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.util.files import remove_leftovers
 from wordorder.util.gpus import claiming
 from wordorder.util.job_log import logging_to

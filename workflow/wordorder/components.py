@@ -14,7 +14,7 @@ import re
 import shutil
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -24,7 +24,14 @@ from types import ModuleType
 from typing import Any
 
 from wordorder.errors import UserError, suggestion
-from wordorder.util.code_hash import INIT, LIBRARY, flags, hash_files, modules_used, top_level_names
+from wordorder.util.code_hash import (
+    INIT,
+    LIBRARY,
+    constants,
+    hash_files,
+    modules_used,
+    top_level_names,
+)
 from wordorder.util.files import PathLike
 
 logger = logging.getLogger(__name__)
@@ -34,6 +41,24 @@ _USER_PACKAGE = "wordorder_user_"
 _HIDDEN = re.compile(r"/(\.|__pycache__/)")
 _TRUSTED = ContextVar[bool | Mapping[str, str]]("trusted", default=False)
 _NOT_TRAINED = ("example", "search", "rewrite", "precedence", "scorer")
+
+VERSIONS = {
+    "encoder disan": "1b7a9529f70c8dd0",
+    "encoder disan-nopos": "0d8f3d849c3a4844",
+    "encoder rnn": "df650f2feecc67c8",
+    "encoder san": "a90a9248ec008275",
+    "encoder san-alibi": "a3d4d9609768b7ad",
+    "encoder san-causal": "0cc196e40454ab42",
+    "encoder san-causal-nopos": "aa4518b4ab8dfe9f",
+    "encoder san-learned": "ff7844de3a6443c8",
+    "encoder san-nopos": "15205cfa18629e34",
+    "encoder san-relative": "cf524fe21ae03b75",
+    "encoder san-rope": "ebc76e81fe930ed5",
+    "reorderer pairwise": "e050be17e868d7e6",
+    "reorderer pointer": "d12b6e77139433bf",
+    "reorderer transformer": "8cdb5e57e822455d",
+}
+"""Any new string trains that network again. Change one when tests/nn/test_revision.py fails."""
 
 
 def is_path(reference: str) -> bool:
@@ -68,10 +93,15 @@ class Component:
     def defines(self, name: str) -> bool:
         return self._home(name) is not None
 
-    def flag(self, name: str, default: bool) -> bool:
-        """Read a setting such as `LEARNS = False`, without running any code."""
+    def constant(self, name: str, default: Any) -> Any:
+        """Read a literal such as `LEARNS = False`, without running any code."""
         home = self._home(name)
-        return flags(home).get(name, default) if home else default
+        return constants(home).get(name, default) if home else default
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The settings that it declares, with their defaults."""
+        return self.constant("OPTIONS", {})
 
     def get(self, name: str, default: Any = None) -> Any:
         """Import what the component defines under a name."""
@@ -96,18 +126,21 @@ class Component:
         """List all that may bear on what these names do."""
         return [*self.reached(*names), *self.users_files]
 
-    def own(self, files: Iterable[Path]) -> set[Path]:
-        """Leave out the library's shared code."""
-        folder = self.kind.folder
-        return {f for f in files if f.is_relative_to(folder) or not f.is_relative_to(LIBRARY)}
-
     @property
-    def training_hash(self) -> str:
-        """Hash what shapes the weights: all but the notes, and files that only search or encode."""
+    def version(self) -> str:
+        """What a training's key has of it: a built-in's declared version, or a hash of a user's.
+
+        The hash leaves out notes, and files that only search or encode.
+        """
+        if self.is_built_in:
+            return VERSIONS.get(self.title, "1")
         network = self.reached(self.kind.required[0], "POSITIONS")
         apart = {home.absolute() for home in map(self._home, _NOT_TRAINED) if home}
-        rest = (f for f in self.users_files if f not in apart and f.suffix != ".md")
-        return hash_files(self.own([*network, *rest]))
+        own = [file for file in network if not file.is_relative_to(LIBRARY)]
+        own += (f for f in self.users_files if f not in apart and f.suffix != ".md")
+        built_in = (self.kind.find(name) for name in self.kind.built_in)
+        used = (b for b in built_in if any(file.is_relative_to(b.path) for file in network))
+        return "+".join([hash_files(own), *(each.version for each in used)])
 
     @property
     def users_files(self) -> list[Path]:

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from wordorder.align.links import Link, Pair, format_links
 from wordorder.align.stretches import Stretch, by_length, whole
 from wordorder.config.sections import Alignment
+from wordorder.config.training_key import digest
 from wordorder.errors import UserError
 from wordorder.nn.folder import pinned_name
-from wordorder.nn.train.identity import digest
 from wordorder.util.code_hash import hash_files, modules_used
 from wordorder.util.files import PathLike, read_json, write_json
 from wordorder.util.parallel import available_cores, chunked_by_size
@@ -65,7 +65,7 @@ def blocks(rows: Iterable[Row], settings: Alignment) -> Iterator[list[Row]]:
 
     A user's aligner may load a model for each, so its blocks are larger.
     """
-    words = 5_000 if settings.pretrained else 500_000
+    words = 7_500 if settings.pretrained else 500_000
     return chunked_by_size(rows, lambda row: row[0].count(" ") + 1, words)
 
 

@@ -11,8 +11,9 @@ from wordorder.align.corpus import Bitext, warning_of_few_links
 from wordorder.align.links import Link, parse_links
 from wordorder.align.texts import check_languages, tokenised
 from wordorder.components import untrusted
-from wordorder.config.aligner_check import aligner_doubts, aligner_faults
+from wordorder.config.check import aligner_errors, aligner_warnings
 from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, statistical_aligner
+from wordorder.config.validation import validated
 from wordorder.errors import UserError
 from wordorder.text.standalone import as_lines
 from wordorder.util.files import PathLike, in_step, writing
@@ -76,13 +77,13 @@ def aligner_settings(
         is_quick = not stem and (wanted or _has_gpu(options.get("device")))
         model = "pretrained" if is_quick else statistical_aligner()
         logger.warning(f"Linking {pairs:,} lines with {model}. --model chooses another aligner.")
-    settings = Alignment(model=str(model), stem=stem, **given)  # type: ignore[arg-type]
+    settings = validated(Alignment, given | {"model": str(model), "stem": stem})
     if (code := settings.component).path.is_dir() and not (code.is_built_in or trusted):
         raise untrusted(code.path, ", ".join(map(str, code.path.glob("*.py"))))
-    if faults := list(aligner_faults(settings)):
-        raise UserError(" ".join(faults))
-    for doubt in aligner_doubts(settings):
-        logger.warning(doubt)
+    if errors := list(aligner_errors(settings)):
+        raise UserError(" ".join(errors))
+    for warning in aligner_warnings(settings):
+        logger.warning(warning)
     if settings.component.is_built_in and settings.learns and pairs < _FEWEST_PAIRS_TO_LEARN:
         logger.warning(
             f"{model} learns from this text alone, and {pairs:,} pairs are too little text: its "

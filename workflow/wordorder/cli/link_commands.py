@@ -4,7 +4,7 @@ import argparse
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 from wordorder.cli.arguments import (
     Commands,
@@ -157,8 +157,8 @@ def add_commands(commands: Commands) -> None:
     add = il.add_argument
     add("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")
     helps = {"key": "of a word's links", "attach": "for unlinked words", "ties": "of linked words"}
-    for name, choices in Policy.choices().items():
-        add(f"--{name}", choices=choices, default=getattr(Policy, name), help=helps[name])
+    for key, kind in Policy.__annotations__.items():
+        add(f"--{key}", choices=get_args(kind), default=getattr(Policy, key), help=helps[key])
     add("--seed", metavar="N", type=int, default=Study.data_seed, help="as a study's data_seed")
 
     aer = add_command(

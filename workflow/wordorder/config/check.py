@@ -1,4 +1,4 @@
-"""What can be wrong with a config that the schema has passed. Each fault names its key."""
+"""What can be wrong with a config whose values each have the right type. An error names its key."""
 
 import re
 import shutil
@@ -9,9 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.components import ENCODERS
-from wordorder.config.aligner_check import aligner_doubts, aligner_faults
 from wordorder.config.models import SIZE_KEYS
-from wordorder.config.sections import HUMAN, Corpus, Output, Probing, Smt, Source, Study
+from wordorder.config.sections import HUMAN, Alignment, Corpus, Output, Probing, Smt, Source, Study
 from wordorder.config.systems import (
     CHANCE,
     NGRAM,
@@ -20,7 +19,7 @@ from wordorder.config.systems import (
     reordering_systems,
     smt_systems,
 )
-from wordorder.config.typed import Config
+from wordorder.config.types import Config
 from wordorder.errors import UserError, suggestion
 from wordorder.util.language_codes import base
 
@@ -55,12 +54,30 @@ def misplaced_settings(models: Mapping[str, Config]) -> Iterator[str]:
             yield f"models.{name}.length_penalty: only translators have one. Remove it."
 
 
-def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
+def aligner_errors(settings: Alignment) -> Iterator[str]:
+    own_encoder = settings.checkpoint != Alignment.checkpoint or settings.layer
+    if settings.binary and settings.model != "fast_align":
+        yield "'binary' names a fast_align program, so it goes with no other 'model'."
+    if settings.folder and own_encoder:
+        yield f"{settings.folder} has its own 'checkpoint' and 'layer'. Drop them."
+    if settings.pretrained:
+        if (path := settings.checkpoint).startswith(("/", ".")) and not Path(path).is_dir():
+            yield f"the checkpoint {path} is no folder. Relative paths start at {Path.cwd()}."
+    elif settings.component.is_built_in and (own_encoder or settings.threshold):
+        yield "'checkpoint', 'layer' and 'threshold' go with the model 'pretrained'. Choose it."
+
+
+def aligner_warnings(settings: Alignment) -> Iterator[str]:
+    if settings.pretrained and settings.stem:
+        yield "The aligner 'pretrained' reads whole words, so 'stem' has no effect."
+
+
+def warnings(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
     """Yield what deserves a warning. `models` is that section as the user gave it."""
     for name, model in models.items():
         for key in filter(model.get, _UNREAD.get(name, [])):
             yield f"models.{name}.{key} has no effect on this kind of model. Remove it."
-    yield from aligner_doubts(study.alignment)
+    yield from aligner_warnings(study.alignment)
     if (
         study.smt
         and study.smt.il.key == "random"
@@ -78,7 +95,7 @@ def doubts(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
             yield f"'{program}' is not on the PATH here. A large language model will need it."
 
 
-def component_faults(study: Study) -> Iterator[str]:
+def component_errors(study: Study) -> Iterator[str]:
     searches: dict[str, Callable[[], object]] = {
         "alignment.model": lambda: study.alignment.component,
         "reordering.systems": partial(reordering_systems, study),
@@ -96,21 +113,21 @@ def component_faults(study: Study) -> Iterator[str]:
             yield f"{place}: {error}"
 
 
-def faults(study: Study) -> list[str]:
+def errors(study: Study) -> list[str]:
     """Check in rounds, each of which relies on those before."""
-    corpora = (_corpus_faults(f"corpora.{name}", c, study) for name, c in study.corpora.items())
+    corpora = (_corpus_errors(f"corpora.{name}", c, study) for name, c in study.corpora.items())
     return (
         [
-            *(fault for some in corpora for fault in some),
-            *_text_faults(study),
-            *_model_faults(study),
+            *(error for some in corpora for error in some),
+            *_text_errors(study),
+            *_model_errors(study),
         ]
-        or [*_study_faults(study)]
+        or [*_study_errors(study)]
         or [
-            *(_smt_faults(study.smt, study) if study.smt else ()),
-            *(_probing_faults(study.probing, study) if study.probing else ()),
+            *(_smt_errors(study.smt, study) if study.smt else ()),
+            *(_probing_errors(study.probing, study) if study.probing else ()),
         ]
-        or [*_name_faults(study), *_output_faults(study)]
+        or [*_name_errors(study), *_output_errors(study)]
     )
 
 
@@ -120,7 +137,7 @@ def _missing(place: str, *paths: str | None) -> Iterator[str]:
             yield f"{place}: {path} does not exist. Relative paths start at {Path.cwd()}."
 
 
-def _source_faults(part: str, sources: Iterable[Source], sides: int) -> Iterator[str]:
+def _source_errors(part: str, sources: Iterable[Source], sides: int) -> Iterator[str]:
     for number, source in enumerate(sources, 1):
         place = f"{part}[{number}]"
         if sum(kind in source for kind in SOURCE_KINDS) != 1:
@@ -133,7 +150,7 @@ def _source_faults(part: str, sources: Iterable[Source], sides: int) -> Iterator
         yield from _missing(place, *source.get("files", []), source.get("file"))
 
 
-def _corpus_faults(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
+def _corpus_errors(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
     languages = corpus.languages
     if not languages:
         yield f"{place}: the name is not two codes and a hyphen, so add 'languages: [en, de]'."
@@ -151,11 +168,11 @@ def _corpus_faults(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
             yield f"{place}.holdout.{split}: with 0, an external set serves. Raise it, or {cure}."
     parts = {"train": corpus.train, "dev": corpus.dev or [], "test": corpus.test or []}
     for part, sources in (parts | {f"tests.{n}": s for n, s in corpus.tests.items()}).items():
-        yield from _source_faults(f"{place}.{part}", sources, len(languages))
+        yield from _source_errors(f"{place}.{part}", sources, len(languages))
     for name in filter(_TAKEN_SET_NAME.fullmatch, corpus.tests):
         yield f"{place}.tests.{name}: the workflow has files of that name. Choose another."
-    yield from _reference_faults(f"{place}.references", corpus)
-    yield from _gold_faults(f"{place}.gold", corpus)
+    yield from _reference_errors(f"{place}.references", corpus)
+    yield from _gold_errors(f"{place}.gold", corpus)
     yield from _missing(f"{place}.links", corpus.links)
     if corpus.links and [study.language(code).tokenizer for code in languages] != ["none", "none"]:
         yield (
@@ -164,7 +181,7 @@ def _corpus_faults(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
         )
 
 
-def _gold_faults(place: str, corpus: Corpus) -> Iterator[str]:
+def _gold_errors(place: str, corpus: Corpus) -> Iterator[str]:
     if not corpus.gold:
         return
     yield from _missing(place, *corpus.gold.files, corpus.gold.links)
@@ -179,7 +196,7 @@ def _gold_faults(place: str, corpus: Corpus) -> Iterator[str]:
         )
 
 
-def _reference_faults(place: str, corpus: Corpus) -> Iterator[str]:
+def _reference_errors(place: str, corpus: Corpus) -> Iterator[str]:
     for name, references in corpus.references.items():
         if corpus.evaluation_set(name) not in corpus.evaluation_sets:
             hint = suggestion(name, ["dev", "test", *corpus.tests])
@@ -191,10 +208,10 @@ def _reference_faults(place: str, corpus: Corpus) -> Iterator[str]:
             yield from _missing(f"{place}.{name}.{code}", *files)
 
 
-def _text_faults(study: Study) -> Iterator[str]:
-    yield from (f"alignment: {fault}" for fault in aligner_faults(study.alignment))
+def _text_errors(study: Study) -> Iterator[str]:
+    yield from (f"alignment: {error}" for error in aligner_errors(study.alignment))
     if study.analysis and study.analysis.alignment != study.alignment:
-        yield from (f"analysis.alignment: {f}" for f in aligner_faults(study.analysis.alignment))
+        yield from (f"analysis.alignment: {f}" for f in aligner_errors(study.analysis.alignment))
     if study.gold and study.alignment.name == HUMAN:
         yield f"alignment.model: '{HUMAN}' stands for the gold links. Rename your file."
     used = {code for corpus in study.corpora.values() for code in corpus.languages}
@@ -211,9 +228,15 @@ def _text_faults(study: Study) -> Iterator[str]:
         yield from _missing(place, language.kytea_model)
 
 
-def _model_faults(study: Study) -> Iterator[str]:
+def _model_errors(study: Study) -> Iterator[str]:
     known = {*_FIXED_MODELS, *(system.network.name for system in all_reorderers(study))}
+    components = [*probed_encoders(study), *(system.network for system in all_reorderers(study))]
     for name, model in study.models.items():
+        declared = [
+            key for each in [*components, ENCODERS.find(model.encoder)] for key in each.options
+        ]
+        for key in sorted(model.options.keys() - declared):
+            yield f"models.{name}.options: nothing declares '{key}'. {suggestion(key, declared)}"
         if name not in known:
             yield f"models: there is no key '{name}'. {suggestion(name, known)}"
         elif name != "probe" and (model.width % model.heads or model.heads % 2):
@@ -223,7 +246,7 @@ def _model_faults(study: Study) -> Iterator[str]:
             )
 
 
-def _study_faults(study: Study) -> Iterator[str]:
+def _study_errors(study: Study) -> Iterator[str]:
     for section, settings in study.studies.items():
         if not settings.corpora:
             yield f"{section}: no corpus suits this study. Add one, or remove the study."
@@ -241,7 +264,7 @@ def _study_faults(study: Study) -> Iterator[str]:
                 yield f"{place}: '{name}' has one language, so set 'il: {{key: random}}'."
 
 
-def _smt_faults(smt: Smt, study: Study) -> Iterator[str]:
+def _smt_errors(smt: Smt, study: Study) -> Iterator[str]:
     used = {code for name in smt.corpora for code in study.corpora[name].languages}
     place, model = "smt.language_model", smt.language_model
     for code in sorted({*model.text, *model.arpa} - used):
@@ -249,11 +272,11 @@ def _smt_faults(smt: Smt, study: Study) -> Iterator[str]:
     for code in sorted(model.text.keys() & model.arpa):
         yield f"{place}: '{code}' has both 'text' and 'arpa'. An ARPA file is used as it is."
     for code, sources in model.text.items():
-        yield from _source_faults(f"{place}.text.{code}", sources, 1)
+        yield from _source_errors(f"{place}.text.{code}", sources, 1)
     yield from _missing(f"{place}.arpa", *model.arpa.values())
 
 
-def _probing_faults(probing: Probing, study: Study) -> Iterator[str]:
+def _probing_errors(probing: Probing, study: Study) -> Iterator[str]:
     languages = {name: study.corpora[name].languages for name in probing.corpora}
     for name, codes in languages.items():
         if probing.language not in codes:
@@ -290,7 +313,7 @@ def _system_names(study: Study) -> dict[str, list[str]]:
     }
 
 
-def _name_faults(study: Study) -> Iterator[str]:
+def _name_errors(study: Study) -> Iterator[str]:
     """Systems share folders and tables, where only their names tell them apart."""
     networks = {system.network for system in all_reorderers(study)}
     groups = [[*names, *_BASELINES] for names in _system_names(study).values()]
@@ -301,13 +324,13 @@ def _name_faults(study: Study) -> Iterator[str]:
         yield f"'{name}' would name two things. Rename your file, or list it once."
 
 
-def _output_faults(study: Study) -> Iterator[str]:
+def _output_errors(study: Study) -> Iterator[str]:
     seen = set()
     for number, output in enumerate(study.outputs, 1):
         place = f"outputs[{number}]"
         yield from _missing(place, output.file)
-        if fault := _output_fault(output, study):
-            yield f"{place}: {fault}"
+        if error := _output_error(output, study):
+            yield f"{place}: {error}"
             continue
         key = (output.study, output.name, output.language, *study.test_set_of(output))
         if key in seen:
@@ -315,7 +338,7 @@ def _output_faults(study: Study) -> Iterator[str]:
         seen.add(key)
 
 
-def _output_fault(output: Output, study: Study) -> str | None:
+def _output_error(output: Output, study: Study) -> str | None:
     if output.study in ("smt", "probing") and output.study not in study.studies and study.analysis:
         output = replace(output, study="analysis")
     section = study.studies.get(output.study)

@@ -1,61 +1,157 @@
-"""From the config as Snakemake read it to a `Study`, before any job runs."""
+"""From the config as Snakemake read it to a `Study`, before any job runs.
+
+Each setting is its default, then the size's value, then the user's.
+"""
 
 import logging
+import os
+import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from wordorder.config.check import component_faults, doubts, faults, misplaced_settings
-from wordorder.config.migration import upgraded
-from wordorder.config.resolve import resolve, with_every_model
-from wordorder.config.schema import as_meant, schema_faults, written_out
-from wordorder.config.sections import STUDIES, Study
-from wordorder.config.typed import Config
+from wordorder.config import check
+from wordorder.config.migration import upgrade_config
+from wordorder.config.models import SIZE_KEYS
+from wordorder.config.sections import LEAK_FREE, STUDIES, Alignment, Corpus, Probing, Study
+from wordorder.config.systems import all_reorderers
+from wordorder.config.types import Config, Item
+from wordorder.config.validation import validated
 from wordorder.errors import UserError
 
 logger = logging.getLogger(__name__)
 
+SIZES = yaml.load(Path(__file__).with_name("sizes.yaml").read_bytes(), yaml.CSafeLoader)
+_HEADING = "The config needs mending:"
+_PATHS = {"train", "dev", "test", "tests", "references", "links", "gold"}
+_SCIENTIFIC = re.compile(r"[-+]?[\d.]{1,8}[eE][-+]?\d{1,2}")
 
-def load_study(
-    config: Mapping[str, Any], schemas: Path, warn: Callable[[str], None] = logger.warning
-) -> Study:
+Warn = Callable[[str], None]
+
+
+def load_study(config: Mapping[str, Any], warn: Warn = logger.warning) -> Study:
     """Return the config with every setting filled in, or raise with what is wrong with it."""
-    schema, sizes = (
-        yaml.load((schemas / name).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        for name in ("config.schema.yaml", "sizes.yaml")
-    )
-    schema = written_out(schema, schema["$defs"])
-    given = as_meant(upgraded(config, warn), schema)
-    _refuse(schema_faults(given, schema))
-    _refuse(misplaced_settings(given.get("models", {})))
-    study = resolve(_obtainable(given, warn), sizes)
-    _refuse(component_faults(study))
-    study = with_every_model(study)
-    _refuse(faults(study))
-    for doubt in doubts(study, given.get("models", {})):
-        warn(doubt)
+    given = upgrade_config(_coerce_yaml_types(config), warn)
+    study = validated(Study, _with_size(given), _HEADING)
+    _refuse(check.misplaced_settings(given.get("models", {})))
+    study = _with_derived_defaults(_without_waiting_corpora(study, warn), given)
+    _refuse(check.component_errors(study))
+    pointer = replace(study.models["pointer"], pretrained=None, options={})
+    usual = {system.network.name: pointer for system in all_reorderers(study)}
+    study = replace(study, models=usual | study.models)
+    _refuse(check.errors(study))
+    for warning in check.warnings(study, given.get("models", {})):
+        warn(warning)
     return study
 
 
-def _refuse(found: Iterable[str]) -> None:
-    if lines := [f"  {fault}" for fault in found]:
-        raise UserError("\n".join(["The config needs mending:", *lines]))
+def _refuse(errors: Iterable[str]) -> None:
+    if lines := list(errors):
+        raise UserError("\n  ".join([_HEADING, *lines]))
 
 
-def _obtainable(config: Mapping[str, Any], warn: Callable[[str], None]) -> Config:
+def _coerce_yaml_types(value: Any) -> Any:
+    """Read `3e-3` as a number, and `no` as Norwegian. A key with no value has its default."""
+    if isinstance(value, Mapping):
+        items = (("no" if k is False else str(k), _coerce_yaml_types(v)) for k, v in value.items())
+        nulls: Config = {"max_translations": None} | {name: Config() for name in STUDIES}
+        return {k: nulls[k] if v is None else v for k, v in items if v is not None or k in nulls}
+    if isinstance(value, list):
+        return list(map(_coerce_yaml_types, value))
+    # Inside a section, Snakemake's --config leaves every value a string.
+    is_number = isinstance(value, str) and _SCIENTIFIC.fullmatch(value)
+    return float(value) if is_number else None if value == "null" else value
+
+
+def _overlay(under: Any, over: Any) -> Any:
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {key: _overlay(under.get(key), value) for key, value in over.items()}
+
+
+def _with_size(given: Config) -> Config:
+    size = SIZES.get(str(given.get("size")), SIZES[Study.size])
+    # The size has settings for every study, but only the user can ask for one to run.
+    size = {key: value for key, value in size.items() if key in given or key not in STUDIES}
+    study = _overlay(size | {"il": LEAK_FREE}, given)
+    if "smt" in given and "il" in given:
+        study["smt"] = _overlay({"il": given["il"]}, study["smt"])
+    models = study["models"]
+    if isinstance(models, dict) and all(isinstance(each, dict) for each in models.values()):
+        pointer = models["pointer"] | {"pretrained": None, "options": {}}
+        shape = {key: models["translation"][key] for key in SIZE_KEYS}
+        under = {name: pointer for name in models if name not in size["models"]} | {"probe": shape}
+        study["models"] = {name: under.get(name, {}) | own for name, own in models.items()}
+    return study
+
+
+def _without_waiting_corpora(study: Study, warn: Warn) -> Study:
     """Leave out each corpus that waits for its folder, and say so if a study wants it."""
-    corpora = config["corpora"]
-    absent = [name for name, c in corpora.items() if "needs_folder" in c and "folder" not in c]
-    kept = {**config, "corpora": {name: c for name, c in corpora.items() if name not in absent}}
-    for section in config.keys() & STUDIES:
-        wanted = config[section].get("corpora", list(corpora))
-        left = [name for name in wanted if name not in absent]
-        if "corpora" in config[section]:
-            kept[section] = config[section] | {"corpora": left}
-        for name in (name for name in wanted if name in absent):
-            if not left:
-                raise UserError(f"corpora.{name}: {corpora[name]['needs_folder']}")
-            warn(f"The {section} study runs without {name}. {corpora[name]['needs_folder']}")
-    return kept
+    waiting = {
+        n: c.needs_folder for n, c in study.corpora.items() if c.needs_folder and not c.folder
+    }
+    sections = {}
+    for name, section in study.studies.items():
+        wanted = section.corpora or list(study.corpora)
+        for corpus in filter(waiting.get, wanted):
+            if waiting.keys() >= set(wanted):
+                raise UserError(f"corpora.{corpus}: {waiting[corpus]}")
+            warn(f"The {name} study runs without {corpus}. {waiting[corpus]}")
+        sections[name] = replace(section, corpora=[c for c in section.corpora if c not in waiting])
+    corpora = {name: corpus for name, corpus in study.corpora.items() if name not in waiting}
+    return replace(study, corpora=corpora or study.corpora, **sections)
+
+
+def _with_derived_defaults(study: Study, given: Config) -> Study:
+    """Fill in the defaults that follow from other settings."""
+    corpora = {name: _corpus(name, corpus) for name, corpus in study.corpora.items()}
+    trained = [name for name, corpus in corpora.items() if corpus.train]
+    parallel = [name for name, corpus in corpora.items() if corpus.languages[1:]]
+    sections: Config = {
+        name: replace(each, corpora=each.corpora or (parallel if name == "analysis" else trained))
+        for name, each in study.studies.items()
+    }
+    if study.analysis and "alignment" not in given["analysis"]:
+        # Generated text needs no download, since a statistical aligner learns all its words.
+        sources = (source for corpus in corpora.values() for source in corpus.train or [{}])
+        best = Alignment("fast_align" if all("generate" in s for s in sources) else "pretrained")
+        aligner = study.alignment if given.get("alignment") else best
+        sections["analysis"] = replace(sections["analysis"], alignment=aligner)
+    if study.probing:
+        sections["probing"] = _probing(sections["probing"], corpora)
+    return replace(study, corpora=corpora, **sections)
+
+
+def _corpus(name: str, corpus: Corpus) -> Corpus:
+    """Take the languages from the name, and put the `folder` before each relative path."""
+    named = name.split("-") if re.fullmatch("[A-Za-z]{2,3}-[A-Za-z]{2,3}", name) else []
+
+    def moved(value: Item, is_path: bool) -> Any:
+        if isinstance(value, list):
+            return [moved(item, is_path) for item in value]
+        if isinstance(value, dict):
+            return {
+                k: moved(v, is_path or k in ("file", "files", "links")) for k, v in value.items()
+            }
+        return (
+            os.path.join(corpus.folder or "", value)
+            if is_path and isinstance(value, str)
+            else value
+        )
+
+    data = vars(corpus) | {"gold": corpus.gold and vars(corpus.gold)}
+    paths = {key: moved(data[key], key in ("references", "links")) for key in _PATHS}
+    return replace(corpus, languages=corpus.languages or named, **paths)
+
+
+def _probing(probing: Probing, corpora: Mapping[str, Corpus]) -> Probing:
+    languages = [corpora[name].languages for name in probing.corpora if name in corpora]
+    parallel, pretrained = any(codes[1:] for codes in languages), bool(probing.pretrained)
+    own = parallel or not pretrained
+    usual: Config = {"wrd": own, "nmt": parallel, "untrained": own, "pretrained": pretrained}
+    first = next((code for codes in languages for code in codes), "")
+    conditions = probing.conditions or list(filter(usual.get, usual))
+    return replace(probing, language=probing.language or first, conditions=conditions)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.config.models import Decoding
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.errors import UserError
 from wordorder.nn.folder import RAW_TEXT, open_folder, writing_folder
 from wordorder.text.profile import Profile

@@ -58,7 +58,7 @@ class Encoder(nn.Module):
     def __init__(self, config: Architecture) -> None:
         super().__init__()
         encoder = ENCODERS.find(config.encoder)
-        sublayer = encoder.get("Sublayer")
+        sublayer, config = encoder.get("Sublayer"), config.with_options(encoder)
         self.positions = _positions(encoder, config.width)
         self.dropout = nn.Dropout(config.dropout)
         self.layers = nn.ModuleList(

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.errors import UserError
 from wordorder.nn.device import use_device
 from wordorder.nn.folder import WEIGHTS, Device

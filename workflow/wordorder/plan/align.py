@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wordorder.align.links import APART
-from wordorder.config.typed import Config, plain
+from wordorder.config.types import Config, plain
 from wordorder.metrics.labels import run_label
 from wordorder.plan.paths import HOLDOUT, SPLITS, Paths, Wildcards, checkpoint_key, encoder_of
 

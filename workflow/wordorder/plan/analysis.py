@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import product
 
 from wordorder.analysis.linked import REFERENCE, distinct
-from wordorder.config.sections import Alignment, Analysis, Output
-from wordorder.config.typed import Config, plain
+from wordorder.config.sections import Analysis, Output
+from wordorder.config.types import Config, plain
 from wordorder.metrics.labels import Analysed, Label, run_label
 from wordorder.plan.paths import Paths, Wildcards
 from wordorder.plan.probing import ProbingPlan
@@ -20,7 +20,7 @@ Place = tuple[str, str, str]
 class AnalysisPlan(Paths):
     @property
     def section(self) -> Analysis:
-        return self.study.analysis or Analysis([], Alignment())
+        return self.study.analysis or Analysis()
 
     def folder(self, corpus: str, lang: str, split: str) -> str:
         return f"{self.out}/analysis/{corpus}/{lang}/{split}"

@@ -1,7 +1,7 @@
 """The plan from a corpus's sources to its splits."""
 
 from wordorder.config.sections import Cleaning, Language, Source
-from wordorder.config.typed import Config, plain, structure
+from wordorder.config.types import Config, plain, structure
 from wordorder.plan.paths import SPLITS, Paths, Wildcards
 from wordorder.sources.locations import Located, download_path, localise
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.components import ENCODERS, Component
+from wordorder.config import training_key
+from wordorder.config.migration import old_codes
 from wordorder.config.models import Architecture, Decoding, ModelSettings, Optimisation
-from wordorder.config.typed import Config, plain, structure
+from wordorder.config.types import Config, plain, structure
 from wordorder.errors import UserError
 from wordorder.nn.card import Card
 from wordorder.nn.folder import FORMAT, read_description
-from wordorder.nn.train import identity
-from wordorder.nn.train.migration import released_code
 from wordorder.util.code_hash import hash_files
 
 _TOKENS_PER_SENTENCE = 25
@@ -37,6 +37,13 @@ class Network:
     pipeline: str | None = None
     """For a checkpoint's detector, which has no text pipeline of its own."""
     preorderer: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.config:  # Its key has the value of each option that its own components declare.
+            declared = {key for each in self.components for key in each.options}
+            given = {key: value for key, value in self.config.options.items() if key in declared}
+            config = replace(self.config, options=given).with_options(*self.components)
+            object.__setattr__(self, "config", config)
 
     @property
     def parts(self) -> dict[str, str]:
@@ -69,8 +76,8 @@ class Network:
 
     def settings(self, **more: object) -> Config:
         return plain(
-            config=self.config and identity.without_defaults(asdict(self.config)),
-            plan=identity.without_defaults(self.training),
+            config=self.config,
+            plan=self.training,
             checkpoints=str(self.checkpoints),
             reorderer=self.reorderer and self.reorderer.reference,
             **more,
@@ -82,7 +89,7 @@ class Network:
         Its job also copies a user's components, whose search may change without training anything.
         """
         copied = hash_files(file for each in self.components for file in each.users_files)
-        return plain(**identity.training_code(self.components), copied=copied, format=FORMAT)
+        return plain(**training_key.training_code(self.components), copied=copied, format=FORMAT)
 
     def folder_settings(self) -> Config:
         card = replace(self.card, decoding=structure(Decoding, self.model))
@@ -100,15 +107,16 @@ class Network:
                 return changes or ([] if kept else ["its checkpoint was deleted"])
         return None
 
-    def _changes(self, before: identity.Description) -> Iterator[str]:
-        old = identity.DEFAULTS | before.get("architecture", {}) | before["training"]
-        config = identity.describe_config(self.config) if self.config else {}
+    def _changes(self, before: training_key.Description) -> Iterator[str]:
+        old = training_key.UNKEYED | before.get("architecture", {}) | before["training"]
+        config = training_key.describe_config(self.config) if self.config else {}
         for key, value in (config | self.training).items():
-            if old[key] != value:
-                yield f"{key}: {old[key]} → {value}"
-        code = identity.training_code(self.components)
-        if "key" not in before:  # An earlier release hashed components in another way.
-            code = released_code(self.components, Path(self.folder))
-        for part, value in code.items():
-            if before.get("code", {"revision": 1}).get(part, value) != value:
+            if old.get(key) != value:
+                yield f"{key}: {old.get(key)} → {value}"
+        codes = [
+            training_key.training_code(self.components),
+            *old_codes(self.components, Path(self.folder)),
+        ]
+        for part, value in before.get("code", {"revision": 1}).items():
+            if all(code.get(part, value) != value for code in codes):
                 yield f"the {'shared training code' if part == 'revision' else part} has changed"

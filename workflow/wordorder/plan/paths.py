@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from wordorder.config.sections import Alignment, Study
+from wordorder.config.training_key import digest
 from wordorder.nn.folder import pinned_name, read_description
-from wordorder.nn.train.identity import digest
 from wordorder.util.inputs import files_in
 
 HOLDOUT = ["dev", "test"]

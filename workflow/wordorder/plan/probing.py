@@ -11,7 +11,7 @@ from itertools import product
 from wordorder.config.models import Architecture, ModelSettings
 from wordorder.config.sections import Instances, Probing, Study
 from wordorder.config.systems import CHANCE, NGRAM, probed_encoders
-from wordorder.config.typed import Config, plain, structure
+from wordorder.config.types import Config, plain, structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.card import Card
 from wordorder.plan.code import env
@@ -24,7 +24,7 @@ SIDES = ["source", "target"]
 class ProbingPlan(Paths):
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self.section = study.probing or Probing([], "none", [], Instances(0, 0, 0))
+        self.section = study.probing or Probing(instances=Instances(1, 1, 1), language="none")
         self.first, self.language = next(iter(self.section.corpora), "none"), self.section.language
         translated = self.section.corpora if "nmt" in self.section.conditions else []
         self.pairs = [

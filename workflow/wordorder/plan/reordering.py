@@ -15,7 +15,7 @@ from wordorder.config.systems import (
     all_reorderers,
     trained_part,
 )
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.card import Card
 from wordorder.plan.code import env

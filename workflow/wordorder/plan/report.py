@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from wordorder.config.typed import Config
+from wordorder.config.types import Config
 from wordorder.plan.corpus import CorpusPlan
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.scoring import ScoringPlan

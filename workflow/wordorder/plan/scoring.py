@@ -7,11 +7,11 @@ from itertools import product
 from pathlib import Path
 
 from wordorder.config.sections import Output
-from wordorder.config.typed import Config, plain
+from wordorder.config.training_key import digest
+from wordorder.config.types import Config, plain
 from wordorder.errors import UserError
 from wordorder.metrics import collection
 from wordorder.metrics.labels import Evaluation, Hypotheses, run_label
-from wordorder.nn.train.identity import digest
 from wordorder.plan.align import AlignmentPlan
 from wordorder.plan.corpus import CorpusPlan
 from wordorder.plan.paths import HOLDOUT, Wildcards, aligner_files

@@ -23,7 +23,7 @@ from wordorder.config.systems import (
     source_models,
     trained_part,
 )
-from wordorder.config.typed import Config, plain, structure
+from wordorder.config.types import Config, plain, structure
 from wordorder.metrics.labels import LinkedSet, OrderedSet, run_label
 from wordorder.nn.card import Card
 from wordorder.plan.networks import Network
@@ -41,7 +41,7 @@ def variant_of(system: System, seed: Seed) -> str:
 class TranslationPlan(Paths):
     @property
     def section(self) -> Smt:
-        return self.study.smt or Smt([])
+        return self.study.smt or Smt()
 
     @cached_property
     def systems(self) -> dict[str, System]:

@@ -14,13 +14,13 @@ import torch
 
 from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
+from wordorder.config.training_key import describe_config
 from wordorder.nn.batches import group, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference, search_budget
 from wordorder.nn.folder import DETECTOR, TEXT, WEIGHTS, open_folder, read_description
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.nn.train.identity import describe_config
 from wordorder.nn.train.selection import Best
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.probe.causality import is_causal, is_causal_config, trial

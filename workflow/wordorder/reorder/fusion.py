@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import torch
 from torch import Tensor
 
-from wordorder.config.sections import Language, Text
-from wordorder.config.typed import structure
+from wordorder.config.sections import Language
+from wordorder.config.types import structure
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches, pad
 from wordorder.nn.card import Card
@@ -136,7 +136,7 @@ def with_language_model(
     if model:
         folder, card, pipeline = model.folder, model.card, model.pipeline
     else:
-        given, folder = Language(code=language, repair=Text.repair), Path(checkpoint)
+        given, folder = Language(code=language), Path(checkpoint)
         card = Card(f"The language model {checkpoint}.", language, language)
         pipeline = Pipeline(given, Truecaser([], given), Bpe([]))
     own = model.reorderer if isinstance(model, Fused) else model

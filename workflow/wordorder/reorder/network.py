@@ -9,4 +9,6 @@ from wordorder.nn.folder import Description
 
 def build(reorderer: Component, config: Architecture, description: Description) -> nn.Module:
     states = [description["pretrained"]["width"]] if "pretrained" in description else []
-    return reorderer.get("Network")(config, description["vocabulary"], *states)
+    return reorderer.get("Network")(
+        config.with_options(reorderer), description["vocabulary"], *states
+    )

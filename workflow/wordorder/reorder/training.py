@@ -8,9 +8,9 @@ import numpy as np
 
 from wordorder.components import ENCODERS, Component
 from wordorder.config.models import Architecture
+from wordorder.config.training_key import describe_config
 from wordorder.nn.folder import TEXT
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.nn.train.identity import describe_config
 from wordorder.reorder.network import build
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike, read_json

@@ -16,12 +16,12 @@ _SET_ELSEWHERE = {"wrd": ["encoder"], "translation": ["encoder"], "probe": ["enc
 
 def _data(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
-        # Left out, a key is None or empty again, and the schema allows neither for most.
+        # Left out, a key is None or empty again.
         return {
             field.name: _data(item)
             for field in dataclasses.fields(value)
             if (item := getattr(value, field.name)) not in ([], {})
-            and not (item is None and field.default is None)
+            and (item is not None or field.name == "max_translations")
             and field.name not in _SPENT.get(type(value), set())
         }
     if isinstance(value, dict):

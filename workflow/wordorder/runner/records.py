@@ -14,7 +14,7 @@ from snakemake.jobs import Job
 from snakemake.persistence.file import FilePersistence
 from snakemake.settings.enums import RerunTrigger
 
-from wordorder.nn.train.identity import digest
+from wordorder.config.training_key import digest
 from wordorder.runner import lock
 from wordorder.util.code_hash import code_hash
 from wordorder.util.inputs import content_of

@@ -17,7 +17,6 @@ from wordorder.config.load import load_study
 from wordorder.config.sections import Study
 from wordorder.config.syntax import check_syntax
 from wordorder.errors import UserError
-from wordorder.plan.code import ROOT
 from wordorder.plan.networks import Network
 from wordorder.runner.agenda import Agenda, read_agenda
 from wordorder.runner.records import keep_records_in
@@ -41,7 +40,7 @@ def read_study(workflow: Any, config: Mapping[str, Any]) -> Study:
         for path in workflow.overwrite_configfiles or []:
             check_syntax(path)
         given = {key: value for key, value in config.items() if key != "components"}
-        return load_study(given, ROOT / "workflow" / "schemas", logger.warning)
+        return load_study(given, logger.warning)
     except UserError as error:
         raise WorkflowError(str(error)) from None
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from wordorder.config.sections import Source
+from wordorder.config.sections import LocalSource
 from wordorder.errors import UserError, suggestion
 from wordorder.sources.archives import Document, open_documents
 from wordorder.sources.delimited import read_csv, read_tsv
@@ -72,7 +72,7 @@ _REFUSED = {
 
 
 def read_sources(
-    sources: Sequence[Source],
+    sources: Sequence[LocalSource],
     languages: Sequence[str],
     raw: PathLike,
     *,
@@ -122,7 +122,7 @@ def refuse_fields(lines: Sequence[str], name: str) -> None:
         )
 
 
-def _listed(source: Source) -> list[Source]:
+def _listed(source: LocalSource) -> list[LocalSource]:
     """Return the sources that an mtdata id was found to stand for, or else the source itself."""
     if "listing" not in source:
         return [source]
@@ -131,7 +131,7 @@ def _listed(source: Source) -> list[Source]:
 
 
 def read_source(
-    source: Source, languages: Sequence[str], pretokenised: bool = False
+    source: LocalSource, languages: Sequence[str], pretokenised: bool = False
 ) -> Iterator[list[str]]:
     """Yield a row of normalised sides for each record of a source. A missing side is blank."""
     if "generate" in source:
@@ -170,7 +170,9 @@ def read_source(
     log.info("Read %s rows from %s", f"{count:,}", name)
 
 
-def _read_files(source: Source, languages: Sequence[str], name: str, line_for_line: bool) -> Rows:
+def _read_files(
+    source: LocalSource, languages: Sequence[str], name: str, line_for_line: bool
+) -> Rows:
     _check(source, languages, name)
     delimiter = source.get("delimiter")
     options = Options(
@@ -202,7 +204,7 @@ def _read_files(source: Source, languages: Sequence[str], name: str, line_for_li
                 yield from _read_aligned(documents, source.get("format"), options)
 
 
-def _check(source: Source, languages: Sequence[str], name: str) -> None:
+def _check(source: LocalSource, languages: Sequence[str], name: str) -> None:
     each = f"one for each language ({', '.join(languages)})"
     for key, listed in (("files", source.get("files")), ("columns", source.get("columns"))):
         if listed is not None and len(listed) != len(languages):
@@ -223,7 +225,7 @@ def _check(source: Source, languages: Sequence[str], name: str) -> None:
         raise UserError(f"`columns:` for {name} must be numbers, since it has `header: false`.")
 
 
-def _verify(source: Source, paths: Sequence[str], name: str) -> None:
+def _verify(source: LocalSource, paths: Sequence[str], name: str) -> None:
     """Check a local file against its checksum. A download was checked as it came."""
     for algorithm in filter(source.__contains__, _CHECKSUMS):
         if len(paths) > 1:

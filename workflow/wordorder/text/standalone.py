@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from wordorder.config.sections import Language, Text
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.text.detokenise import make_detokeniser
 from wordorder.text.languages import warn_if_unknown
@@ -23,12 +23,12 @@ def as_lines(lines: Any, name: str = "lines") -> list[str]:
 def tokeniser(code: str) -> Callable[[str], str]:
     """Return a function from a raw line to a study's tokens, before truecasing."""
     warn_if_unknown(code)
-    split = make_tokeniser(Language(code=code, repair=Text.repair))
+    split = make_tokeniser(Language(code=code))
     return lambda line: " ".join(split(normalise(line)))
 
 
 def detokeniser(code: str, like: Iterable[str] | None) -> Callable[[str], str]:
-    language, split, habits = Language(code=code, repair=Text.repair), tokeniser(code), None
+    language, split, habits = Language(code=code), tokeniser(code), None
     if like is not None:
         lines = list(filter(None, map(normalise, as_lines(like, "like"))))
         if not lines:

@@ -4,10 +4,10 @@ from functools import partial
 
 from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
+from wordorder.config.training_key import describe_config
 from wordorder.nn.folder import TARGET_TEXT, TEXT, TRANSLATION
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.nn.train.identity import describe_config
 from wordorder.text.vocabulary import Vocabulary
 from wordorder.util.files import PathLike
 

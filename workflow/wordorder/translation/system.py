@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.config.sections import Search
-from wordorder.config.typed import structure
+from wordorder.config.types import structure
 from wordorder.nn.card import Card
 from wordorder.nn.folder import (
     PHRASE_BASED,

@@ -8,13 +8,14 @@ import ast
 import functools
 import hashlib
 import importlib.util
+import json
 import os
 import symtable
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wordorder.errors import UserError
 from wordorder.util.files import cache_folder, checksum, read_json, write_json
@@ -23,8 +24,7 @@ LIBRARY = Path(__file__).parent.parent
 INIT = "__init__.py"
 _OWN_SOURCE = Path(__file__).read_bytes()
 
-# These shape no result. A job's settings count by their values, and not by their classes.
-_IGNORED = {"errors", "config", "components"}
+_IGNORED = {"errors", "components"}  # These shape no result.
 _LOGGERS, _LEVELS = {"log", "logger"}, {"debug", "info", "warning", "error", "exception"}
 _PARSING = threading.Lock()  # Python 3.11's parser fails if two threads are in it at once.
 
@@ -34,7 +34,7 @@ class _Module(NamedTuple):
     imports: list[tuple[int, str]]
     """Dotted names that may be modules, each with the number of dots before it."""
     names: dict[str, int]
-    flags: dict[str, bool]
+    constants: dict[str, Any]
 
 
 def _is_silent(node: object) -> bool:
@@ -94,19 +94,18 @@ def _parse(source: bytes) -> _Module:
     lines = {child.get_name(): child.get_lineno() for child in table.get_children()}
     bound = {s.get_name(): s.is_imported() for s in table.get_symbols() if s.is_local()}
     names_bound = {name: 0 if imported else lines.get(name, 1) for name, imported in bound.items()}
-    flags = {}
+    values = {}
     for node in tree.body:
         match node:
-            case ast.Assign([ast.Name(name)], ast.Constant(value)) | ast.AnnAssign(
-                ast.Name(name), _, ast.Constant(value)
-            ):
-                flags[name] = bool(value)
-    return _Module(_describe(tree), imports, names_bound, flags)
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                with suppress(ValueError, TypeError):
+                    values[name] = json.loads(json.dumps(ast.literal_eval(value or "None")))
+    return _Module(_describe(tree), imports, names_bound, values)
 
 
-def flags(file: Path) -> dict[str, bool]:
-    """Give the truth of each constant that a module sets at its top level."""
-    return _analyse(file).flags
+def constants(file: Path) -> dict[str, Any]:
+    """Give the plain literals that a module assigns at its top level."""
+    return _analyse(file).constants
 
 
 def top_level_names(file: Path) -> dict[str, int]:

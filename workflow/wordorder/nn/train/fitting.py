@@ -11,14 +11,14 @@ import torch
 from torch import nn
 
 from wordorder.components import Component
+from wordorder.config.migration import adopt_checkpoint
+from wordorder.config.training_key import training_code, training_key
 from wordorder.nn.batches import load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import if_memory_runs_out, own_devices
 from wordorder.nn.folder import HISTORY, writing_folder
 from wordorder.nn.train import distributed
 from wordorder.nn.train.checkpoints import Weights, resume_file
-from wordorder.nn.train.identity import training_code, training_key
-from wordorder.nn.train.migration import adopt_checkpoint
 from wordorder.nn.train.ranks import run_distributed
 from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.selection import Best, History, best_validation, bests
