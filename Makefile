@@ -10,7 +10,7 @@ setup: $(READY)  ## Build .venv.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --upgrade pip
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,ja,parquet]"
 	touch $@
 
 run: $(READY)  ## Run the demo, or a study: make run ARGS="--configfile study.yaml"

@@ -35,7 +35,7 @@ include: "workflow/rules/analysis.smk"
 include: "workflow/rules/report.smk"
 
 
-session.complete_rules(conda=env("text"), resources=needs())
+complete_rules(workflow, OUT, conda=env("text"), resources=needs())
 
 
 onsuccess:

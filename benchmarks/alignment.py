@@ -15,9 +15,9 @@ import time
 from pathlib import Path
 
 from wordorder.align.corpus import Bitext, align_splits
-from wordorder.align.gold import import_gold
 from wordorder.align.quality import measure_aligner
-from wordorder.config.sections import HUMAN, Alignment, Gold, Language, Policy, Source
+from wordorder.align.reading import import_gold
+from wordorder.config.sections import HUMAN, Alignment, Gold, Language, LocalSource, Policy
 from wordorder.sources.read import read_source
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.text.truecase import learn_truecaser, truecase_column
@@ -30,7 +30,7 @@ def prepare(options: argparse.Namespace, folder: Path) -> int:
     """Write both sides of the training text and of the gold set, and count the training pairs."""
     languages = [Language(code=code, repair=True) for code in options.languages]
     tokenisers = list(map(make_tokeniser, languages))
-    rows = list(read_source(Source(files=options.train), options.languages))
+    rows = list(read_source(LocalSource(files=options.train), options.languages))
     random.Random(1).shuffle(rows)
     kept: list[str] = []
     while rows and len(kept) < options.pairs:

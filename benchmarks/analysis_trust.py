@@ -1,42 +1,33 @@
-"""Compare the analysis's metrics under human links and under the default aligner's.
+"""Compare the analysis's metrics under human links and under an aligner's.
 
-Usage: python benchmarks/analysis_trust.py FOLDER...
+Usage: python benchmarks/analysis_trust.py FOLDER LINKS
 
-Each folder has the tokenised files `src` and `tgt`, and human `links`. The table gives both values,
-and Pearson's correlation over the sentences.
+FOLDER has the tokenised files `src` and `tgt`, and human `links`. LINKS is the aligner's: from
+`wordorder align`, or for a set that the head is trained on, from `head.py --folds`. The table gives
+both values, and Pearson's correlation over the sentences.
 """
 
 import statistics
 import sys
-import tempfile
 from pathlib import Path
 
 from wordorder.api.analyse import analyse
-from wordorder.util.files import read_table
 
 
-def compare(folder: Path) -> dict[str, str]:
+def main(folder: Path, found: Path) -> None:
     """`lrscore` takes the human links as the reference's."""
-    source, target = folder / "src", folder / "tgt"
-    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        analyse(source, target, tokenized=True, output=first)
-        links = [Path(first, "links", "tgt.links"), folder / "links"]
-        rows = analyse(source, target, reference=target, links=links, output=second)
-        sentences = read_table(Path(second, "sentences.tsv"))
-    half, cells = len(sentences) // 2, {}
-    for ours, human in zip(rows[: len(rows) // 2], rows[len(rows) // 2 :], strict=True):
-        metric = ours["metric"]
-        both = zip(sentences[:half], sentences[half:], strict=True)
-        pairs = [(float(a[metric]), float(b[metric])) for a, b in both if a[metric] and b[metric]]
-        cells[metric] = f"{human['value']:.1f} / {ours['value']:.1f}"
-        if metric != "lrscore":
-            xs, ys = zip(*pairs, strict=True)
-            cells[metric] += f" ({statistics.correlation(xs, ys):.2f})"
-    return cells
+    source, target, links = folder / "src", folder / "tgt", [found, folder / "links"]
+    result = analyse(source, {"ours": target}, reference=target, links=links, tokenized=True)
+    values = {(row["system"], row["metric"]): row["value"] for row in result}
+    half = len(result.sentences) // 2
+    for metric in result.measured.metrics("reference"):
+        both = zip(result.sentences[:half], result.sentences[half:], strict=True)
+        pairs = [(a[metric], b[metric]) for a, b in both if None not in (a[metric], b[metric])]
+        correlation = statistics.correlation(*zip(*pairs, strict=True))
+        human, ours = values["reference", metric], values["ours", metric]
+        print(f"{metric}\t{human:.1f} / {ours:.1f} ({correlation:.2f})")
+    print(f"lrscore\t100.0 / {values['ours', 'lrscore']:.1f}")
 
 
 if __name__ == "__main__":
-    columns = {folder.name: compare(folder) for folder in map(Path, sys.argv[1:])}
-    print(f"| metric | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for metric in next(iter(columns.values())):
-        print(f"| `{metric}` | {' | '.join(cells[metric] for cells in columns.values())} |")
+    main(*map(Path, sys.argv[1:]))

@@ -24,9 +24,9 @@ from training import compare, prepare, size_settings
 from wordorder.components import REORDERERS
 from wordorder.config.models import Architecture
 from wordorder.config.types import structure
+from wordorder.nn.batches import Training
 from wordorder.nn.device import describe, own_device
 from wordorder.nn.train.fitting import Fit
-from wordorder.nn.train.schedule import Training
 from wordorder.reorder.examples import write_reordering_examples
 from wordorder.reorder.reorderer import load_reorderer
 from wordorder.reorder.training import train_reorderer

@@ -17,15 +17,25 @@ from safetensors.torch import save_file
 from wordorder.align.aligners.pretrained.aligner import SHIPPED, PretrainedAligner
 from wordorder.align.aligners.pretrained.head import Head
 from wordorder.align.aligners.pretrained.training import Example, fit, read_examples
-from wordorder.align.gold import read_gold
-from wordorder.align.links import format_links
+from wordorder.align.links import HumanLinks, format_links
+from wordorder.align.reading import read_gold
 from wordorder.config.sections import Alignment, Gold
-from wordorder.util.progress import with_bar
+from wordorder.util.parallel import with_bar
 
 SETS = ["ja-en", "en-sv", "en-cs", "en-fr"]
 JAPANESE_REPEATS = 3
 """It is the only set with a distant order, and one of the smallest."""
-EPOCHS, RATE, TOP_LAYER = 5, 0.004, 8
+EPOCHS, RATE, TOP_LAYER = 3, 0.004, 8
+
+
+def with_function_words(words: list[str], human: HumanLinks) -> HumanLinks:
+    """en-cs has only its sure links, so `the` and `of` have none, where other sets join them to
+    their noun. A head would learn to link too little, so such links count as possible."""
+    linked = {i for i, _ in human.sure}
+    bare = [i for i, word in enumerate(words) if i not in linked and any(map(str.isalnum, word))]
+    return human._replace(
+        possible={(i, j) for i in bare for k, j in human.sure if -1 <= k - i <= 3}
+    )
 
 
 def main() -> None:
@@ -40,7 +50,8 @@ def main() -> None:
         source, target, links = (str(options.gold / name / f) for f in ("src", "tgt", "links"))
         rows = read_gold(Gold([source, target], links))
         pairs[name] = [(ours.split(), theirs.split()) for ours, theirs, _ in rows]
-        read = read_examples(aligner, pairs[name], (row[2] for row in rows), [None, None])
+        gold = [with_function_words(a.split(), h) if name == "en-cs" else h for a, _, h in rows]
+        read = read_examples(aligner, pairs[name], gold, [None, None])
         examples[name] = list(with_bar(read, f"Reading {name}", len(rows)))
     japanese = examples.pop("ja-en")
 

@@ -24,11 +24,10 @@ from training import eole_config, prepare, prepare_eole, run_eole, size_settings
 from wordorder.config.models import Architecture
 from wordorder.config.types import structure
 from wordorder.metrics.scoring import score
-from wordorder.nn.batches import endless
+from wordorder.nn.batches import Training, endless
+from wordorder.nn.beam import generate
 from wordorder.nn.dataset import Examples
-from wordorder.nn.search.generation import generate
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.updates import Updater
 from wordorder.text import bpe
 from wordorder.text.subwords import Subwords

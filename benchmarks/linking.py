@@ -17,9 +17,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import wordorder
+from wordorder.api.aligning import load_aligner
 from wordorder.sources.archives import read_text
-from wordorder.text.standalone import tokenize
+from wordorder.text.pipeline import tokenize
 from wordorder.util.files import write_lines
 
 
@@ -58,10 +58,10 @@ def main() -> None:
             files = ["--data_file", "pairs", "--output_file", "links", "--num_workers", "0"]
             measure("awesome-align", [*shlex.split(options.awesome), *files], folder)
 
-    aligner, seconds = wordorder.load_aligner(), []
+    aligner, seconds = load_aligner(), []
     for pair in list(zip(*raw, strict=True))[:: 1 + options.pairs // 50]:
         start = time.process_time()
-        aligner.align(*pair, languages=options.languages)
+        aligner.align(pair[0], pair[1], languages=options.languages)
         seconds.append(time.process_time() - start)
     print(f"one pair, loaded\tmedian {statistics.median(seconds):.3f}\tmost {max(seconds[1:]):.3f}")
 

@@ -22,9 +22,8 @@ from wordorder.config.sections import LanguageModel, Phrases, Search
 from wordorder.lm.kneser_ney import estimate
 from wordorder.lm.ngram import pack_language_model
 from wordorder.translation.phrase.features import default_weights, write_weights
-from wordorder.translation.phrase.table.lexical import write_lexical_tables
 from wordorder.translation.phrase.table.moses_tables import write_moses_tables
-from wordorder.translation.phrase.table.phrase_table import build_phrase_table
+from wordorder.translation.phrase.table.phrase_table import build_phrase_table, write_lexical_tables
 from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 
 FULL_SIZE = 4_500_000

@@ -34,8 +34,8 @@ def seconds(action: Callable[[], object]) -> float:
 def prepare(options: argparse.Namespace, folder: Path) -> None:
     from wordorder.nn.pretrained import fetch
     from wordorder.probe.examples import write_wrd_examples
+    from wordorder.probe.moves import sample
     from wordorder.probe.pretrained import pretrained_tokenizer
-    from wordorder.probe.sampling import sample
     from wordorder.util.files import read_lines
 
     fetch(options.checkpoint, folder / "checkpoint")
@@ -68,8 +68,8 @@ def one_pass(folder: Path) -> float:
 
 
 def current(folder: Path, out: Path, plan: dict[str, Any]) -> list[Callable[[], object]]:
+    from wordorder.nn.batches import Training
     from wordorder.nn.train.fitting import Fit
-    from wordorder.nn.train.schedule import Training
     from wordorder.probe.detection import load_detector
     from wordorder.probe.training import probe_checkpoint
 

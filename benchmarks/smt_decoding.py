@@ -22,8 +22,7 @@ from wordorder.lm.ngram import pack_language_model
 from wordorder.translation.phrase.decoding.model import PhraseModel
 from wordorder.translation.phrase.decoding.stack_decoder import Decoder
 from wordorder.translation.phrase.features import read_weights
-from wordorder.translation.phrase.table.lexical import write_lexical_tables
-from wordorder.translation.phrase.table.phrase_table import build_phrase_table
+from wordorder.translation.phrase.table.phrase_table import build_phrase_table, write_lexical_tables
 from wordorder.util.files import read_lines, read_table, read_tokens
 
 COLUMNS = "direction weights limit stack sentences/s Moses/s ratio no_worse mean_gap"

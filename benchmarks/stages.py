@@ -27,7 +27,7 @@ from wordorder.config.models import Architecture
 from wordorder.config.sections import Alignment, Cleaning, Holdout, Language, Policy
 from wordorder.corpus.split import split_corpus
 from wordorder.probe.examples import own_tokenizer, write_wrd_examples
-from wordorder.probe.sampling import sample_split
+from wordorder.probe.moves import sample_split
 from wordorder.reorder.examples import write_reordering_examples
 from wordorder.sources.archives import read_text
 from wordorder.sources.read import read_sources
@@ -101,8 +101,8 @@ def wrd_stages(instances: int, workers: int) -> Iterator[Stage]:
 
 def train_one_step() -> None:
     """Do a whole training job with a tiny network, so that its time is that of starting."""
+    from wordorder.nn.batches import Training
     from wordorder.nn.train.fitting import Fit
-    from wordorder.nn.train.schedule import Training
     from wordorder.probe.training import probe_new_encoder
 
     shape = Architecture(layers=1, width=16, feed_forward=16, heads=2)

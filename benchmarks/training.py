@@ -26,19 +26,17 @@ from wordorder.config.load import SIZES
 from wordorder.config.models import Architecture
 from wordorder.config.sections import Language
 from wordorder.config.types import structure
-from wordorder.nn.batches import endless
+from wordorder.nn.batches import Training, endless
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_device
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trainer import usual_updater
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.probe.examples import own_tokenizer, write_wrd_examples
-from wordorder.probe.sampling import sample
+from wordorder.probe.moves import sample
 from wordorder.text.bpe import Bpe, learn_codes
-from wordorder.text.subwords import save_subwords
-from wordorder.text.vocabulary import FILE, Vocabulary
+from wordorder.text.subwords import FILE, Vocabulary, save_subwords
 from wordorder.translation.examples import write_translation_examples
 from wordorder.util.files import read_lines, read_tokens, write_lines, write_tokens
 

@@ -13,8 +13,7 @@ from pydantic import TypeAdapter
 
 from wordorder.config.load import SIZES
 from wordorder.config.sections import Study
-from wordorder.config.types import Config
-from wordorder.config.validation import DescribedSchema, inline_refs
+from wordorder.config.types import Config, DescribedSchema, inline_refs
 from wordorder.util.files import write_lines
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -59,7 +58,7 @@ def _values(node: Config) -> str:
     if "type" not in node:
         return " or ".join(map(_values, node["anyOf"]))
     limit = f" up to {node['maximum']}" if "maximum" in node else ""
-    return TYPES.get(node["type"], node.get("title", "text")) + limit
+    return f"{TYPES.get(node['type'], node.get('title', 'text'))}{limit}"
 
 
 def _default(value: Any) -> str:

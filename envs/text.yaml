@@ -4,6 +4,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - conllu==6.2.4
       - defusedxml==0.7.1
       - fugashi==1.5.2
       - icu4py==1.2.0

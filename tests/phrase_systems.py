@@ -10,10 +10,9 @@ from wordorder.config.sections import Phrases
 from wordorder.lm.arpa import write_arpa
 from wordorder.lm.kneser_ney import estimate
 from wordorder.lm.ngram import pack_language_model
-from wordorder.sources.demo.grammar import generate_aligned
+from wordorder.sources.demo import generate_aligned
 from wordorder.translation.phrase.features import default_weights, write_weights
-from wordorder.translation.phrase.table.lexical import write_lexical_tables
-from wordorder.translation.phrase.table.phrase_table import build_phrase_table
+from wordorder.translation.phrase.table.phrase_table import build_phrase_table, write_lexical_tables
 from wordorder.util.files import write_lines, write_tokens
 
 _NAMES = "source target links backward forward table arpa lm weights dev reference"

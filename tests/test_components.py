@@ -11,7 +11,7 @@ from toys import fit_job, shape, toy_sentences, toy_subwords, write_documented_c
 from wordorder.components import ENCODERS, REORDERERS, blaming_components
 from wordorder.config.training_key import training_code
 from wordorder.errors import UserError
-from wordorder.nn.encoder import Encoder
+from wordorder.nn.layers import Encoder
 from wordorder.reorder.examples import write_reordering_examples
 from wordorder.reorder.training import train_reorderer
 from wordorder.util.files import write_lines, write_tokens
@@ -60,7 +60,11 @@ def test_a_model_keeps_the_files_that_its_component_imports(folder):
     write_lines(folder / "outer.py", ["from .conv import Sublayer"])
     ENCODERS.find(str(folder / "outer.py")).store(folder / "model")
     (folder / "conv.py").unlink()
-    assert ENCODERS.stored_copy(folder / "model", "outer").get("Sublayer")(shape()).conv.padding
+    assert (
+        ENCODERS.stored_copy(folder / "model", "outer")
+        .get("Sublayer")(shape(options={"window": 3}))
+        .conv.padding
+    )
 
 
 def test_a_search_that_gives_no_permutation_is_named(folder):
@@ -83,15 +87,15 @@ def test_learned_positions_are_weights_and_any_length_is_read(folder):
         (
             "class Sublayer(nn.Module):",
             "class Sublayer(nn.Module)",
-            r"conv\.py, line 7: this is not Python",
+            r"conv\.py, line 8: this is not Python",
         ),
         ("from torch import nn", "import trch", r"conv\.py, line 2: ModuleNotFoundError"),
-        ("shape.width, kernel", "shape.depth, kernel", r"conv\.py, line 10: AttributeError"),
-        ("(states * mask[..., None]).mT", "states", r"conv\.py, line 14: RuntimeError"),
+        ("shape.width, shape.opt", "shape.depth, shape.opt", r"conv\.py, line 11: AttributeError"),
+        ("(states * mask[..., None]).mT", "states", r"conv\.py, line 15: RuntimeError"),
         (
-            "padding=2",
+            'padding="same"',
             "padding=0",
-            r"conv\.py, line 7: `Sublayer` was given states of shape \[1, 9, 16\]",
+            r"conv\.py, line 8: `Sublayer` was given states of shape \[1, 9, 16\]",
         ),
         ('= "sinusoid"', '= "rotary"', r"conv\.py sets POSITIONS to 'rotary'"),
     ],
@@ -107,7 +111,7 @@ def test_a_users_file_may_not_take_a_built_in_name_but_a_stored_one_keeps_it(fol
         ENCODERS.find(str(shutil.copy(folder / "conv.py", folder / "san.py")))
     write_lines(folder / "components/encoders/san.py", [(folder / "conv.py").read_text()])
     stored = ENCODERS.stored_copy(folder, "san").reference
-    assert Encoder(shape(encoder=stored)).layers[0].sequence.conv.padding == (2,)
+    assert Encoder(shape(encoder=stored)).layers[0].sequence.conv.kernel_size == (5,)
 
 
 def test_a_training_follows_its_components_network_and_what_that_imports(tmp_path):
@@ -135,7 +139,7 @@ def test_a_built_in_encoder_follows_the_one_that_it_builds_on():
 @pytest.fixture
 def mine(folder):
     """The documented encoder as a package, with a subpackage and an `__init__.py` that matters."""
-    code = (folder / "conv.py").read_text().replace("padding=2", "padding=log.PADDING")
+    code = (folder / "conv.py").read_text().replace('padding="same"', "padding=log.PADDING")
     write_lines(folder / "mine/layer.py", ["from .parts import log", code, "log.scale(1)"])
     write_lines(folder / "mine/__init__.py", ["from .parts import log", "log.PADDING = 2"])
     parts = ["class log:", "    scale = abs"]

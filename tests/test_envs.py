@@ -13,10 +13,11 @@ from packaging.requirements import Requirement
 
 from runs import ROOT
 from wordorder.components import ALIGNERS
-from wordorder.util.code_hash import modules_used
+from wordorder.util.code_hash import LIBRARY, job_modules
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-DECLARED = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["hf"]]
+EXTRAS = PROJECT["optional-dependencies"]
+DECLARED = [*PROJECT["dependencies"], *EXTRAS["hf"], *EXTRAS["ja"], *EXTRAS["parquet"]]
 
 
 def pinned(lines):
@@ -30,7 +31,11 @@ PINS = {
 CONSTRAINTS = pinned((ROOT / "constraints.txt").read_text().splitlines()[1:])
 RULES = "\n".join(path.read_text() for path in (ROOT / "workflow" / "rules").glob("*.smk"))
 SCRIPTS = {
-    ((re.findall(r"conda:\s+(\S+)", rule) or ["text.yaml"])[0], script)
+    (
+        (re.findall(r"conda:\s+(\S+)", rule) or ["text.yaml"])[0],
+        script,
+        *re.findall(r'"([\w.]+:\w+)"', rule),
+    )
     for rule in re.split(r"\brule\b.*:\n", RULES)
     for script in re.findall(r'script:\s+"\.\./(\S+)"', rule)
 }
@@ -56,9 +61,9 @@ def imported(path):
             yield node.module
 
 
-def always_loaded(script):
+def always_loaded(*first):
     """Leave out the library's modules that only some function imports."""
-    files = [script]
+    files = list(first)
     for path in files:
         own = (ROOT / "workflow" / f"{name.replace('.', '/')}.py" for name in imported(path))
         files += [file for file in own if file.is_file() and file not in files]
@@ -70,37 +75,43 @@ def distributions():
     return packages_distributions()
 
 
-@pytest.mark.parametrize(("env", "script"), sorted(SCRIPTS))
-def test_each_rules_env_has_what_its_script_imports(distributions, env, script):
+@pytest.mark.parametrize("rule", sorted(SCRIPTS), ids=" ".join)
+def test_each_rules_env_has_what_its_script_imports(distributions, rule):
+    env, script, *calls = rule
+    files = job_modules(ROOT / "workflow" / script, calls)
+    first = [LIBRARY / f"{c.partition(':')[0].replace('.', '/')}.py" for c in calls]
     chosen = {"probing.env": "torch", "reorderers.env": "torch"}
     chosen |= {"reorderers.examples_env": "text", 'env("hf"': "text"}
     pins = PINS[chosen.get(env) or re.search(r"(\w+)\.yaml", env)[1]]
-    files = modules_used(ROOT / "workflow" / script)
     # `pretrained` has hf.yaml, and is checked with fetch_checkpoint.py.
-    if script in ("scripts/align.py", "scripts/align_shard.py"):
+    if any(call.startswith("align.corpus") for call in calls):
         names = ALIGNERS.built_in.keys() - {"pretrained"}
         files += [file for name in names for file in ALIGNERS.find(name).files("align")]
 
     def packages(files):
         modules = {name.partition(".")[0] for path in files for name in imported(path)}
         foreign = modules - sys.stdlib_module_names - {"wordorder", "job"}
+        foreign -= {"typing_extensions", "markupsafe"}  # These come with pydantic and Jinja.
         return {distributions[name][0].lower().replace("_", "-") for name in foreign}
 
-    assert packages(always_loaded(ROOT / "workflow" / script)) <= pins.keys()
+    assert packages(always_loaded(ROOT / "workflow" / script, *first)) <= pins.keys()
     # These open any folder. One with a network gets torch.yaml, and with a checkpoint hf.yaml.
-    if chosen.get(env) == "torch" or script == "scripts/translate.py":
+    if chosen.get(env) == "torch" or any(
+        call.endswith((":translate_sets", ":train_reorderer")) for call in calls
+    ):
         pins = PINS["hf"]
     assert packages(files) <= pins.keys()
 
 
 def test_every_script_belongs_to_a_rule():
     scripts = {f"scripts/{path.name}" for path in (ROOT / "workflow" / "scripts").glob("*.py")}
-    assert scripts - {script for _, script in SCRIPTS} == {"scripts/job.py"}
+    assert scripts - {script for _, script, *_ in SCRIPTS} == {"scripts/job.py"}
 
 
 @pytest.mark.workflow
 def test_the_snakefile_needs_only_what_snakemake_brings(distributions, tmp_path):
     brought = {"snakemake", "pyyaml", "psutil", "jinja2", "requests", "tabulate", "urllib3"}
+    brought.add("pydantic")
     ours = CONSTRAINTS.keys() - brought | {"pandas"}
     blocked = [
         module

@@ -40,6 +40,12 @@ def test_a_detector_gives_the_same_output():
     assert list(map(str, moves)) == lines("predictions/probing/en-kn/en/disan/wrd/seed1/test.y")
 
 
-def test_a_phrase_based_system_says_what_to_run_again():
-    with pytest.raises(UserError, match="Run that study again"):
+def test_a_phrase_based_system_that_only_served_its_study_is_no_model_folder():
+    with pytest.raises(UserError, match=r"has no model\.json"):
         load("smt/en-kn/en/monotone")
+
+
+def test_a_folder_of_an_unknown_kind_is_not_taken_for_a_reorderer(tmp_path):
+    (tmp_path / "model.json").write_text('{"format": 2, "kind": "parser"}')
+    with pytest.raises(UserError, match="unknown kind 'parser'"):
+        wordorder.load(tmp_path)

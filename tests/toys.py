@@ -11,10 +11,10 @@ import torch
 from wordorder.align.links import parse_links
 from wordorder.config.models import Architecture
 from wordorder.config.sections import Language
+from wordorder.nn.batches import Training
 from wordorder.nn.dataset import write_examples
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, train_on
-from wordorder.nn.train.schedule import Training
 from wordorder.text.bpe import learn_codes
 from wordorder.text.subwords import save_subwords
 from wordorder.util.files import write_lines, write_tokens
@@ -139,3 +139,23 @@ def toy_language_model(folder, steps=150):
         optimiser.step(), optimiser.zero_grad()
     model.save_pretrained(folder), tokenizer.save_pretrained(folder)
     return folder
+
+
+def treebank(count):
+    """CoNLL-U lines for `the ownerN sees the fox`. Only the first sentence has an adverb."""
+    lines = []
+    for n in range(count):
+        words = [("the", 2, "det"), (f"owner{n}", 3, "nsubj:x"), ("sees", 0, "root")]
+        words += [("the", 5, "det"), ("fox", 3, "obj"), *[("now", 3, "advmod")] * (n == 0)]
+        lines += [f"{i}\t{w}\t_\t_\t_\t_\t{h}\t{r}\t_\t_" for i, (w, h, r) in enumerate(words, 1)]
+        lines.append("")
+    return lines
+
+
+def verb_last(count, moved, words=("der", "Herr", "sieht", "den", "Fuchs")):
+    """Translations of `treebank` and their links. The first `moved` have their verb last."""
+    orders = [[0, 1, 3, 4, 2] if n < moved else range(5) for n in range(count)]
+    return (
+        [" ".join(words[i] + str(n) * (i == 1) for i in own) for n, own in enumerate(orders)],
+        [" ".join(f"{i}-{j}" for j, i in enumerate(order)) for order in orders],
+    )

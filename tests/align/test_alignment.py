@@ -5,14 +5,13 @@ import pytest
 
 from wordorder.align import directional
 from wordorder.align.aligners.eflomal import eflomal
-from wordorder.align.aligners.fast_align.em import fast_align
+from wordorder.align.aligners.fast_align import fast_align
 from wordorder.align.corpus import Bitext, align_splits
-from wordorder.align.directional import as_direction
+from wordorder.align.directional import as_direction, number_sides
 from wordorder.align.links import parse_links
-from wordorder.align.numbered import number_sides
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
-from wordorder.sources.demo.grammar import generate_aligned
+from wordorder.sources.demo import generate_aligned
 from wordorder.util.files import read_lines, write_lines, write_tokens
 
 # Like fast_align, it reads `source ||| target`. Its link tells the lengths and the direction.

@@ -6,12 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from thot.alignment import FastAlignModel
 
-from wordorder.align.aligners.fast_align.diagonal import sums
-from wordorder.align.aligners.fast_align.em import fast_align
-from wordorder.align.directional import as_direction
+from wordorder.align.aligners.fast_align import fast_align, sums
+from wordorder.align.directional import as_direction, number_sides
 from wordorder.align.links import parse_links
-from wordorder.align.numbered import number_sides
-from wordorder.sources.demo.grammar import generate_aligned
+from wordorder.sources.demo import generate_aligned
 from wordorder.util.files import write_tokens
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from wordorder.align.il import source_ranks
-from wordorder.align.order_quality import write_order_quality
+from wordorder.align.quality import write_order_quality
 from wordorder.config.sections import Policy
 from wordorder.metrics.labels import LABEL, LinkedSet, OrderedSet
 from wordorder.util.files import read_table, write_lines

@@ -1,8 +1,8 @@
 import pytest
 
 import wordorder
-from wordorder.align.gold import import_gold
 from wordorder.align.quality import measure_aligner
+from wordorder.align.reading import import_gold
 from wordorder.config.sections import Gold, Policy
 from wordorder.errors import UserError
 from wordorder.util.files import read_lines, write_lines

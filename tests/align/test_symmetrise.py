@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from thot.common import WordAlignmentMatrix
 
+from wordorder.align.directional import grow_diag_final_and, symmetrise_files
 from wordorder.align.links import format_links
-from wordorder.align.symmetrise import grow_diag_final_and, symmetrise_files
 from wordorder.errors import UserError
 from wordorder.util.files import read_lines, write_lines
 

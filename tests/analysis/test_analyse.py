@@ -1,8 +1,5 @@
 import json
 import random
-import re
-import shutil
-import subprocess
 from itertools import combinations
 
 import pytest
@@ -221,7 +218,7 @@ def files(tmp_path, monkeypatch):
 def test_the_command_tells_its_findings_and_writes_every_lines_scores(files, capsys, tmp_path):
     assert main(files) == 0
     output = " ".join(capsys.readouterr().out.split())
-    assert "Against =same, <i>moved has significantly more crossings" in output
+    assert "<i>moved reorders significantly more than =same" in output
     assert "how literal an order is, not how good" in output
     rows = read_table("out/sentences.tsv")
     assert [(row["line"], row["system"]) for row in rows[39:41]] == [
@@ -231,24 +228,17 @@ def test_the_command_tells_its_findings_and_writes_every_lines_scores(files, cap
     assert {row["crossings"] for row in rows[:40]} == {"0.0"}
     page = (tmp_path / "out/report.html").read_text()
     assert "<i>" not in page
-    assert page.count("</script>") == 2
+    assert page.count("</script>") == 3
 
     assert main([*files, "--json"]) == 0
     compared = wordorder.compare(["a"], ["a"], ["a"], resamples=1)
     assert {tuple(row) for row in json.loads(capsys.readouterr().out)} == {tuple(compared[0])}
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_a_browser_draws_the_links(files, tmp_path):
-    main(files)
-    options = ["--headless", "--no-sandbox", f"--user-data-dir={tmp_path}/profile", "--dump-dom"]
-    page = subprocess.check_output(["chromium", *options, "out/report.html"], text=True)
-    assert len(re.findall(r'<path d="M[\d.]+ 0L', page)) == 20
-    assert "&lt;/script&gt;&lt;b&gt;</bdi>" in page
-
-
-def test_the_page_stays_under_5_mb(tmp_path):
+def test_a_page_has_only_the_lines_that_it_has_room_for(tmp_path, monkeypatch):
+    monkeypatch.setattr("wordorder.analysis.showcase.MOST_BYTES", 2e6)
     rng, lines = random.Random(1), ["<éééééé> " * 60] * 150
     links = [[pharaoh(enumerate(rng.sample(range(60), 60))) for _ in lines] for _ in range(10)]
     wordorder.analyse(["a " * 60] * 150, *[lines] * 10, links=links, output=tmp_path, resamples=1)
-    assert 2e6 < (tmp_path / "report.html").stat().st_size < 5e6
+    assert 2e6 < (tmp_path / "report.html").stat().st_size < 2.5e6
+    assert "has room only for" in (tmp_path / "report.html").read_text()

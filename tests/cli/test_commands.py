@@ -115,7 +115,12 @@ def test_compare_prints_the_rows_of_its_twin(command):
     assert rows == compare("r", "one", "two", resamples=99)
     assert [row["p"] for row in rows] == [None] * 4 + [0.02] * 4
     table = [" ".join(line.split()) for line in command("compare r one two").splitlines()]
-    assert "two ter 0.00 0.00 to 0.00 -25.00 -25.00 to -25.00 0.004 0.00195 one" in table
+    (row,) = (line for line in table if line.startswith("two ter "))
+    *scores, p, p_sacrebleu, baseline = row.split()
+    assert " ".join(scores) == "two ter 0.00 0.00 to 0.00 -25.00 -25.00 to -25.00"
+    # Of the 512 ways to swap nine lines, two differ as much. 1,000 trials estimate that.
+    assert (float(p), baseline) == (pytest.approx(2 / 512, abs=0.004), "one")
+    assert float(p_sacrebleu) < 0.003
     both = json.loads(command("compare r one two --reference one --json"))
     assert [row["value"] for row in both if row["metric"] == "ter"] == [0, 0]
 

@@ -8,7 +8,7 @@ from wordorder.cli.init import language_of, size_for, write_study
 from wordorder.cli.main import main
 from wordorder.config.load import load_study
 from wordorder.errors import UserError
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 from wordorder.util.files import write_lines
 
 ENGLISH, KANNADA = zip(*generate(100, 1, ["en", "kn"]), strict=True)

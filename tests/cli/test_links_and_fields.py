@@ -5,7 +5,7 @@ import json
 import pytest
 
 import wordorder
-from wordorder.align.gold import read_gold
+from wordorder.align.reading import read_gold
 from wordorder.cli.main import main
 from wordorder.config.sections import Gold
 from wordorder.util.files import write_lines

@@ -87,17 +87,16 @@ def test_sacrebleu_has_a_tokeniser_that_suits_the_script(code, line, tokeniser):
     assert f"tok:{tokeniser}" in scores["sacrebleu_signature"]
 
 
-def test_scoring_text_that_is_not_segmented_gets_a_warning(command, caplog):
-    command("score a a", {"a": wordorder.tokenize([CAT], "ja")})
-    command("score a a --language ja", {"a": [CAT]})
-    assert "not segmented" not in caplog.text
-    command("score a a")
-    assert "a is not segmented into words, so a whole clause counts as one" in caplog.text
+def test_scoring_text_that_is_not_segmented_is_refused(command):
+    assert command("score a a", {"a": wordorder.tokenize([CAT], "ja")}).startswith("bleu")
+    assert command("score a a --language ja", {"a": [CAT]}).startswith("bleu")
+    for line in "score a a", "score a a --language jp", "align a a --languages jp jp":
+        assert "a is not segmented into words" in command(line, status=1)
 
 
 @pytest.mark.parametrize("line", ["align a a", "il a a links", "analyse a a --tokenized"])
 def test_text_that_is_not_segmented_gets_no_links(command, line):
-    assert "Give --languages" in command(line, {"a": [CAT], "links": ["0-0"]}, status=1)
+    assert "with --languages" in command(line, {"a": [CAT], "links": ["0-0"]}, status=1)
 
 
 def test_chrf_under_sacrebleus_signature_is_sacrebleus_and_ours_say_what_was_done():

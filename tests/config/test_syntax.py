@@ -1,6 +1,6 @@
 import pytest
 
-from wordorder.config.syntax import check_syntax
+from wordorder.config.load import check_syntax
 from wordorder.errors import UserError
 
 

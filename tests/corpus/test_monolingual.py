@@ -1,5 +1,5 @@
 from wordorder.config.sections import Language
-from wordorder.corpus.monolingual import clean_monolingual
+from wordorder.corpus.clean import clean_monolingual
 from wordorder.util.files import read_json, read_lines, write_lines
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from wordorder.align.supplied import select_links
+from wordorder.align.reading import select_links
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.sources.read import read_sources

@@ -4,7 +4,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from wordorder.metrics.bootstrap import interval, paired_test
+from wordorder.metrics.summary import interval, paired_test
 
 
 def mean(sums):

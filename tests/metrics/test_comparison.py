@@ -7,7 +7,7 @@ from sacrebleu.significance import PairedTest
 
 from wordorder.api.compare import compare
 from wordorder.errors import UserError
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 
 REFERENCE = [english for english, _ in generate(200, 1, ["en", "kn"])]
 

@@ -4,8 +4,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF, TER
 
-from wordorder.metrics.aggregates import EDITS, METRICS
 from wordorder.metrics.counting import Forms, sentence_statistics
+from wordorder.metrics.summary import EDITS, METRICS
 
 SCORERS = {"bleu": BLEU(tokenize="none"), "chrf": CHRF(), "ter": TER(case_sensitive=True)}
 HYPOTHESES = ["a b c d", "c b a d", "", "a a b", "A b"]

@@ -15,8 +15,7 @@ from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.metrics.evaluation import score_outputs
 from wordorder.metrics.labels import SCORES, Evaluation, Hypotheses
-from wordorder.metrics.runs import write_signatures, write_summaries
-from wordorder.metrics.statistics_folder import list_runs, load_statistics
+from wordorder.metrics.runs import list_runs, load_statistics, write_signatures, write_summaries
 from wordorder.text.pipeline import save_pipeline
 from wordorder.util.files import read_lines, read_table, write_lines, write_table
 

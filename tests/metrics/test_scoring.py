@@ -6,8 +6,7 @@ import pytest
 
 from wordorder.errors import UserError
 from wordorder.metrics import counting
-from wordorder.metrics.scoring import MAX_TOKENS, score
-from wordorder.metrics.texts import looks_tokenised
+from wordorder.metrics.scoring import MAX_TOKENS, looks_tokenised, score
 from wordorder.util.files import read_table, write_lines
 
 COUNTS = {"insertions": "ins", "deletions": "del", "substitutions": "sub", "shifts": "shifts"}

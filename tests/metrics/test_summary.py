@@ -4,9 +4,8 @@ import random
 import pytest
 
 from wordorder.metrics import counting
-from wordorder.metrics.aggregates import METRICS
 from wordorder.metrics.scoring import score
-from wordorder.metrics.summary import by_length, differences, estimates
+from wordorder.metrics.summary import METRICS, by_length, differences, estimates
 
 LENGTHS = [0, 1, 5, 6, 10, 11, 20, 41] * 4
 REFERENCES = [" ".join(map(str, range(length))) for length in LENGTHS]

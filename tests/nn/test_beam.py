@@ -5,10 +5,9 @@ import torch
 
 from toys import CPU, shape
 from wordorder.nn.batches import pad
-from wordorder.nn.search import generation
-from wordorder.nn.search.beam import State, beam_search
+from wordorder.nn.beam import State, beam_search, begin, generate, step
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.text.vocabulary import END, RESERVED
+from wordorder.text.subwords import END, RESERVED
 
 SOURCES = [[5, 6, 7, 8, 9], [4], [9, 9, 5], [6, 4, 8, 7, 5, 5, 6]]
 
@@ -34,13 +33,13 @@ def test_cached_and_uncached_decoding_agree(seed, beam):
         return model.project(model.states(source, target)[:, -1]).unflatten(0, symbols.shape)
 
     def both(symbols, state):
-        cached = generation.step(model, symbols, state)
+        cached = step(model, symbols, state)
         torch.testing.assert_close(cached, uncached(symbols, state), atol=1e-4, rtol=1e-4)
         return cached
 
     limits = torch.tensor([9, 3, 6, 12])
     source = {"source": pad([[*ids, END] for ids in SOURCES], CPU)}
-    state = generation.begin(model, SOURCES)
+    state = begin(model, SOURCES)
     state.sentences |= source
     found = beam_search(both, state, limits, beam, 0.6)
     assert found == beam_search(uncached, State(source), limits, beam, 0.6)
@@ -50,13 +49,13 @@ def test_cached_and_uncached_decoding_agree(seed, beam):
 @pytest.mark.parametrize("encoder", ["rnn", "san", "disan"])
 def test_a_sentence_decodes_alike_alone_and_in_a_batch(encoder):
     model = make(1, encoder)
-    alone = [generation.generate(model, [source], 3, 0.6)[0] for source in SOURCES]
-    assert generation.generate(model, SOURCES, 3, 0.6) == alone
+    alone = [generate(model, [source], 3, 0.6)[0] for source in SOURCES]
+    assert generate(model, SOURCES, 3, 0.6) == alone
     assert all(symbol >= RESERVED for output in alone for symbol in output)
 
 
 def test_an_empty_source_gives_an_empty_output():
-    assert generation.generate(make(0), [[], [5, 6]], 3, 0.6)[0] == []
+    assert generate(make(0), [[], [5, 6]], 3, 0.6)[0] == []
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -17,12 +17,10 @@ from wordorder.components import ENCODERS
 from wordorder.config.load import load_study
 from wordorder.config.models import Architecture
 from wordorder.config.types import structure
-from wordorder.nn.batches import bucketed
+from wordorder.nn.batches import Training, bucketed
 from wordorder.nn.dataset import Examples, write_examples
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.capture import CapturedUpdater, repays_compiling
-from wordorder.nn.train.graphs import CudaGraphs
-from wordorder.nn.train.schedule import Training
+from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs, repays_compiling
 from wordorder.nn.train.trainer import Trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe

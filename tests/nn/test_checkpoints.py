@@ -12,8 +12,8 @@ from toys import CPU, toy_checkpoint, toy_language_model
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.lm.causal import CausalModel
+from wordorder.nn.beam import State
 from wordorder.nn.pretrained import Pretrained, _language_code, fetch
-from wordorder.nn.search.beam import State
 from wordorder.probe.examples import encode
 from wordorder.probe.pretrained import pretrained_tokenizer
 from wordorder.util.files import checksum

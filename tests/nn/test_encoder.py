@@ -3,8 +3,8 @@ import torch
 
 from toys import shape
 from wordorder.components import ENCODERS
-from wordorder.nn.encoder import Encoder
 from wordorder.nn.encoders import disan, san_alibi, san_rope
+from wordorder.nn.layers import Encoder
 
 
 def make(name):
@@ -101,6 +101,6 @@ def test_rotation_is_multiplication_by_a_complex_unit(width):
 
 
 def test_alibi_has_its_papers_slopes():
-    bias = san_alibi.Sublayer(shape(heads=8)).visible(torch.ones(1, 4, dtype=torch.bool))
+    bias = san_alibi.Sublayer(shape(heads=8)).attention_mask(torch.ones(1, 4, dtype=torch.bool))
     slopes = torch.tensor([2.0**-n for n in range(1, 9)])
     torch.testing.assert_close(bias[0, :, 1], -slopes[:, None] * torch.tensor([1, 0, 1, 2]))

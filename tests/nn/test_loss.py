@@ -2,8 +2,8 @@ import pytest
 import torch
 from torch.nn import functional
 
-from wordorder.nn.loss import Loss
-from wordorder.text.vocabulary import PAD
+from wordorder.nn.seq2seq import Loss
+from wordorder.text.subwords import PAD
 
 
 @pytest.mark.parametrize("smoothing", [0.0, 0.1])

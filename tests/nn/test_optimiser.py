@@ -5,8 +5,7 @@ import sys
 import torch
 
 from runs import ROOT
-from wordorder.nn.train.muon import Muon
-from wordorder.nn.train.optimiser import BETAS, EPSILON, AdamW
+from wordorder.nn.train.updates import BETAS, EPSILON, AdamW, Muon
 
 
 def test_it_goes_on_from_the_state_of_torchs_class_to_the_same_weights():

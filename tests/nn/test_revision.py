@@ -13,10 +13,10 @@ from torch.nn.functional import dropout
 from toys import fit_job, shape
 from wordorder.components import ENCODERS, REORDERERS
 from wordorder.config.training_key import REVISION, training_key
+from wordorder.nn.batches import Training
 from wordorder.nn.dataset import write_examples
-from wordorder.nn.train import optimiser
+from wordorder.nn.train import updates
 from wordorder.nn.train.fitting import fit
-from wordorder.nn.train.schedule import Training
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.util.code_hash import LIBRARY
 from wordorder.util.files import read_table
@@ -108,7 +108,7 @@ def test_training_is_what_it_was_at_this_revision(tmp_path, name):
     ("setting", "value"), [("BETAS", (0.9, 0.999)), ("BETAS", (0.8, 0.98)), ("EPSILON", 1e-4)]
 )
 def test_a_change_to_the_optimiser_is_noticed(tmp_path, monkeypatch, setting, value):
-    monkeypatch.setattr(optimiser, setting, value)
+    monkeypatch.setattr(updates, setting, value)
     assert losses(tmp_path, "san") != pytest.approx(LOSSES[REVISION]["san"], rel=2e-4)
 
 

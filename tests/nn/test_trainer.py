@@ -6,15 +6,15 @@ import pytest
 import torch
 
 from toys import fit_job, plan, shape, write_copies
+from wordorder.config import training_key
 from wordorder.errors import UserError
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import first_free
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train import identity, trainer
+from wordorder.nn.train import trainer
 from wordorder.nn.train.checkpoints import load_progress
 from wordorder.nn.train.fitting import fit
-from wordorder.nn.train.selection import bests
-from wordorder.nn.train.trainer import Trainer
+from wordorder.nn.train.trainer import Trainer, bests
 from wordorder.nn.train.updates import Updater
 from wordorder.util.files import read_json, read_table
 
@@ -205,7 +205,7 @@ def test_only_other_data_settings_or_a_revision_train_again(tmp_path, monkeypatc
     assert trains(seed=2)[1] != first
     assert trains(data_seed=1)[0]
     with monkeypatch.context() as later:
-        later.setattr(identity, "REVISION", identity.REVISION + 1)
+        later.setattr(training_key, "REVISION", training_key.REVISION + 1)
         assert trains() == (True, first)
     assert trains() == (False, first)
     assert read_json(tmp_path / "model" / "model.json")["best_step"] == 5

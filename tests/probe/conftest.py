@@ -3,7 +3,7 @@ import torch
 
 from toys import toy_sentences, toy_subwords
 from wordorder.probe.examples import own_tokenizer, write_wrd_examples
-from wordorder.probe.sampling import sample
+from wordorder.probe.moves import sample
 from wordorder.util.files import write_tokens
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from wordorder.probe.accuracy import accuracy, chance, hits
 from wordorder.probe.moves import Instance, Move, draw, legal_moves, movable, undo
+from wordorder.probe.summary import accuracy, chance, hits
 
 
 def test_an_adjacent_swap_has_two_lenient_labels():

@@ -4,10 +4,10 @@ import torch
 from toys import CPU, fit_job, shape, toy_checkpoint
 from wordorder.components import ENCODERS
 from wordorder.probe import training
-from wordorder.probe.causality import is_causal_config
 from wordorder.probe.detection import load_detector
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.probe.examples import write_wrd_examples
+from wordorder.probe.training import is_causal_config
 from wordorder.util.files import read_json, write_json
 
 PLAN = {"steps": 2, "batch_size": 300, "learning_rate": 0.01}

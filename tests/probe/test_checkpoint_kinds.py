@@ -11,8 +11,8 @@ import wordorder
 from toys import toy_checkpoint
 from wordorder.errors import UserError
 from wordorder.nn.device import within_memory
-from wordorder.probe.causality import is_causal
 from wordorder.probe.examples import encode
+from wordorder.probe.training import is_causal
 from wordorder.util.files import read_json
 
 hf = pytest.importorskip("transformers")
@@ -166,7 +166,8 @@ def seen(monkeypatch):
 def test_probing_and_the_aligner_give_the_model_the_tokenizers_own_ids(tmp_path, seen, make):
     tokenizer, lines = saved(make, tmp_path), ["the owl sees 12 , a heron .", "a heron sees owls"]
     expected = [tokenizer(line)["input_ids"] for line in lines]
-    wordorder.align_lines(lines[:1], lines[1:], "pretrained", checkpoint=tmp_path / "theirs")
+    given = {"checkpoint": tmp_path / "theirs", "languages": ["en", "en"], "tokenized": True}
+    wordorder.align_lines(lines[:1], lines[1:], "pretrained", **given)
     assert sorted(seen[-2:]) == sorted(expected)
 
     loader.fetch(str(tmp_path / "theirs"), tmp_path / "ours")
@@ -219,7 +220,7 @@ def test_a_sentence_gets_the_ids_and_states_that_the_checkpoint_itself_gives(tmp
     ids = tokenizer(" ".join(WORDS))["input_ids"]
     assert [number - 1 for number in example["source"]] == ids
     assert tokenizer.unk_token_id not in ids
-    firsts = [tokenizer.tokenize(word)[0] for word in WORDS]
+    firsts = [next(p for p in tokenizer.tokenize(word) if p != "▁") for word in WORDS]
     assert tokenizer.convert_ids_to_tokens([ids[start] for start in example["starts"]]) == firsts
 
     encoder = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()

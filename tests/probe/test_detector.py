@@ -12,16 +12,16 @@ from toys import CPU, fit_job, shape, toy_sentences
 from wordorder.components import ENCODERS
 from wordorder.config.models import Decoding
 from wordorder.nn.batches import load_batch
-from wordorder.nn.card import Card, publish
 from wordorder.nn.dataset import Examples
-from wordorder.probe.accuracy import accuracy, chance
+from wordorder.nn.folder import Card, publish
 from wordorder.probe.code_length import write_code_length
 from wordorder.probe.detector import Detectors, OwnReader, Probe
-from wordorder.probe.instances import read_instances
+from wordorder.probe.moves import read_instances
+from wordorder.probe.summary import accuracy, chance
 from wordorder.probe.training import probe_new_encoder, probe_translator
 from wordorder.text.profile import Profile
 from wordorder.translation.examples import write_translation_examples
-from wordorder.translation.neural_training import train_translator
+from wordorder.translation.training import train_translator
 from wordorder.util.files import (
     read_json,
     read_lines,

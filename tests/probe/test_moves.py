@@ -6,8 +6,16 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from wordorder.probe.instances import read_instances
-from wordorder.probe.moves import Instance, Move, breaks_word, draw, legal_moves, movable, undo
+from wordorder.probe.moves import (
+    Instance,
+    Move,
+    breaks_word,
+    draw,
+    legal_moves,
+    movable,
+    read_instances,
+    undo,
+)
 from wordorder.sources.archives import read_text
 
 sentences = st.lists(st.sampled_from("abcd"), max_size=9)

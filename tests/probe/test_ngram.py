@@ -5,10 +5,9 @@ from hypothesis import strategies as st
 
 from wordorder.lm.kneser_ney import kneser_ney
 from wordorder.probe import ngram
-from wordorder.probe.accuracy import accuracy
-from wordorder.probe.instances import read_instances
-from wordorder.probe.moves import count_legal_moves, legal_moves, undo
-from wordorder.text.escaping import escape
+from wordorder.probe.moves import count_legal_moves, legal_moves, read_instances, undo
+from wordorder.probe.summary import accuracy
+from wordorder.text.normalise import escape
 from wordorder.util.files import read_tokens, write_tokens
 
 WORDS = ["a", "b", "c", "d", "<s>", "."]

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 import torch
@@ -71,12 +73,19 @@ def test_only_the_twin_has_other_weights_than_the_checkpoint(toy, checkpoint, tm
     saved = load_file(tmp_path / "model" / "weights.safetensors")
     assert {name.partition(".")[0] for name in saved} == {"detectors"}
 
+    # Another seed stands for a torch whose generator has changed.
     description = read_json(tmp_path / "model" / "model.json")
-    assert probe.reader.fingerprint() == description["encoder_fingerprint"]
+    description["training"]["seed"] += 1
+    again = load_detector(tmp_path / "model", CPU, description).probe.reader.model.state_dict()
+    assert all(torch.equal(ours[name], again[name]) for name in ours)
     if condition == "untrained":
-        description["training"]["seed"] += 1
+        shutil.rmtree(tmp_path / "model" / "random-encoder")
+        drawn = sum(float(p.detach().flatten()[:16].sum()) for p in probe.reader.parameters())
+        description |= {"encoder_fingerprint": drawn, "drawn_with": "torch==2.11"}
         with pytest.raises(UserError, match=r"other random weights.*torch=="):
             load_detector(tmp_path / "model", CPU, description)
+        description["training"]["seed"] -= 1
+        assert load_detector(tmp_path / "model", CPU, description).probe.layers == probe.layers
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):

@@ -3,9 +3,7 @@ from collections import Counter
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.probe.instances import read_instances
-from wordorder.probe.moves import undo
-from wordorder.probe.sampling import move_one_word, sample_split
+from wordorder.probe.moves import move_one_word, read_instances, sample_split, undo
 from wordorder.text import bpe
 from wordorder.util.files import read_json, read_lines, write_lines
 

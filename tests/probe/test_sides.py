@@ -2,7 +2,7 @@ import pytest
 
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
-from wordorder.probe.sides import import_codes, import_instances, write_sides
+from wordorder.probe.examples import import_codes, import_instances, write_sides
 from wordorder.sources.archives import read_text
 from wordorder.text.bpe import Bpe
 from wordorder.util.files import read_json, read_lines, write_lines

@@ -15,7 +15,7 @@ from wordorder.nn.train.fitting import train_on
 from wordorder.nn.train.ranks import run_distributed
 from wordorder.nn.train.trainer import Trainer, usual_trainer
 from wordorder.nn.train.updates import Updater
-from wordorder.probe import store
+from wordorder.probe import detector
 from wordorder.probe.detector import OwnReader, Probe
 
 # An epoch has 5 steps.
@@ -63,9 +63,9 @@ def losses(history):
 @pytest.mark.parametrize("encoder", ["san", "san-causal"])
 @pytest.mark.parametrize("in_memory", [False, True])
 def test_kept_states_give_what_the_encoder_does(data, tmp_path, monkeypatch, encoder, in_memory):
-    monkeypatch.setitem(store._PIECES_AT_ONCE, "cpu", 40)
+    monkeypatch.setitem(detector._PIECES_AT_ONCE, "cpu", 40)
     if in_memory:  # as on a GPU
-        monkeypatch.setattr(store, "_on_disk", lambda b, s, _: store._in_memory(b, s, CPU))
+        monkeypatch.setattr(detector, "_on_disk", lambda b, s, _: detector._in_memory(b, s, CPU))
     probe, plain = probe_of(encoder), list(map(Examples, data))
     for theirs, ours in zip(
         plain, probe.before_training(*plain, plan(**PLAN), tmp_path), strict=True
@@ -98,7 +98,7 @@ def test_what_does_not_fit_is_computed_each_time_to_the_same_effect(
     expected, _ = train(data, tmp_path / "all")
     dev_bytes = 2 * 2 * shape().width * int(Examples(data[1]).lengths["starts"].sum())
     for room, dev_reads in (dev_bytes, 1), (dev_bytes - 1, 3):
-        monkeypatch.setattr(store, "MOST_BYTES", room)
+        monkeypatch.setattr(detector, "MOST_BYTES", room)
         found, read = train(data, tmp_path / str(room))
         assert read == 3 * TRAIN + dev_reads * DEV
         assert found == pytest.approx(expected, rel=1e-3)
@@ -109,7 +109,7 @@ def test_a_disk_that_fills_up_only_warns(data, tmp_path, monkeypatch, caplog):
     def fill_up(blocks, *_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(store, "_on_disk", fill_up)
+    monkeypatch.setattr(detector, "_on_disk", fill_up)
     assert train(data, tmp_path)[1] == 3 * (TRAIN + DEV)
     assert "No space left" in caplog.text
 

@@ -3,13 +3,12 @@ import random
 import numpy as np
 import pytest
 
-from wordorder.metrics.labels import LABEL
-from wordorder.probe.instances import write_instances
-from wordorder.probe.moves import draw
+from wordorder.metrics.labels import FOUND, LABEL
+from wordorder.probe.moves import draw, write_instances
 from wordorder.probe.summary import write_wrd_tables
 from wordorder.util.files import read_table, write_json
 
-KINDS = ["scores", "layers", "distances", "breaks", "tests", "ties"]
+KINDS = ["scores", "layerwise", "distances", "breaks", "tests", "ties"]
 
 
 def label(system, condition=None):
@@ -41,12 +40,13 @@ def tables(tmp_path_factory):
         runs=[label("chance"), *(label(*run) for run in runs)],
         resamples=300,
     )
-    return {k: [r for r in read_table(folder / k) if r["metric"] == "both"] for k in KINDS}
+    metrics = {kind: FOUND if kind in ("distances", "ties") else "both" for kind in KINDS}
+    return {k: [r for r in read_table(folder / k) if r["metric"] == metrics[k]] for k in KINDS}
 
 
 def test_the_chosen_layer_gives_the_score(tables):
     assert [float(row["value"]) for row in tables["scores"][:4]] == [round(100 / 42, 2), 50, 100, 0]
-    layers = [(r["layer"], r["chosen"], r["value"]) for r in tables["layers"][:2]]
+    layers = [(r["layer"], r["chosen"], r["value"]) for r in tables["layerwise"][:2]]
     assert layers == [("0", "1", "50.0"), ("1", "0", "100.0")]
 
 
@@ -79,14 +79,14 @@ def test_each_run_is_tested_against_chance_its_rivals_and_its_control(tables):
 
 
 def test_the_layers_give_their_own_best_steps(tables):
-    assert {(row["layer"], row["best_step"]) for row in tables["layers"]} == {
+    assert {(row["layer"], row["best_step"]) for row in tables["layerwise"]} == {
         ("0", "10"),
         ("1", "20"),
     }
 
 
 def test_the_layers_say_which_encoders_are_causal(tables):
-    causal = {row["system"]: row["causal"] for row in tables["layers"]}
+    causal = {row["system"]: row["causal"] for row in tables["layerwise"]}
     assert causal == {"half": "0", "all": "0", "left": "1", "gpt": "1"}
 
 

@@ -14,11 +14,10 @@ from wordorder.errors import UserError
 from wordorder.lm.causal import CausalModel
 from wordorder.lm.kneser_ney import estimate
 from wordorder.lm.ngram import pack_language_model
-from wordorder.nn.card import Card
-from wordorder.nn.folder import read_description
+from wordorder.nn.beam import State
+from wordorder.nn.folder import Card, read_description
 from wordorder.nn.pretrained import pin
-from wordorder.nn.search.beam import State
-from wordorder.reorder.lm_folder import write_lm_folder
+from wordorder.reorder.prediction import write_lm_folder
 from wordorder.text.profile import Profile
 from wordorder.util.files import write_tokens
 
@@ -125,7 +124,7 @@ def test_what_cannot_serve_is_refused(root, train_toy, tmp_path):
         (None, {}, "Name a model's folder"),
         (train_toy("pointer", steps=2), {"lm_weight": 1}, "A weight needs a language model"),
         (None, {"lm": root / "gpt", "lm_weight": float("nan")}, "from 0 to 100"),
-        (None, {"lm": toy_checkpoint(tmp_path / "bert")}, "no causal language model"),
+        (None, {"lm": toy_checkpoint(tmp_path / "bert")}, "weights of a BertLMHeadModel"),
         (None, {"lm": root / "gpt", "device": "gpu"}, "no device 'gpu'"),
         (None, {"lm": root / "gpt", "device": "cuda:7"}, "torch finds 0 GPUs"),
     ]:

@@ -13,10 +13,9 @@ from wordorder.errors import UserError
 from wordorder.nn.batches import pad
 from wordorder.nn.dataset import Examples
 from wordorder.reorder.examples import write_ranked_examples
-from wordorder.reorder.reorderers.pairwise import search
-from wordorder.reorder.reorderers.pairwise.bracketing import best_bracketing
+from wordorder.reorder.reorderers.pairwise import network
 from wordorder.reorder.reorderers.pairwise.example import ranked_example
-from wordorder.reorder.reorderers.pairwise.network import Network
+from wordorder.reorder.reorderers.pairwise.network import Network, best_bracketing
 from wordorder.util.files import write_lines
 
 
@@ -35,7 +34,7 @@ def test_it_learns_a_toy_order_and_sorts_by_it(model):
 
 def test_a_pairs_two_orders_add_up_whatever_else_is_in_the_batch(model, monkeypatch):
     sentences = [["owl"], ["zebu"] * 30, *(words for words, _ in toy_sentences(6, seed=3))]
-    monkeypatch.setattr(search, "_PAIRS_AT_ONCE", 3 * 30**2)
+    monkeypatch.setattr(network, "_PAIRS_AT_ONCE", 3 * 30**2)
     for words, matrix in zip(sentences, model.precedence(sentences), strict=True):
         assert matrix.shape == (len(words), len(words))
         assert (matrix == -matrix.T).all()

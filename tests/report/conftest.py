@@ -7,7 +7,7 @@ import pytest
 from wordorder.config.sections import Study
 from wordorder.config.types import structure
 from wordorder.metrics.labels import FOUND, LABEL
-from wordorder.report import claims, schemes
+from wordorder.report import papers
 from wordorder.report.comparisons import comparisons
 from wordorder.report.contents import figure_titles
 from wordorder.report.render import render
@@ -141,7 +141,7 @@ def summary():
     """Render the page's opening. Give its `cautions`, and each topic's task and findings."""
 
     def read(results):
-        given = {"comparisons": comparisons, "claims": claims, "schemes": schemes}
+        given = {"comparisons": comparisons, "papers": papers}
         study, figures = results.study, figure_titles(results.study)
         page = render("summary.html", study=study, results=results, figures=figures, **given)
         cautions, *topics = re.split("<h3>", page)
@@ -160,7 +160,7 @@ def reading():
 
     def read(figure, results):
         source = '{% from "readings.html" import reading with context %}{{ reading(name) }}'
-        given = {"name": figure, "results": results, "claims": claims, "schemes": schemes}
+        given = {"name": figure, "results": results, "papers": papers}
         return plain(_close_up(jinja_environment().from_string(source).render(given) + " "))
 
     return read

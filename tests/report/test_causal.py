@@ -3,8 +3,8 @@ import dataclasses
 import pytest
 
 from wordorder.components import ENCODERS
+from wordorder.report.comparisons import headlines
 from wordorder.report.contents import TEMPLATES
-from wordorder.report.headlines import headlines
 from wordorder.report.tables import translation, wrd
 
 
@@ -12,7 +12,7 @@ from wordorder.report.tables import translation, wrd
 def made(whole, results):
     """The best encoder, rnn, is said to be causal."""
     marks = {"rnn": 1, "san": 0, "conv": 0}
-    layers = results(wrd_layers=[{"system": name, "causal": n} for name, n in marks.items()])
+    layers = results(wrd_layerwise=[{"system": name, "causal": n} for name, n in marks.items()])
     plain = whole(outputs=[], reordering=None, smt=None)
     return dataclasses.replace(plain, tables=plain.tables | layers.tables)
 

@@ -11,12 +11,11 @@ def encoders(condition, **values):
 
 
 def layers(**values):
-    return {"wrd_layers": [row | {"layer": 1} for row in encoders("nmt", **values)]}
+    return {"wrd_layerwise": [row | {"layer": 1} for row in encoders("nmt", **values)]}
 
 
 def curves(**steps):
-    rows = (row | {"step": row["value"]} for row in encoders("wrd", **steps))
-    return {"training": [row | {"dev_accuracy": 0.5} for row in rows]}
+    return {"training": [r | {"dev_accuracy": 50 / r["value"]} for r in encoders("wrd", **steps)]}
 
 
 def distances(wrd, nmt):
@@ -39,7 +38,7 @@ def losses(**deltas):
         ("wrd-layers", layers(rnn=9, san=5, disan=7), "That does not hold"),
         ("moved-word", losses(rnn=-9, san=-3, disan=-4), "That holds"),
         ("moved-word", losses(rnn=-3, san=-9, disan=-4), "That does not hold"),
-        ("moved-word", losses(rnn=-5, san=-3, disan=-4), "Undecided"),
+        ("moved-word", losses(rnn=-5, san=-3, disan=-4), "too small"),
     ],
 )
 def test_a_figure_says_whether_the_papers_finding_holds(results, reading, figure, tables, answer):
@@ -48,8 +47,8 @@ def test_a_figure_says_whether_the_papers_finding_holds(results, reading, figure
         return reading(figure, results(wrd_scores=[CHANCE, *scores], **tables))
 
     assert answer in said(san=20)
-    if figure != "moved-word":
-        assert "Undecided" in said(san=2.5)
+    if figure in ("wrd-distances", "wrd-layers"):
+        assert "too small" in said(san=2.5)
 
 
 def test_a_question_that_the_study_did_not_ask_gets_no_line(results, study, reading):

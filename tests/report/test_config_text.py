@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from wordorder.config.load import load_study
-from wordorder.report.config_text import config_text
+from wordorder.report.page import config_text
 from wordorder.util.files import write_lines
 
 CONFIG = """

@@ -1,5 +1,5 @@
+from wordorder.report.results import CHOSEN, TIE
 from wordorder.report.tables import wrd, wrd_layers
-from wordorder.report.terms import CHOSEN, TIE
 
 BASELINES = [{"system": "chance", "value": 2}, {"system": "ngram", "value": 50}]
 
@@ -26,13 +26,14 @@ def test_a_layer_comes_with_those_that_tie_with_it_and_with_its_code_length(resu
     coded = run | {"metric": "compression", "testset": "en-de/train", "value": 1.8}
     twin = coded | {"condition": "untrained", "value": 1.1}
     made = results(
-        wrd_scores=[*BASELINES, run | {"value": 40}, coded, twin], wrd_layers=layers, wrd_ties=ties
+        wrd_scores=[*BASELINES, run | {"value": 40}, coded, twin],
+        wrd_layerwise=layers,
+        wrd_ties=ties,
     )
     row = wrd(made).rows[-1]
     assert [row[key].text for key in ("layer", "ties with", "compression")] == ["2", "1", "1.80"]
     (by_layer,) = wrd_layers(made).rows
     assert [by_layer[layer].remark for layer in "0123"] == ["", TIE, CHOSEN, ""]
     assert summary(made)["What encoders know of word order"][-1].endswith(
-        "1.80 times fewer bits to encode than by guessing, against 1.10 with random weights "
-        "(not a significant difference)."
+        "is 1.80, against 1.10 with random weights (not a significant difference)."
     )

@@ -1,13 +1,9 @@
 import dataclasses
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-import wordorder
-from wordorder.report.headlines import headlines
+from wordorder.report.comparisons import headlines
 from wordorder.report.results import Results
 
 
@@ -90,13 +86,6 @@ def test_many_test_sets_crowd_no_study_out_of_the_headlines(whole, results):
         "Neural",
         "Probing,",
     }
-
-
-def test_what_the_snakefile_imports_needs_only_the_standard_library():
-    code = "from wordorder.report import contents, samples; import wordorder.report.headlines"
-    subprocess.run(
-        [sys.executable, "-S", "-c", code], cwd=Path(wordorder.__path__[0]).parent, check=True
-    )
 
 
 def test_generated_text_and_unfinished_training_are_owned_up_to(results, study, summary):

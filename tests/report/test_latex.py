@@ -6,11 +6,9 @@ import subprocess
 
 import pytest
 
-from wordorder.report.latex import escape, write_latex
-from wordorder.report.results import Score
-from wordorder.report.table import Cell, Table, cell
+from wordorder.report.results import MARKS, Score
+from wordorder.report.table import Cell, Table, cell, escape, write_latex
 from wordorder.report.tables import TABLES
-from wordorder.report.terms import MARKS
 
 # The page of an ACL paper. Each table is measured in a box, and then set as running text.
 PREAMBLE = r"""\documentclass[11pt]{article}\usepackage{adjustbox,booktabs}

@@ -9,7 +9,11 @@ from wordorder.report.tables import alignment, reordering
         ({}, "tie for a place keep their true order", "holds nothing"),
         ({"ties": "shuffle"}, "stay beside their true neighbour. That gives away", "random"),
         ({"attach": "random"}, "flatters every score", "shuffled"),
-        ({"ties": "spelling", "attach": "end"}, "9% tie and 4% have no link", "flatters"),
+        (
+            {"ties": "spelling", "attach": "end"},
+            "9% tie for a place, and 4% have no link",
+            "flatters",
+        ),
         ({"key": "random"}, "All the words of the input are shuffled", "flatters"),
     ],
 )

@@ -8,7 +8,7 @@ import pytest
 from wordorder.config.types import structure
 from wordorder.report.contents import figure_titles
 from wordorder.report.page import write_page
-from wordorder.report.samples import Samples, TextSample, WrdSample
+from wordorder.report.showcase import Samples, TextSample, WrdSample
 from wordorder.util.files import write_json, write_lines
 
 
@@ -46,7 +46,7 @@ def render(results, samples, folder):
 def test_the_page_names_its_test_sets_systems_and_examples(whole, samples, tmp_path):
     page = render(whole(name="<script>"), samples, tmp_path)
     text = " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
-    assert "<script" not in page
+    assert page.count("<script") == 1  # the page's own
     assert "en-de/test : 90 sentences held out" in text
     assert "en-de/news : 90 sentences from news.src and news.ref" in text
     assert "line 1 of en-de/test a b reference <script> y monotone <b>" in text

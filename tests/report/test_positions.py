@@ -18,7 +18,7 @@ def made(study, results):
         return results(
             study(encoders=both, reordering=None, smt=None),
             wrd_scores=[label | {"system": "chance", "condition": "", "value": 4}, *scores],
-            wrd_layers=[
+            wrd_layerwise=[
                 run
                 | {"parameters": 1_050_000 if run["system"] == "rnn" else 720_000}
                 | {"causal": int("causal" in run["system"]), "chosen": 1, "layer": 2}
@@ -81,7 +81,7 @@ def test_parameters_and_tokens_stand_beside_each_score(made, tmp_path):
     row = next(row for row in wrd(made()).rows if row["encoder"].text == "rnn")
     assert (row["parameters"].text, row["training tokens"].text) == ("1050000", "2400000")
     svg = tmp_path / "wrd-positions.svg"
-    write_figures(made(), [svg], [svg.with_suffix(".pdf")])
+    write_figures(made(), [svg])
     assert "1.05M" in svg.read_text()
 
 

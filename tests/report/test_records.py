@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordorder.report.records import describe_corpora, describe_inputs, describe_models
-from wordorder.report.spreadsheet import read_sheet, write_sheet
+from wordorder.report.results import read_sheet, write_sheet
 from wordorder.util.files import read_table, write_json, write_lines, write_table
 
 

@@ -1,8 +1,7 @@
 import pytest
 
-from wordorder.report.results import Score
+from wordorder.report.results import OUTSIDE, Score
 from wordorder.report.table import Cell, Table, cell, write_tsv
-from wordorder.report.terms import OUTSIDE
 from wordorder.util.files import read_table
 
 

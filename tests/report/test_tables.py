@@ -2,10 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from wordorder.report.headlines import headlines
-from wordorder.report.results import Results
+from wordorder.report.comparisons import headlines
+from wordorder.report.results import AT_CHANCE, OUTSIDE, Results, is_published
 from wordorder.report.tables import TABLES, paired_tests, smt, translation, wrd
-from wordorder.report.terms import AT_CHANCE, OUTSIDE, is_published
 
 GENERATED = [{"generate": 9}]
 
@@ -62,7 +61,7 @@ def test_an_encoder_at_chance_is_marked_and_never_best(results):
         ({"pair": "en-de", "report": {"papers": False}}, set()),
         (
             {"pair": "en-kn", "train": GENERATED, "report": {"papers": True}},
-            set(TABLES) - {"alignment", "analysis", "order", "wrd-layers"},
+            set(TABLES) - {"alignment", "analysis", "constructions", "order", "wrd-layers"},
         ),
     ],
 )

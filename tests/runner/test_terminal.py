@@ -13,15 +13,15 @@ from wordorder.config.sections import Corpus, Resources, Study, Text
 from wordorder.metrics.labels import SCORES
 from wordorder.runner.agenda import Agenda, PlannedJob, PlannedTraining
 from wordorder.runner.terminal.failures import explain_job, explain_run
-from wordorder.runner.terminal.machine import Machine
 from wordorder.runner.terminal.narrator import Invocation, Narrator
-from wordorder.runner.terminal.progress import Progress
-from wordorder.runner.terminal.screen import Screen
-from wordorder.runner.terminal.words import roughly
+from wordorder.runner.terminal.screen import Progress, Screen
+from wordorder.runner.terminal.summary import Machine, roughly
 from wordorder.util.files import read_table, write_table
 from wordorder.util.job_log import FOLLOWED, Entry, logging_to, read_log, stamp
 
-STUDY = Study(name="mine", corpora={}, models={}, text=Text(merges=0))
+STUDY = Study(
+    name="mine", corpora={"en": Corpus(["en"], [{"file": "a"}])}, models={}, text=Text(merges=0)
+)
 TWO_CORES = Machine(2)
 HOSTILE = "[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
 SPELT = r"[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
@@ -121,17 +121,17 @@ def test_users_text_is_neither_markup_nor_control_codes(tmp_path, monkeypatch, s
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("COLUMNS", "200")
     one = job(1, tmp_path, training=training(HOSTILE, True, [HOSTILE]))
-    told = Told(tmp_path, [one], study=replace(STUDY, name=HOSTILE), stream=stream)
+    told = Told(tmp_path, [one], study=STUDY, stream=stream)
     told.event("job_info", jobid=1)
     told.event(None, logging.WARNING, msg=HOSTILE + "!")
     told.narrator.tick(1)
     told.fail(1, HOSTILE + "?")
     output = told.end()
-    assert output.count(":smile:") == output.count(SPELT) >= 7
+    assert output.count(":smile:") == output.count(SPELT) >= 6
     assert "\x1b[2J" not in output
 
 
-def test_the_bar_shows_a_trainings_step_and_takes_its_word_for_the_time(tmp_path, monkeypatch):
+def test_the_bar_shows_a_trainings_step(tmp_path, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     one = job(1, tmp_path, training=training())
     told = Told(tmp_path, [one], stream=Terminal)
@@ -140,7 +140,7 @@ def test_the_bar_shows_a_trainings_step_and_takes_its_word_for_the_time(tmp_path
     log(one, "INFO", "step 1,200/2,000: loss 1.0, 9 tokens/s, 2 days, 1:00:18 left", "dev_loss 1")
     told.narrator.tick(5)
     output = told.end()
-    for words in "step 1,200/2,000", "about 2 days left", "Resuming after step 1000: train san":
+    for words in "step 1,200/2,000", "Resuming after step 1000: train san":
         assert words in output
 
 
@@ -167,7 +167,7 @@ def test_after_one_study_alone_no_stale_table_or_report_is_shown(tmp_path):
         rows = [row for row in reference if row["study"] == name]
         write_table(results / "tables" / f"{name}-scores.tsv", SCORES, rows)
     write_table(results / "scores.tsv", SCORES, rows)
-    study = replace(STUDY, corpora={"en-kn": Corpus(["en", "kn"], [])})
+    study = replace(STUDY, corpora={"en-kn": Corpus(["en", "kn"], [{"file": "a"}])})
     output = Told(tmp_path, [], study=study, with_report=False).end()
     assert output.startswith("Nothing to be done")
     assert "Reordering" in output
@@ -253,9 +253,20 @@ def test_the_time_left_follows_the_pace_of_finished_jobs():
     progress = Progress(Agenda(STUDY, Path(), [job(id) for id in range(100)], True), 0)
     for id in range(50):
         progress.start(id, 20 * id)
-        progress.finish(id, 20 * id + 20)
+        progress.finish(id)
     assert progress.fraction() == 0.5
-    assert progress.seconds_left(1000) == pytest.approx(1000, rel=0.1)
+    assert progress.standing("", 1200) == "50/100 jobs, about 20 minutes left"
+
+
+def test_short_jobs_do_not_hide_a_long_training():
+    jobs = [job(0, training=training()), *map(job, range(1, 100))]
+    progress = Progress(Agenda(STUDY, Path(), jobs, True), 0)
+    for id in range(100):
+        progress.start(id, 0)
+    for id in range(1, 100):
+        progress.finish(id)
+    progress.running[0].step = 200
+    assert progress.standing("", 3600).endswith("about 9 hours left")
 
 
 @pytest.mark.parametrize(

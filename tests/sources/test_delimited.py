@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from wordorder.errors import UserError
 from wordorder.sources.delimited import read_csv, read_tsv
-from wordorder.sources.options import Options
+from wordorder.sources.lines import Options
 from wordorder.text.normalise import normalise
 
 PAIRS = [["Yes, sir.", "Ja, Herr."], ["Go!", "Geh!"]]

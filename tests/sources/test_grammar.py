@@ -4,7 +4,7 @@ import pytest
 
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
-from wordorder.sources.demo.grammar import generate, generate_aligned
+from wordorder.sources.demo import generate, generate_aligned
 from wordorder.text.normalise import normalise
 from wordorder.text.tokenise import make_tokeniser
 

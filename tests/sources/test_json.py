@@ -7,7 +7,7 @@ import pytest
 
 from wordorder.errors import UserError
 from wordorder.sources.json import read_jsonl, read_parquet
-from wordorder.sources.options import Options
+from wordorder.sources.lines import Options
 
 
 def as_jsonl(records):

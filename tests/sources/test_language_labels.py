@@ -1,6 +1,6 @@
 import pytest
 
-from wordorder.sources.language_labels import match_languages
+from wordorder.sources.columns import match_languages
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import zipfile
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.sources import mtdata
-from wordorder.sources.mtdata import fetch_dataset, resolve
+from wordorder.sources import download
+from wordorder.sources.download import fetch_dataset, resolve
 from wordorder.sources.read import read_source
 
 ID = "Group-name-1-eng-yor"
@@ -32,7 +32,7 @@ def test_an_id_becomes_sources_in_the_corpus_order(enter, tmp_path, monkeypatch)
         target.parent.mkdir(parents=True)
         target.symlink_to(tmp_path / "en-yo.zip")
 
-    monkeypatch.setattr(mtdata, "fetch", fetch)
+    monkeypatch.setattr(download, "fetch", fetch)
     enter(url=f"{SITE}/en-yo.zip", in_paths=["*.en", "*.yo"], in_ext="txt")
     for languages, row in {("yo", "en-GB"): ["ilé", "house"], ("EN",): ["house"]}.items():
         (source,) = fetch_dataset(ID, languages, tmp_path / "downloads", "mirror")

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 from wordorder.sources.read import read_source, read_sources
 from wordorder.text.normalise import normalise
 from wordorder.util.files import read_lines, write_json

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.sources.options import Options
+from wordorder.sources.lines import Options
 from wordorder.sources.xml import read_sgml, read_xml
 from wordorder.text.normalise import normalise
 

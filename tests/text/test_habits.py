@@ -6,8 +6,7 @@ import pytest
 
 from wordorder import detokenize, tokenize
 from wordorder.config.sections import Language
-from wordorder.text.learn_habits import write_habits
-from wordorder.text.pipeline import Pipeline, save_pipeline
+from wordorder.text.pipeline import Pipeline, save_pipeline, write_habits
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.text.truecase import Truecaser
 from wordorder.util.files import read_json, write_json, write_lines

@@ -7,8 +7,7 @@ import regex
 
 from wordorder.config.sections import Language
 from wordorder.text.normalise import normalise
-from wordorder.text.pretokenised import keep_tokens
-from wordorder.text.tokenise import make_tokeniser, unescape
+from wordorder.text.tokenise import keep_tokens, make_tokeniser, unescape
 
 TOKENIZERS = ["moses", "moses-hyphens", "indic", "japanese", "characters", "none"]
 SCRIPTS = """

@@ -105,7 +105,7 @@ def test_composed_and_decomposed_forms_agree():
 
 
 def test_a_misspelt_tokenizer():
-    with pytest.raises(UserError, match="Did you mean 'moses'"):
+    with pytest.raises(ValueError, match="should be 'moses'"):
         tokeniser("en", "mosses")
 
 
@@ -162,3 +162,9 @@ def test_kytea_faults_are_named(model, tmp_path):
     (tmp_path / "kytea").unlink()
     with pytest.raises(UserError, match="not on the PATH"):
         make_tokeniser(language("ja", "kytea", str(model)))
+
+
+def test_a_missing_extra_is_named_with_its_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "fugashi", None)
+    with pytest.raises(UserError, match=r"needs fugashi.*pip install 'wordorder\[ja\]'"):
+        make_tokeniser(language("ja", "japanese"))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wordorder.translation.phrase.table.decimals import from_decimals, to_decimals
+from wordorder.translation.phrase.table.phrase_index import from_decimals, to_decimals
 
 random = np.random.default_rng(0)
 

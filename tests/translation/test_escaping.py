@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordorder.text.escaping import escape, unescape
+from wordorder.text.normalise import escape, unescape
 
 PIECES = ["|||", "<s>", "NULL", "&#78;ULL", "[x]", "&", "amp;", "&lt;", "ಮನೆ", " "]
 

@@ -4,15 +4,14 @@ import sacrebleu
 
 from wordorder.align.il import source_order
 from wordorder.config.sections import Search, Tuning
-from wordorder.sources.demo.grammar import generate_aligned
-from wordorder.translation.phrase.engine import PhraseEngine
+from wordorder.sources.demo import generate_aligned
+from wordorder.translation.phrase.engine import Guide, PhraseEngine
 from wordorder.translation.phrase.features import (
     ORDER,
     default_weights,
     read_weights,
     write_weights,
 )
-from wordorder.translation.phrase.guide import Guide
 from wordorder.translation.phrase.tuning import tune
 from wordorder.util.files import read_lines, read_tokens
 

@@ -1,7 +1,7 @@
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.translation.phrase.table.lexical import read_lexical_table
+from wordorder.translation.phrase.table.phrase_table import read_lexical_table
 from wordorder.util.arrays import Vocabulary
 from wordorder.util.files import read_lines, write_lines
 

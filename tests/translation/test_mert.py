@@ -4,9 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu import BLEU
 
-from wordorder.metrics.ngrams import bleu
+from wordorder.metrics.summary import bleu
 from wordorder.translation.phrase.features import DISTORTION, FEATURES, LM, ORDER, default_weights
-from wordorder.translation.phrase.mert import STATISTICS, Pool, count_matches, line_search, optimise
+from wordorder.translation.phrase.tuning import (
+    STATISTICS,
+    Pool,
+    count_matches,
+    line_search,
+    optimise,
+)
 
 sentences = st.lists(st.integers(0, 2), max_size=12)
 

@@ -3,13 +3,13 @@ import random
 import pytest
 
 from toys import fit_job, shape, toy_sentences, toy_subwords
+from wordorder.nn.beam import generate
 from wordorder.nn.folder import read_description
-from wordorder.nn.search.generation import generate
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.weights import load_weights
 from wordorder.text.subwords import Subwords, flatten
 from wordorder.translation.examples import piece_places, write_translation_examples
-from wordorder.translation.neural_training import train_translator
+from wordorder.translation.training import train_translator
 from wordorder.util.files import write_tokens
 
 

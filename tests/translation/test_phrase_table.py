@@ -7,7 +7,7 @@ import pytest
 
 from wordorder.config.sections import Phrases
 from wordorder.errors import UserError
-from wordorder.translation.phrase.table import bitext, phrase_table
+from wordorder.translation.phrase.table import extraction, phrase_table
 from wordorder.translation.phrase.table.moses_tables import write_moses_tables
 from wordorder.translation.phrase.table.phrase_index import PhraseTable
 from wordorder.translation.phrase.table.phrase_table import build_phrase_table
@@ -62,7 +62,7 @@ def test_the_whole_table_is_as_large_as_that_of_moses(reference, moses):
     assert len(np.unique(keys)) == int(theirs["source_phrases"])
 
 
-@pytest.mark.parametrize("max_length", [1, 3, 8])
+@pytest.mark.parametrize("max_length", [1, 3, 7])
 def test_counts_and_orientations_follow_their_definitions(train, max_length):
     pairs = random_pairs(60)
     turns = defaultdict(lambda: np.zeros((2, 3)))
@@ -107,17 +107,20 @@ def test_shards_bins_and_workers_change_no_byte(train, monkeypatch):
 
     pairs = random_pairs(100)
     one = train(pairs, max_translations=5)
-    monkeypatch.setattr(bitext, "SHARD_WORDS", 30)
+    monkeypatch.setattr(extraction, "SHARD_WORDS", 30)
     monkeypatch.setattr(phrase_table, "BIN_WORDS", 20)
     assert contents(train(pairs, max_translations=5, workers=2)) == contents(one)
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"max_length": 9}, "from 1 to 8"), ({"max_translations": 0}, "at least 1")],
+    [
+        ({"max_length": 9}, "less than or equal to 7"),
+        ({"max_translations": 0}, "greater than or equal to 1"),
+    ],
 )
 def test_impossible_settings_are_refused(train, options, message):
-    with pytest.raises(UserError, match=message):
+    with pytest.raises(ValueError, match=message):
         train(random_pairs(5), [], **options)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from wordorder.errors import UserError
-from wordorder.translation.preorder import permute_links
+from wordorder.translation.examples import permute_links
 from wordorder.util.files import read_lines, write_lines
 
 

@@ -28,10 +28,9 @@ from wordorder.translation.phrase.features import (
     read_weights,
 )
 from wordorder.translation.phrase.table import phrase_index
-from wordorder.translation.phrase.table.decimals import to_decimals
-from wordorder.util.arrays import row_hashes
+from wordorder.translation.phrase.table.phrase_index import to_decimals
+from wordorder.util.arrays import creating, row_hashes
 from wordorder.util.files import read_lines, read_tokens
-from wordorder.util.mapped import creating
 
 
 @pytest.mark.parametrize("limit", [6, 0])

@@ -94,7 +94,7 @@ def test_swapped_folders_and_other_formats_are_refused(copy):
     [("distortion_limit", -1), ("distortion_limit", 61), ("stack_size", 0), ("table_limit", 0)],
 )
 def test_impossible_limits_are_refused(toy, setting):
-    with pytest.raises(UserError, match=setting[0]):
+    with pytest.raises(ValueError, match=setting[0]):
         system_of(toy, Search(**dict([setting])))
 
 
@@ -103,10 +103,10 @@ def test_jobs_import_no_library_that_they_do_not_need():
 import sys
 from wordorder.lm import kneser_ney
 from wordorder.lm import ngram
-from wordorder.translation.phrase.table import lexical
+from wordorder.translation.phrase.table import phrase_table
 from wordorder.translation.phrase.table import moses_tables
 from wordorder.translation.phrase.table import phrase_table
-from wordorder.translation import preorder
+from wordorder.translation import examples
 assert "numba" not in sys.modules
 from wordorder.translation import system
 from wordorder.translation.phrase import engine

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from runs import ROOT
 from wordorder.util.code_hash import LIBRARY, hash_files, modules_used
 from wordorder.util.files import write_lines
 
@@ -41,7 +40,7 @@ def test_only_code_that_a_script_reaches_counts(tmp_path, name, text, matters):
 
 
 def test_no_training_depends_on_the_search_the_report_the_metrics_or_another_study():
-    for script in (ROOT / "workflow" / "scripts").glob("train_*.py"):
+    for script in (LIBRARY / each / "training.py" for each in ("probe", "reorder", "translation")):
         packages = {path.relative_to(LIBRARY).parts[0] for path in modules_used(script)[1:]}
         assert "nn" in packages
         assert LIBRARY / "nn" / "search" / "beam.py" not in modules_used(script)

@@ -7,7 +7,7 @@ import pytest
 from runs import ROOT, start
 from toys import write_documented_components
 from whole_study import HEBREW, Study
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 from wordorder.util.files import write_lines
 
 

@@ -1,6 +1,6 @@
 import wordorder
 from runs import TINY, changed, run, scores, would_run
-from toys import toy_checkpoint, toy_sentences
+from toys import toy_checkpoint, toy_sentences, treebank, verb_last
 from wordorder.util.files import read_table, write_lines, write_tokens
 
 
@@ -31,8 +31,25 @@ def test_outputs_alone_are_a_study_with_the_commands_figures(tmp_path):
     assert "llm is blank on 1 of 30" in (results / "tables/analysis.tex").read_text()
     assert (results / "analysis/en-de/de/news/report.html").exists()
 
-    run(tmp_path, config | {"outputs": [output, output | {"name": "copy", "file": "a.en"}]})
+    write_tokens(tmp_path / "new.de", (words[::-1] for words, _ in pairs))
+    run(tmp_path, config | {"outputs": [output, output | {"name": "new", "file": "new.de"}]})
     assert "Aligning 1 of 3" in next(results.glob("logs/link_translations/*")).read_text()
+
+
+def test_a_test_set_may_name_its_trees(tmp_path):
+    write_lines(tmp_path / "a.conllu", treebank(30))
+    write_lines(tmp_path / "a.en", (f"The owner{n} sees the fox" for n in range(30)))
+    write_lines(tmp_path / "a.de", verb_last(30, 0)[0])
+    reverse = "([(i, 4 - i) for i in range(5)] for _ in pairs)"
+    write_lines(tmp_path / "mine.py", [f"def align(pairs, settings, workers): return {reverse}"])
+    corpus = {
+        "tests": {"news": [{"files": ["a.en", "a.de"]}]},
+        "trees": {"news": {"en": "a.conllu"}},
+    }
+    config = {"name": "a", "corpora": {"en-de": corpus}, "analysis": {}}
+    run(tmp_path, config | {"alignment": {"model": "./mine.py"}})
+    assert ("swap-obj", "100.0") in {(r["metric"], r["value"]) for r in scores(tmp_path, "a")}
+    assert "obj (object and verb)" in (tmp_path / "results/a/report.html").read_text()
 
 
 def test_it_covers_a_studys_own_translators_and_trains_none_again(tmp_path):

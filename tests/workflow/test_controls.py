@@ -8,7 +8,7 @@ import yaml
 import wordorder
 from runs import TINY, run, scores, start
 from toys import toy_checkpoint
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 from wordorder.util.files import read_lines, read_table, write_lines
 
 CODES = ["en", "kn"]
@@ -35,7 +35,7 @@ def test_one_file_gives_a_probing_study_with_its_controls(tmp_path):
     assert {("ngram", "both"), ("untrained", "compression")} <= {
         (row["baseline"], row["metric"]) for row in tests
     }
-    assert "No encoder beats it significantly." in (results / "report.html").read_text()
+    assert "Every encoder is significantly worse." in (results / "report.html").read_text()
     assert r"$\bullet$" in (results / "tables" / "wrd-layers.tex").read_text()
     assert len({path.stat().st_ino for path in results.rglob("model.safetensors")}) == 1
     screen = start(tmp_path, "compare", results, "results/en").communicate()[0]

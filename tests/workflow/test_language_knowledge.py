@@ -8,7 +8,7 @@ import wordorder
 from runs import TINY, changed, run, scores, would_run
 from toys import toy_checkpoint, toy_language_model, write_documented_components
 from wordorder.errors import UserError
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 from wordorder.util.files import read_json, read_lines, write_lines
 
 BASE = {key: value for key, value in TINY.items() if key not in ("smt", "probing")}
@@ -19,6 +19,7 @@ def test_checkpoints_serve_in_every_place_and_a_language_model_trains_nothing(tm
     models = {name: TINY["models"][name] | encoder for name in ("pointer", "pairwise")}
     lm = {"en": str(toy_language_model(tmp_path / "gpt", steps=1))}
     config = changed(BASE, reordering={"systems": ["pointer"], "lm": lm}, models=models)
+    config["il"] = {"attach": "previous", "ties": "keep"}  # Both studies then share one pointer.
     config["smt"] = {"systems": ["guided", "monotone+pointer+lm"], "tuning": {"iterations": 1}}
     results = tmp_path / "results" / "tiny"
     places = [f"smt/en-kn/en/{system}/seed1" for system in config["smt"]["systems"]]

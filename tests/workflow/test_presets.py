@@ -15,7 +15,7 @@ from pyarrow import parquet
 from snakemake.utils import update_config
 
 from runs import ROOT, TINY, jobs, run, scores, start
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 from wordorder.util.files import read_json, read_table, write_lines
 
 KANA = str.maketrans(
@@ -111,7 +111,7 @@ def stand_in(tmp_path):
 @pytest.mark.parametrize(
     ("presets", "expected"),
     [
-        (["small"], {"download": 2, "train_reorderer": 4, "tune": 12, "train_detector": 20}),
+        (["small"], {"download": 2, "train_reorderer": 8, "tune": 12, "train_detector": 20}),
         (["paper-reordering"], {"download": 3, "train_reorderer": 4, "tune": 12}),
         (["paper-probing"], {"download": 5, "train_translator": 5}),
         (["paper-probing", "kftt"], {"download": 6, "train_translator": 10}),

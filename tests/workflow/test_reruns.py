@@ -27,6 +27,7 @@ PREORDERING = {
     *("tune_guided", "predict_orders", "summarise_order"),
 }
 FROM_LINKS = {
+    "postordering_il",
     *("intermediate_language", "reordering_examples", "ranked_examples"),
     *("transfer_links", "il_language_model", "pack_il_language_model"),
 }
@@ -72,11 +73,11 @@ def test_an_edit_reruns_only_what_uses_the_code(study):
 
 
 def test_a_dry_run_says_which_finished_networks_would_be_trained_again_and_why(study):
-    identity = study.library / "wordorder/nn/train/identity.py"
+    identity = study.library / "wordorder/config/training_key.py"
     with edited(identity, "REVISION = ", "REVISION = 1 + "):
         assert "the shared training code has changed" in study.run("-n")
     models = {"transformer": TINY["models"]["transformer"] | {"steps": 13}}
-    with edited(study.folder / "conv.py", "kernel_size=5, padding=2", "kernel_size=3, padding=1"):
+    with edited(study.folder / "conv.py", 'padding="same"', 'padding="same", bias=False'):
         output = study.run("-n", config=changed(CONFIG, models=models))
     assert "the encoder conv has changed" in output
     assert "steps: 12 → 13" in output
@@ -200,8 +201,11 @@ def test_a_result_that_was_edited_is_made_again(study, tmp_path):
 
 
 def test_a_new_setting_with_a_default_trains_nothing(study):
-    anchor = "    label_smoothing: float = 0\n"
-    with edited(
-        study.library / "wordorder/config/models.py", anchor, f"{anchor}    new: int = 3\n"
+    config, anchor = study.library / "wordorder/config", "    label_smoothing: Share = 0\n"
+    with (
+        edited(config / "models.py", anchor, f"{anchor}    new: int = 3\n"),
+        edited(config / "training_key.py", "SECTIONS = ", 'UNKEYED["new"] = 3\nSECTIONS = '),
     ):
-        assert not {rule for rule in study.would_run() if rule.startswith("train_")}
+        output = study.run("-n")
+    assert "only if the data turns out to differ" in output
+    assert "would be trained again:" not in output

@@ -14,10 +14,11 @@ from wordorder.util.parallel import available_cores
 
 TOY = """
 from types import SimpleNamespace
-from wordorder.config.sections import Resources as Limits, Study, Text
-from wordorder.plan.resources import Needs
+from wordorder.config.sections import Resources as Limits, Corpus, Study, Text
+from wordorder.plan.networks import Needs
 from wordorder.runner.session import Session
-study = Study(name="a", corpora={}, models={}, text=Text(merges=0), resources=Limits(1, 1, 1, 1))
+limits, corpora = Limits(1, 1, 1, 1), {"en": Corpus()}
+study = Study(name="a", corpora=corpora, models={}, text=Text(merges=0), resources=limits)
 Session(workflow, study, "results/a", [], lambda: None)
 rule all:
     input: "a", "b", "c"
@@ -91,14 +92,38 @@ def test_the_next_trainings_data_can_be_made_while_one_trains(tmp_path):
     assert not feeding & wide
 
 
-def toy_run(folder):
+def toy_run(folder, text=TOY):
     """Run plain Snakemake with our resources, on three trainings that ask for a GPU each."""
-    (folder / "Snakefile").write_text(TOY)
+    (folder / "Snakefile").write_text(text)
     command = [sys.executable, "-m", "snakemake", "--cores", "8"]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "workflow")}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert not done.returncode, done.stderr
     return done.stderr
+
+
+def test_a_wide_job_takes_the_cores_that_trainings_leave_before_the_next_training(tmp_path):
+    """Each training but the first waits for the wide job, which so must not wait for them."""
+    rules = """rule all:
+    input: "wide", expand("trained{n}", n=range(4))
+rule train:
+    output: touch("trained{n}")
+    priority: 1
+    threads: 4
+    shell: "mkdir first || timeout 60 sh -c 'until test -e wide; do sleep 0.1; done'"
+rule wide:
+    output: "wide"
+    threads: 8
+    shell: "echo {threads} > wide"
+"""
+    toy_run(tmp_path, TOY.partition("rule all")[0] + rules)
+    assert (tmp_path / "wide").read_text() == "4\n"
+
+
+def test_until_may_name_a_rule_and_one_that_follows_it(tmp_path):
+    run(tmp_path, TINY, "--until", "read_sources", "tokenise")
+    assert (tmp_path / "results/tiny/interim/en-kn/tokenised/train.tsv").exists()
+    assert not (tmp_path / "results/tiny/corpus").exists()
 
 
 def test_snakemake_starts_no_more_jobs_than_there_are_cards(tmp_path, two_cards):
@@ -119,7 +144,8 @@ def test_a_job_takes_no_more_threads_than_the_machine_has_cores(tmp_path, monkey
     monkeypatch.setattr("logging.getLogger", lambda *_: logging.Logger("job"))
     (tmp_path / ".part77.out").write_text("left by a killed job")
     files = {"input": {}, "output": {tmp_path / "out": []}, "log": [tmp_path / "log"]}
-    snakemake = SimpleNamespace(rule="a", threads=512, resources={}, params={}, config={}, **files)
+    snakemake = SimpleNamespace(rule="a", threads=512, resources={}, params={}, **files)
+    snakemake.config = {"components": {}}
     job = runpy.run_path(str(ROOT / "workflow" / "scripts" / "job.py"))["run"]
     script = {"__name__": "__main__", "snakemake": snakemake, "job": job}
     exec("job(lambda: None)", script)

@@ -18,12 +18,13 @@ rule align_shard:
     resources:
         **needs.aligning(sharded=True),
     params:
+        call=["align.corpus:align_shard"],
         settings=lambda w: aligner.settings(
             w, number=int(w.part), cache=paths.interim(w.corpus, "link-cache")
         ),
         code=hash_files(ALIGNMENT.files),
     script:
-        "../scripts/align_shard.py"
+        "../scripts/call.py"
 
 
 rule align:
@@ -38,10 +39,11 @@ rule align:
     resources:
         **(needs.aligning(sharded=False) if ALIGNMENT.learns else needs()),
     params:
+        call=["align.corpus:align_splits"],
         settings=lambda w: aligner.settings(w, apart=aligner.apart(w.corpus)),
         code=hash_files(ALIGNMENT.files),
     script:
-        "../scripts/align.py"
+        "../scripts/call.py"
 
 
 rule read_gold:
@@ -87,8 +89,10 @@ rule select_links:
         split=lambda w: paths.rows(w.corpus, w.split),
     output:
         supplied=f"{OUT}/align/{{corpus}}/{{split}}.supplied",
+    params:
+        call=["align.reading:select_links"],
     script:
-        "../scripts/select_links.py"
+        "../scripts/call.py"
 
 
 rule intermediate_language:

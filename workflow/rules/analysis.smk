@@ -17,10 +17,11 @@ rule link_translations:
     resources:
         **(needs(4000, 0, 120, 0, min(1, LIMITS.gpus)) if BY_ENCODER else needs(3000)),
     params:
+        call=["analysis.reading:link_test_set"],
         settings=analysis.link_settings,
         code=hash_files(analysis.section.alignment.files),
     script:
-        "../scripts/link_translations.py"
+        "../scripts/call.py"
 
 
 rule analyse:
@@ -38,10 +39,11 @@ rule analyse:
     resources:
         **needs(1000, 20, 15, 0.5),
     params:
+        call=["analysis.output:analyse_folder"],
         settings=analysis.settings,
         code=hash_files(TEMPLATES.iterdir()),
     script:
-        "../scripts/analyse.py"
+        "../scripts/call.py"
 
 
 rule summarise_analysis:

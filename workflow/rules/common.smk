@@ -5,22 +5,23 @@ from dataclasses import replace
 
 from wordorder.config.systems import GUIDED_NEURAL, NGRAM, PAIRWISE, PREORDER, users_components
 from wordorder.config.types import plain
-from wordorder.plan.align import AlignmentPlan
+from wordorder.plan.corpus import AlignmentPlan
 from wordorder.plan.analysis import AnalysisPlan
-from wordorder.plan.code import env
+from wordorder.plan.paths import env
 from wordorder.plan.corpus import CorpusPlan
 from wordorder.plan.paths import FITTED, HOLDOUT, POSTORDERING, SPLITS, Paths, one_of
 from wordorder.plan.probing import SIDES, ProbingPlan
 from wordorder.plan.reordering import SOURCE_MODELS, ReorderingPlan
-from wordorder.plan.report import ReportPlan
-from wordorder.plan.resources import LONG, Needs
+from wordorder.plan.scoring import ReportPlan
+from wordorder.plan.networks import LONG, Needs
 from wordorder.plan.scoring import ScoringPlan
 from wordorder.plan.studies import PLANS
 from wordorder.plan.translation import TranslationPlan
 from wordorder.report.contents import TEMPLATES
+from wordorder.runner.patches import complete_rules
 from wordorder.runner.session import Session, read_study
 from wordorder.util.code_hash import hash_files
-from wordorder.util.inputs import as_input, files_in, users_inputs
+from wordorder.util.files import as_input, files_in, users_inputs
 
 study = read_study(workflow, config)
 # Jobs run these files, and never the copies in model folders.

@@ -10,8 +10,10 @@ rule ngram_model:
         folder=directory(paths.interim(probing.first, "probing/lm")),
     resources:
         **needs(1000, 25, 15, 0.1),
+    params:
+        call=["probe.ngram:estimate"],
     script:
-        "../scripts/ngram_model.py"
+        "../scripts/call.py"
 
 
 rule ngram_detect:
@@ -22,9 +24,10 @@ rule ngram_detect:
     output:
         predictions=directory(probing.ngram_predictions),
     params:
+        call=["probe.ngram:predict"],
         settings=plain(sets=probing.sets),
     script:
-        "../scripts/ngram_detect.py"
+        "../scripts/call.py"
 
 
 rule code_length:
@@ -41,6 +44,7 @@ rule code_length:
     resources:
         **needs(LIMITS.model_mb, 2, LIMITS.training_minutes, 0, min(1, LIMITS.gpus)),
     params:
+        call=["probe.code_length:write_code_length"],
         settings=lambda w: plain(plan=probing.detector(w).training),
     script:
-        "../scripts/code_length.py"
+        "../scripts/call.py"

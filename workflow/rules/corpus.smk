@@ -17,9 +17,10 @@ rule download:
     resources:
         **needs(minutes=600),
     params:
+        call=["sources.download:fetch"],
         settings=lambda w, output: corpora.download_settings(output[0]),
     script:
-        "../scripts/download.py"
+        "../scripts/call.py"
 
 
 rule download_dataset:
@@ -46,9 +47,10 @@ rule read_sources:
     resources:
         **needs(2000, minutes_per_mb=0.1),
     params:
+        call=["sources.read:read_sources"],
         settings=corpora.reading_settings,
     script:
-        "../scripts/read_sources.py"
+        "../scripts/call.py"
 
 
 rule tokenise:
@@ -62,9 +64,10 @@ rule tokenise:
     resources:
         **needs(3000),
     params:
+        call=["text.tokenise:tokenise_rows"],
         settings=lambda w: plain(languages=corpora.part_languages(w)),
     script:
-        "../scripts/tokenise.py"
+        "../scripts/call.py"
 
 
 rule split_corpus:
@@ -123,9 +126,10 @@ rule test_set:
     resources:
         **needs(mb_per_mb=20),
     params:
+        call=["text.truecase:truecase_column", "corpus.clean:write_column"],
         settings=corpora.side_settings,
     script:
-        "../scripts/test_set.py"
+        "../scripts/call.py"
 
 
 rule count_overlap:
@@ -135,8 +139,10 @@ rule count_overlap:
         train=paths.rows("{corpus}", "train"),
     output:
         stats=paths.interim("{corpus}", "overlap/{split}.json"),
+    params:
+        call=["corpus.clean:count_overlap"],
     script:
-        "../scripts/count_overlap.py"
+        "../scripts/call.py"
 
 
 rule subwords:
@@ -152,6 +158,7 @@ rule subwords:
     resources:
         **needs(mb_per_mb=8),
     params:
+        call=["text.bpe:learn_codes", "text.subwords:save_subwords"],
         settings=lambda w: plain(language=study.language(w.lang), merges=study.text.merges),
     script:
-        "../scripts/subwords.py"
+        "../scripts/call.py"

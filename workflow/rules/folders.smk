@@ -11,6 +11,7 @@ rule model_folder:
         model=one_of(scoring.model_folders),
     localrule: True
     params:
+        call=["nn.folder:publish"],
         settings=lambda w: scoring.model_folders[w.model].folder_settings(),
     script:
-        "../scripts/model_folder.py"
+        "../scripts/call.py"

@@ -31,7 +31,8 @@ rule lm_folder:
     resources:
         **needs.decoding(),
     params:
+        call=["reorder.prediction:write_lm_folder"],
         settings=lambda w: plain(card=reorderers.lm_card(w)),
         code=lambda w: hash_files(reorderers.search_files(w.system)),
     script:
-        "../scripts/lm_folder.py"
+        "../scripts/call.py"

@@ -75,7 +75,8 @@ rule predict_orders:
     resources:
         **needs.decoding(),
     params:
+        call=["reorder.prediction:order_sets"],
         settings=lambda w: plain(sets=list(smt.linked_sets(w.corpus, w.lang))),
         code=lambda w: hash_files(reorderers.search_files(w.system)),
     script:
-        "../scripts/predict_orders.py"
+        "../scripts/call.py"

@@ -33,8 +33,10 @@ rule import_wrd:
     output:
         new_x=probing.instances("extra-{part}", "x"),
         new_y=probing.instances("extra-{part}", "y"),
+    params:
+        call=["probe.examples:import_instances"],
     script:
-        "../scripts/import_wrd.py"
+        "../scripts/call.py"
 
 
 rule wrd_examples:
@@ -65,11 +67,12 @@ rule fetch_checkpoint:
     resources:
         **needs(8000, minutes=120),
     params:
+        call=["nn.pretrained:fetch"],
         settings=lambda w: plain(
             name=probing.section.checkpoints[w.system], language=probing.language
         ),
     script:
-        "../scripts/fetch_checkpoint.py"
+        "../scripts/call.py"
 
 
 rule pretrained_examples:

@@ -45,9 +45,10 @@ rule pin_checkpoint:
     resources:
         **needs(8000, minutes=120),
     params:
+        call=["nn.pretrained:pin"],
         settings=lambda w: plain(name=CHECKPOINTS[w.part]),
     script:
-        "../scripts/pin_checkpoint.py"
+        "../scripts/call.py"
 
 
 rule encoder_states:
@@ -63,9 +64,10 @@ rule encoder_states:
     resources:
         **needs(6000, 0, 30, 15, min(1, LIMITS.gpus)),
     params:
+        call=["nn.pretrained:write_states"],
         settings=lambda w: plain(language=w.lang),
     script:
-        "../scripts/encoder_states.py"
+        "../scripts/call.py"
 
 
 rule train_reorderer:
@@ -81,10 +83,11 @@ rule train_reorderer:
     resources:
         **needs.training(reorderers.reorderer),
     params:
+        call=["reorder.training:train_reorderer"],
         settings=lambda w: reorderers.reorderer(w).settings(),
         code=lambda w: reorderers.reorderer(w).code(),
     script:
-        "../scripts/train_reorderer.py"
+        "../scripts/call.py"
 
 
 rule reorder:
@@ -100,7 +103,8 @@ rule reorder:
     resources:
         **needs.decoding(),
     params:
+        call=["reorder.prediction:reorder_sets"],
         settings=lambda w: plain(sets=HOLDOUT, constrained=reorderers.systems[w.system].constrained),
         code=lambda w: hash_files(reorderers.search_files(w.system)),
     script:
-        "../scripts/reorder.py"
+        "../scripts/call.py"

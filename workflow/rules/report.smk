@@ -1,8 +1,8 @@
 # scores.tsv, the papers' tables and figures, and the page that shows them.
 
 
-from wordorder.plan.report import DESCRIBED
-from wordorder.report.contents import figure_titles, sheets, table_titles
+from wordorder.plan.scoring import DESCRIBED
+from wordorder.report.contents import figure_titles, table_titles
 
 
 report: "../report/workflow.rst"
@@ -15,8 +15,10 @@ rule collect_scores:
     output:
         scores=f"{OUT}/scores.tsv",
     localrule: True
+    params:
+        call=["metrics.labels:collect_scores"],
     script:
-        "../scripts/collect_scores.py"
+        "../scripts/call.py"
 
 
 rule describe:
@@ -47,14 +49,16 @@ rule page:
         counts=rules.describe.output,
     output:
         page=report(f"{OUT}/report.html", "../report/page.rst", "Report"),
-        tsv=report([paths.table(name) for name in sheets(study)], "../report/table.rst", "Tables"),
+        tsv=report(list(map(paths.table, table_titles(study))), "../report/table.rst", "Tables"),
         latex=[f"{OUT}/tables/{name}.tex" for name in table_titles(study)],
         svg=report(
             [f"{OUT}/figures/{name}.svg" for name in figure_titles(study)],
             "../report/figure.rst",
             "Figures",
         ),
-        pdf=[f"{OUT}/figures/{name}.pdf" for name in figure_titles(study)],
+        others=expand(
+            f"{OUT}/figures/{{name}}.{{end}}", name=figure_titles(study), end=["pdf", "tsv"]
+        ),
     localrule: True
     conda:
         "../../envs/report.yaml"

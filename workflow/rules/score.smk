@@ -12,9 +12,10 @@ rule score_text:
     resources:
         **needs(2000, 20, 15, 1),
     params:
+        call=["metrics.evaluation:score_outputs"],
         settings=lambda w: plain(evaluations=scoring.evaluations(w)),
     script:
-        "../scripts/score_text.py"
+        "../scripts/call.py"
 
 
 for name, summary in scoring.summaries():
@@ -31,9 +32,10 @@ for name, summary in scoring.summaries():
             resources:
                 **needs(mb_per_mb=30, minutes_per_mb=1),
             params:
+                call=["metrics.runs:write_summaries", "metrics.labels:write_key"],
                 settings=scoring.summary_settings(name, **vars(summary)),
             script:
-                "../scripts/summarise_text.py"
+                "../scripts/call.py"
 
 
 rule summarise_alignment:
@@ -60,11 +62,12 @@ rule summarise_order:
     output:
         **scoring.summary_outputs("order"),
     params:
+        call=["align.quality:write_order_quality", "metrics.labels:write_key"],
         settings=lambda w: scoring.summary_settings(
             "smt", sets=list(smt.ordered_sets()), policy=smt.section.il.for_measuring()
         ),
     script:
-        "../scripts/summarise_order.py"
+        "../scripts/call.py"
 
 
 rule summarise_wrd:

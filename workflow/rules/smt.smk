@@ -21,11 +21,12 @@ rule monolingual_text:
     resources:
         **needs(3000),
     params:
+        call=["corpus.clean:clean_monolingual"],
         settings=lambda w: plain(
             language=study.language(w.lang), remove_overlap=study.text.remove_overlap
         ),
     script:
-        "../scripts/monolingual_text.py"
+        "../scripts/call.py"
 
 
 rule language_model:
@@ -38,9 +39,10 @@ rule language_model:
         # lmplz sorts on disk, while our own estimator keeps every n-gram in memory.
         **(needs(16000, 0, 60, 0.05) if LM.lmplz else needs(1000, 40, 15, 0.1)),
     params:
+        call=["lm.kneser_ney:estimate"],
         settings=plain(order=LM.order, lmplz=LM.lmplz),
     script:
-        "../scripts/language_model.py"
+        "../scripts/call.py"
 
 
 rule pack_language_model:
@@ -51,8 +53,10 @@ rule pack_language_model:
         folder=directory(smt.file("{corpus}", "{lang}", "lm")),
     resources:
         **needs(2000, 1.5, 15, 0.05),
+    params:
+        call=["lm.ngram:pack_language_model"],
     script:
-        "../scripts/pack_language_model.py"
+        "../scripts/call.py"
 
 
 # `transfer` translates into IL, so its language model knows no other text.
@@ -78,9 +82,10 @@ rule transfer_links:
     output:
         moved=smt.file("{corpus}", "{lang}", "transfer/train.links"),
     params:
+        call=["translation.examples:permute_links"],
         settings=lambda w: plain(flip=not paths.flipped(w.corpus, w.lang)),
     script:
-        "../scripts/transfer_links.py"
+        "../scripts/call.py"
 
 
 rule phrase_table:
@@ -95,9 +100,13 @@ rule phrase_table:
     resources:
         **needs(1000 + 700 * LIMITS.workers, 1.5, 15, 0.3),
     params:
+        call=[
+            "translation.phrase.table.phrase_table:write_lexical_tables",
+            "translation.phrase.table.phrase_table:build_phrase_table",
+        ],
         settings=smt.table_settings,
     script:
-        "../scripts/phrase_table.py"
+        "../scripts/call.py"
 
 
 rule moses_tables:
@@ -110,8 +119,10 @@ rule moses_tables:
         reordering_table=smt.file("{corpus}", "{lang}", "{variant}/reordering-table.gz"),
     resources:
         **needs(3000, minutes_per_mb=0.002),
+    params:
+        call=["translation.phrase.table.moses_tables:write_moses_tables"],
     script:
-        "../scripts/moses_tables.py"
+        "../scripts/call.py"
 
 
 rule tune:
@@ -126,9 +137,10 @@ rule tune:
     resources:
         **needs(4000, 0, 120, 0),
     params:
+        call=["translation.phrase.tuning:tune"],
         settings=smt.tuning_settings,
     script:
-        "../scripts/tune.py"
+        "../scripts/call.py"
 
 
 rule tune_guided:
@@ -183,10 +195,11 @@ rule decode:
     resources:
         **needs(3000, 0, 30, 0),
     params:
+        call=["translation.system:translate_sets"],
         settings=lambda w: plain(sets=study.corpora[w.corpus].evaluation_sets),
         code=lambda w: hash_files(smt.search_files(w)),
     script:
-        "../scripts/translate.py"
+        "../scripts/call.py"
 
 
 use rule decode as decode_and_reorder with:

@@ -16,9 +16,10 @@ rule probing_text:
     resources:
         **needs(mb_per_mb=1),
     params:
+        call=["probe.examples:write_sides"],
         settings=probing.text_settings,
     script:
-        "../scripts/probing_text.py"
+        "../scripts/call.py"
 
 
 rule learn_joint_bpe:
@@ -31,9 +32,10 @@ rule learn_joint_bpe:
     resources:
         **needs(mb_per_mb=8),
     params:
+        call=["text.bpe:learn_codes"],
         settings=plain(merges=study.text.merges),
     script:
-        "../scripts/learn_bpe.py"
+        "../scripts/call.py"
 
 
 rule import_codes:
@@ -42,8 +44,10 @@ rule import_codes:
         codes=lambda w: as_input(probing.section.codes),
     output:
         imported=probing.side(probing.first, "imported", "codes"),
+    params:
+        call=["probe.examples:import_codes"],
     script:
-        "../scripts/import_codes.py"
+        "../scripts/call.py"
 
 
 rule probing_subwords:
@@ -56,6 +60,7 @@ rule probing_subwords:
     resources:
         **needs(mb_per_mb=2),
     params:
+        call=["text.subwords:save_subwords"],
         settings=lambda w: plain(language=study.language(probing.side_language(w.corpus, w.side))),
     script:
-        "../scripts/probing_subwords.py"
+        "../scripts/call.py"

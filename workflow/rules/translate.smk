@@ -33,10 +33,11 @@ rule train_translator:
     resources:
         **needs.training(probing.translator),
     params:
+        call=["translation.training:train_translator"],
         settings=lambda w: probing.translator(w).settings(),
         code=lambda w: probing.translator(w).code(),
     script:
-        "../scripts/train_translator.py"
+        "../scripts/call.py"
 
 
 rule move_word:
@@ -46,9 +47,10 @@ rule move_word:
     output:
         moved=probing.side("{corpus}", "moved-{split}", "source"),
     params:
+        call=["probe.moves:move_one_word"],
         settings=plain(seed=study.data_seed),
     script:
-        "../scripts/move_word.py"
+        "../scripts/call.py"
 
 
 rule translate:
@@ -66,6 +68,7 @@ rule translate:
     resources:
         **needs.decoding(),
     params:
+        call=["translation.system:translate_sets"],
         settings=lambda w: plain(sets=probing.translated_sets(w.corpus)),
     script:
-        "../scripts/translate.py"
+        "../scripts/call.py"

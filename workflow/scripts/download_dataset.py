@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from job import Job, run
-from wordorder.sources.mtdata import fetch_dataset
+from wordorder.sources.download import fetch_dataset
 from wordorder.util.files import write_json
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from job import Job, run
 from wordorder.reorder.prediction import preorder_files
-from wordorder.translation.preorder import permute_links
+from wordorder.translation.examples import permute_links
 
 
 def main(job: Job, orders: Sequence[Path]) -> None:

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from job import Job, run
-from wordorder.align.gold import import_gold
+from wordorder.align.reading import import_gold
 from wordorder.config.sections import Language
 from wordorder.text.truecase import truecase_column
 

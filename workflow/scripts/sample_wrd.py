@@ -1,6 +1,6 @@
 from job import Job, run
 from wordorder.config.sections import Language
-from wordorder.probe.sampling import sample_split
+from wordorder.probe.moves import sample_split
 from wordorder.text.languages import token_limit
 
 

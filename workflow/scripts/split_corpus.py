@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from job import Job, run
-from wordorder.corpus.sets import write_raw_rows
+from wordorder.corpus.clean import write_raw_rows
 from wordorder.corpus.split import split_corpus
 
 

@@ -1,7 +1,6 @@
 from job import Job, run
 from wordorder.align.quality import write_quality
-from wordorder.metrics.collection import write_key
-from wordorder.metrics.labels import Label
+from wordorder.metrics.labels import Label, write_key
 
 
 def main(job: Job, runs: list[Label]) -> None:

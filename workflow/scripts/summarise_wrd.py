@@ -1,5 +1,5 @@
 from job import Job, run
-from wordorder.metrics.collection import write_key
+from wordorder.metrics.labels import write_key
 from wordorder.probe.summary import TABLES, write_wrd_tables
 
 

@@ -1,8 +1,7 @@
 from pathlib import Path
 
 from job import Job, run
-from wordorder.nn.folder import PHRASE_BASED, writing_folder
-from wordorder.translation.parts import PARTS
+from wordorder.nn.folder import PARTS, PHRASE_BASED, writing_folder
 
 
 def main(job: Job, model: Path, description: dict[str, object]) -> None:

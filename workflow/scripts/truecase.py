@@ -2,9 +2,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from job import Job, run
-from wordorder.corpus.sets import write_column
-from wordorder.text.learn_habits import write_habits
-from wordorder.text.pipeline import save_pipeline
+from wordorder.corpus.clean import write_column
+from wordorder.text.pipeline import save_pipeline, write_habits
 from wordorder.text.profile import Profile
 from wordorder.text.truecase import learn_truecaser, truecase_column
 from wordorder.util.files import read_tokens

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from job import Job, run
 from wordorder.reorder.reorderer import load_reorderer
-from wordorder.translation.phrase.guide import Guide
+from wordorder.translation.phrase.engine import Guide
 from wordorder.translation.phrase.tuning import tune
 
 

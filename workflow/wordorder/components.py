@@ -84,18 +84,18 @@ class Component:
         """What finds this component again."""
         return self.name if self.is_built_in else f"{self.path.parent}/{self.path.name}"
 
-    def _home(self, name: str) -> Path | None:
+    def _defining_file(self, name: str) -> Path | None:
         """Find the file that defines a name, or failing that, one that imports it."""
         files = sorted(self.path.glob("*.py")) if self.path.is_dir() else [self.path]
         homes = [file for file in files if name in top_level_names(file)]
         return min(homes, key=lambda file: not top_level_names(file)[name], default=None)
 
     def defines(self, name: str) -> bool:
-        return self._home(name) is not None
+        return self._defining_file(name) is not None
 
     def constant(self, name: str, default: Any) -> Any:
         """Read a literal such as `LEARNS = False`, without running any code."""
-        home = self._home(name)
+        home = self._defining_file(name)
         return constants(home).get(name, default) if home else default
 
     @property
@@ -105,7 +105,7 @@ class Component:
 
     def get(self, name: str, default: Any = None) -> Any:
         """Import what the component defines under a name."""
-        if (file := self._home(name)) is None:
+        if (file := self._defining_file(name)) is None:
             return default
         if self.is_built_in:
             module = ".".join(file.relative_to(LIBRARY.parent).with_suffix("").parts)
@@ -119,7 +119,7 @@ class Component:
 
     def reached(self, *names: str) -> list[Path]:
         """List the modules that these names are defined in or import, the library's included."""
-        homes = dict.fromkeys(filter(None, map(self._home, names)))
+        homes = dict.fromkeys(filter(None, map(self._defining_file, names)))
         return [module for home in homes for module in modules_used(home)]
 
     def files(self, *names: str) -> list[Path]:
@@ -135,7 +135,7 @@ class Component:
         if self.is_built_in:
             return VERSIONS.get(self.title, "1")
         network = self.reached(self.kind.required[0], "POSITIONS")
-        apart = {home.absolute() for home in map(self._home, _NOT_TRAINED) if home}
+        apart = {home.absolute() for home in map(self._defining_file, _NOT_TRAINED) if home}
         own = [file for file in network if not file.is_relative_to(LIBRARY)]
         own += (f for f in self.users_files if f not in apart and f.suffix != ".md")
         built_in = (self.kind.find(name) for name in self.kind.built_in)
@@ -165,7 +165,7 @@ class Component:
 
     def fault(self, name: str, complaint: str) -> UserError:
         """Word an error about a name that the component defines, with its file and line."""
-        file = self._home(name) or self.path
+        file = self._defining_file(name) or self.path
         return UserError(f"{file}, line {top_level_names(file)[name] or 1}: `{name}` {complaint}")
 
     @contextmanager

@@ -1,7 +1,8 @@
 """The error that a user can mend, and help with wording it."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class UserError(Exception):
@@ -17,3 +18,12 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(wrong, names, n=1):
         return f"Did you mean '{nearest[0]}'?"
     return f"Choose from: {', '.join(names)}."
+
+
+@contextmanager
+def needing_extra(extra: str, purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        command = f"pip install 'wordorder[{extra}]'"
+        raise UserError(f"{purpose} needs {error.name}. Install it with: {command}") from None

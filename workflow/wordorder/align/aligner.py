@@ -150,7 +150,7 @@ class Aligner:
 
     def _run(self, pairs: Pairs, languages: Sequence[str] | None) -> Iterator[Iterable[Link]]:
         if self._model:
-            yield from self._model(pairs, languages or [None, None])
+            yield from self._model(pairs, languages or (None, None))
         elif any(pairs):
             with self._component.blamed("align"):
                 yield from self._component.get("align")(pairs, self.settings, self._workers)

@@ -1,15 +1,101 @@
-"""Make an aligner of a model that links each word of one side to at most one of the other."""
+"""What the statistical aligners share: text as numbers, and the symmetrisation of two directions.
+
+Each direction links a word to at most one other. Koehn, Och and Marcu (2003) join the two.
+"""
 
 import tempfile
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from wordorder.align.links import Link, Pair, format_links
-from wordorder.align.numbered import Numbered, number_sides
-from wordorder.align.symmetrise import symmetrise_files
-from wordorder.util.files import write_lines
+import numpy as np
+from numpy.typing import NDArray
+
+from wordorder.align.links import Link, Pair, format_links, parse_links
+from wordorder.util.files import PathLike, read_lines, write_lines, zip_aligned
 from wordorder.util.parallel import ordered_map
+
+Array = NDArray[Any]
+_NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+
+
+class Numbered(NamedTuple):
+    """A number for each word of some sentences, which lie end to end."""
+
+    words: Array
+    starts: Array
+    """Where each sentence begins, and last of all where the text ends."""
+
+    @property
+    def sentences(self) -> int:
+        return len(self.starts) - 1
+
+    def rows(self) -> Iterator[list[int]]:
+        return (self.words[start:end].tolist() for start, end in pairwise(self.starts))
+
+    def lines(self) -> Iterator[str]:
+        return (" ".join(map(str, row)) for row in self.rows())
+
+
+def number_sides(pairs: Iterable[Pair]) -> tuple[Numbered, Numbered]:
+    vocabularies: list[dict[str, int]] = [{}, {}]
+    sides = [(known, array("i"), array("q", [0])) for known in vocabularies]
+    for pair in pairs:
+        for (known, numbers, starts), words in zip(sides, pair, strict=True):
+            numbers.extend([known.setdefault(word, len(known)) for word in words])
+            starts.append(len(numbers))
+    source, target = (Numbered(np.asarray(words), np.asarray(starts)) for _, words, starts in sides)
+    return source, target
+
+
+def grow_diag_final_and(forward: Iterable[Link], reverse: Iterable[Link]) -> list[Link]:
+    """Return the sorted symmetrised links. Both inputs are (source, target).
+
+    Start from the links that both directions have. Grow into those that only one has, where
+    they touch a chosen link and cover a new word. Finally add those that cover two new words.
+    The order of visiting decides between rival links, and gives the results of `atools`.
+    """
+    forward, reverse = set(forward), set(reverse)
+    links = forward & reverse
+    sources, targets = {i for i, _ in links}, {j for _, j in links}
+
+    def choose(i: int, j: int) -> None:
+        links.add((i, j))
+        sources.add(i)
+        targets.add(j)
+
+    disputed = sorted(forward ^ reverse)
+    size = 0
+    while size < len(links):
+        size = len(links)
+        disputed = [(i, j) for i, j in disputed if i not in sources or j not in targets]
+        for i, j in disputed:
+            covers_new_word = i not in sources or j not in targets
+            if covers_new_word and not links.isdisjoint([(i + a, j + b) for a, b in _NEIGHBOURS]):
+                choose(i, j)
+
+    for i, j in sorted(forward) + sorted(reverse):
+        if i not in sources and j not in targets:
+            choose(i, j)
+    return sorted(links)
+
+
+def symmetrise_files(forward: PathLike, reverse: PathLike, workers: int) -> Iterator[list[Link]]:
+    """Symmetrise two Pharaoh files, both written `source-target`, line by line."""
+
+    def symmetrise(row: tuple[int, tuple[str, str]]) -> list[Link]:
+        number, (forward_line, reverse_line) = row
+        return grow_diag_final_and(
+            parse_links(forward_line, forward, number),
+            parse_links(reverse_line, reverse, number),
+        )
+
+    rows = zip_aligned([read_lines(forward), read_lines(reverse)], [forward, reverse])
+    return ordered_map(symmetrise, enumerate(rows, 1), workers)
+
 
 Direction = Callable[[Numbered, Numbered, bool], Iterable[str]]
 """Takes the source, the target and whether to go in reverse. Gives `source-target` links."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wordorder.errors import UserError
-from wordorder.util.files import PathLike, in_step, read_lines, read_tokens
+from wordorder.util.files import PathLike, read_lines, read_tokens, zip_aligned
 
 Link = tuple[int, int]
 Pair = tuple[list[str], list[str]]
@@ -96,4 +96,4 @@ def read_aligned(
     if not links:
         return ((words, words, []) for words in read_tokens(target))
     streams = [read_tokens(source), read_tokens(target), read_lines(links)]
-    return check_aligned(in_step(streams, [source, target, links]), links, flip)
+    return check_aligned(zip_aligned(streams, [source, target, links]), links, flip)

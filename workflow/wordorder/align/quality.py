@@ -1,12 +1,11 @@
-"""Measure an aligner's links against human ones."""
+"""Score an aligner against human links (Och and Ney, 2003), and predicted orders against links."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 
 import numpy as np
 
-from wordorder.align.il import source_order
-from wordorder.align.link_files import Links, read_links
+from wordorder.align.il import source_order, source_ranks
 from wordorder.align.links import (
     HumanLinks,
     Link,
@@ -14,18 +13,40 @@ from wordorder.align.links import (
     parse_links,
     read_aligned,
 )
+from wordorder.align.reading import Links, read_links
 from wordorder.config.sections import HUMAN, Policy
-from wordorder.metrics.aer import LINK_METRICS, link_counts
-from wordorder.metrics.bootstrap import Array
-from wordorder.metrics.labels import SCORES, TESTS, Label
+from wordorder.metrics.labels import SCORES, TESTS, Label, LinkedSet, OrderedSet, comparisons
+from wordorder.metrics.order import ORDER_METRICS, order_counts
 from wordorder.metrics.ribes import ribes
-from wordorder.metrics.summary import Row, differences, estimates
-from wordorder.sources.together import in_step_to_last_text
-from wordorder.util.files import PathLike, read_lines, write_table
+from wordorder.metrics.summary import Array, Metric, Row, Statistics, differences, estimates
+from wordorder.sources.lines import zip_to_last_text
+from wordorder.util.files import PathLike, read_lines, read_together, read_tokens, write_table
 
 logger = logging.getLogger(__name__)
 
 _SUSPICIOUS_GAIN = 10
+Ranks = list[int | None]
+
+
+def link_counts(found: Set[Hashable], sure: Set[Hashable], possible: Set[Hashable]) -> list[int]:
+    """Give one sentence's statistics. A sure link is possible too, whether listed there or not."""
+    return [len(found & sure), len(found & (sure | possible)), len(found), len(sure)]
+
+
+def _percent(part: Array, whole: Array) -> Array:
+    return 100 * part / np.maximum(whole, 1)
+
+
+def _error_rate(sums: Array) -> Array:
+    links = sums[..., 2] + sums[..., 3]
+    return _percent(links - sums[..., 0] - sums[..., 1], links)
+
+
+LINK_METRICS = {
+    "aer": Metric(_error_rate),
+    "precision": Metric(lambda sums: _percent(sums[..., 1], sums[..., 2])),
+    "recall": Metric(lambda sums: _percent(sums[..., 0], sums[..., 3])),
+}
 
 
 def _counts(found: Iterable[Iterable[Link]], human: Iterable[HumanLinks]) -> Array:
@@ -62,7 +83,7 @@ def score_links(
         read_links(gold, names[0], encoding, one_based=one_based),
         read_links(links, names[1], encoding, need_sure=False),
     ]
-    rows = list(in_step_to_last_text(streams, names))
+    rows = list(zip_to_last_text(streams, names))
     human = [parse_human_links(line, names[0], 1, False) for line, _ in rows]
     found = [parse_links(line) for _, line in rows]
     _warn_if_misread(found, human, names[0])
@@ -138,3 +159,39 @@ def write_quality(
     measured = [measure_aligner(files, label, policy, resamples) for files, label in corpora]
     write_table(scores, SCORES, (row for rows, _ in measured for row in rows))
     write_table(tests, TESTS, (row for _, rows in measured for row in rows))
+
+
+def _ranks(linked: LinkedSet, policy: Policy) -> Iterator[Ranks]:
+    """Of human links, only the sure ones count."""
+    for text, line in read_together(linked.text, linked.links):
+        links = set(parse_links(line))
+        oriented = [(j, i) for i, j in links] if linked.flip else links
+        yield source_ranks(len(text.split()), oriented, policy)
+
+
+def _statistics(orders: PathLike | None, sentences: list[Ranks]) -> Statistics:
+    if orders:
+        given = [list(map(int, order)) for order in read_tokens(orders)]
+    else:
+        given = [list(range(len(ranks))) for ranks in sentences]
+    counts = [order_counts(order, ranks) for order, ranks in zip(given, sentences, strict=True)]
+    return {name: np.array([each[name] for each in counts]) for name in ORDER_METRICS}
+
+
+def write_order_quality(
+    sets: Iterable[OrderedSet], policy: Policy, resamples: int, *, scores: PathLike, tests: PathLike
+) -> None:
+    """Write each system's scores, and its paired tests against the systems before it."""
+    score_rows: list[Row] = []
+    test_rows: list[Row] = []
+    for each in sets:
+        sentences, labels = list(_ranks(each.linked, policy)), each.labels
+        found = [_statistics(orders, sentences) for orders in each.orders]
+        for label, statistics in zip(labels, found, strict=True):
+            score_rows += [label | row for row in estimates(statistics, ORDER_METRICS, resamples)]
+        systems = list(dict.fromkeys(label["system"] for label in labels))
+        for i, j in comparisons(labels, "system", systems):
+            rows = differences(found[i], found[j], ORDER_METRICS, resamples)
+            test_rows += [{**labels[i], "baseline": labels[j]["system"], **row} for row in rows]
+    write_table(scores, SCORES, score_rows)
+    write_table(tests, TESTS, test_rows)

@@ -1,5 +1,6 @@
 """A source and its translations, tokenised and linked, in memory and as a folder."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,12 +8,15 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple, Self
 
-from wordorder.util.files import PathLike, read_json, read_lines, write_json, write_lines
+from wordorder.util.files import PathLike, read_json, read_lines, write_lines
 
 REFERENCE = "reference"
-OUTPUTS = ("report.html", "scores.tsv", "sentences.tsv", "tables", "links")
+OUTPUTS = ("report.html", "scores.tsv", "sentences.tsv", "tables", "figures", "links")
 CACHE = "links/.cache"
 _INDEX, _SOURCE = "index.json", "source.txt"
+
+Arc = tuple[int, int, str]
+"""The positions of a head and its dependent, from 0, and their relation without its subtype."""
 
 
 class Translation(NamedTuple):
@@ -36,6 +40,8 @@ class Linked:
     """The lines that count for no translation, from 0, each with the reason."""
     remarks: Sequence[str] = ()
     """Sentences that tell what was left out or taken off."""
+    arcs: Sequence[Sequence[Arc]] = ()
+    """Each source line's dependency tree, if the user has given trees."""
 
     @cached_property
     def kept(self) -> list[int]:
@@ -51,13 +57,9 @@ class Linked:
         for stem, translation in zip(_stems(names), self.translations, strict=True):
             write_lines(Path(folder, f"{stem}.txt"), translation.lines)
             write_lines(Path(folder, f"{stem}.links"), translation.links)
-        index: dict[str, object] = {
-            "names": names,
-            "languages": self.languages,
-            "signature": self.signature,
-        }
-        index |= {"left_out": [*self.left_out.items()], "remarks": self.remarks}
-        write_json(Path(folder, _INDEX), index)
+        facts = {key: getattr(self, key) for key in ("languages", "signature", "remarks", "arcs")}
+        index = {"names": names, "left_out": [*self.left_out.items()], **facts}
+        write_lines(Path(folder, _INDEX), [json.dumps(index, ensure_ascii=False)])
 
     @classmethod
     def load(cls, folder: PathLike) -> Self:
@@ -65,12 +67,12 @@ class Linked:
             return list(read_lines(Path(folder, name)))
 
         index = read_json(Path(folder, _INDEX))
+        names, left_out = index.pop("names"), dict(index.pop("left_out", []))
         translations = [
             Translation(name, lines(f"{stem}.txt"), lines(f"{stem}.links"))
-            for name, stem in zip(index["names"], _stems(index["names"]), strict=True)
+            for name, stem in zip(names, _stems(names), strict=True)
         ]
-        facts = index["languages"], index["signature"], dict(index["left_out"]), index["remarks"]
-        return cls(lines(_SOURCE), translations, *facts)
+        return cls(lines(_SOURCE), translations, left_out=left_out, **index)
 
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> Iterator[str]:

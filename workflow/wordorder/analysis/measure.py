@@ -1,22 +1,32 @@
 """Measure each translation's order, with intervals and paired tests."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
 from wordorder.align.links import Link, parse_links
 from wordorder.align.stretches import Stretch, by_links, whole
-from wordorder.analysis.linked import REFERENCE, Linked, Translation
-from wordorder.metrics.aggregates import Metric, Statistics
-from wordorder.metrics.bootstrap import Array
+from wordorder.analysis.linked import REFERENCE, Arc, Linked, Translation
+from wordorder.metrics.labels import SWAP
 from wordorder.metrics.literalness import ANALYSED, JUMPS, Sentence, jumps, percent
-from wordorder.metrics.summary import Row, by_length, differences, estimates
+from wordorder.metrics.summary import (
+    Array,
+    Metric,
+    Row,
+    Statistics,
+    by_length,
+    differences,
+    estimates,
+)
 
 LONGEST_WHOLE = 40
 """A source line with more tokens is measured stretch by stretch. Taken whole, a paragraph would
 have many pairs of links in different sentences, which never cross."""
+FEWEST_ARCS = 20
 SORTED_BY = ("crossings", "nm", "usw")
 """The metrics that are also given by length, and by which the page sorts sentences."""
 
@@ -57,6 +67,35 @@ def _statistics(linked: Linked, own: Translation) -> Statistics:
     return dict(zip([*metrics, *JUMPS], rows.swapaxes(0, 1), strict=True)) | {"length": lengths}
 
 
+def swaps(arcs: Iterable[Arc], links: str) -> Iterator[tuple[Arc, bool]]:
+    """Yield each arc whose two words are linked to different places, and whether they swap."""
+    linked = defaultdict(set)
+    for i, j in parse_links(links):
+        linked[i].add(j)
+    places = {i: fmean(own) for i, own in linked.items()}
+    for head, dependent, relation in arcs:
+        if head in places and dependent in places and places[head] != places[dependent]:
+            is_swapped = (head < dependent) != (places[head] < places[dependent])
+            yield (head, dependent, relation), is_swapped
+
+
+def _swap_statistics(linked: Linked, own: Translation) -> Statistics:
+    relations = {relation for arcs in linked.arcs for *_, relation in arcs}
+    rows = {SWAP + relation: np.zeros((len(linked.kept), 2)) for relation in sorted(relations)}
+    for place, n in enumerate(linked.kept if relations else ()):
+        for (*_, relation), is_swapped in swaps(linked.arcs[n], own.links[n]):
+            rows[SWAP + relation][place] += is_swapped, 1
+    return rows
+
+
+def _holm(rows: list[Row]) -> list[Row]:
+    """Correct the p-values for their number (Holm, 1979)."""
+    least = 0.0
+    for rank, row in enumerate(sorted(rows, key=lambda row: row["p"])):
+        row["p"] = least = max(least, min(1.0, round(row["p"] * (len(rows) - rank), 5)))
+    return rows
+
+
 def _percentages(names: Iterable[str]) -> dict[str, Metric]:
     return dict.fromkeys(names, Metric(percent))
 
@@ -67,14 +106,19 @@ class Measured:
     statistics: dict[str, Statistics]
     """Under each translation's name. They have a row for each line that is kept."""
     resamples: int
+    relations: list[str]
+    """The metrics of the dependency relations that are common enough, the commonest first."""
+    remarks: list[str]
 
     def metrics(self, *systems: str) -> list[str]:
-        """Name the metrics that all these translations have."""
+        """Name the metrics that all these translations have, but for the relations."""
         return [name for name in ANALYSED if all(name in self.statistics[s] for s in systems)]
 
     def scores(self) -> Iterator[Row]:
         for system, own in self.statistics.items():
             rows = estimates(own, _percentages(self.metrics(system)), self.resamples)
+            for row in estimates(own, _percentages(self.relations), self.resamples):
+                rows.append(row | {"n": int(own[row["metric"]][:, 1].sum())})
             yield from ({"system": system} | row for row in rows)
 
     def tests(self) -> Iterator[Row]:
@@ -82,9 +126,12 @@ class Measured:
         first = next(iter(self.statistics))
         for baseline in dict.fromkeys([first, *[REFERENCE] * (REFERENCE in self.statistics)]):
             theirs = self.statistics[baseline]
-            for system, own in self.statistics.items():
-                metrics = _percentages(self.metrics(system, baseline) * (system != baseline))
+            for system in (name for name in self.statistics if name != baseline):
+                own, metrics = self.statistics[system], _percentages(self.metrics(system, baseline))
                 rows = differences(own, theirs, metrics, self.resamples)
+                # With fewer trials, no p could be low enough to survive the correction.
+                trials = max(self.resamples, 50 * len(self.relations))
+                rows += _holm(differences(own, theirs, _percentages(self.relations), trials))
                 yield from ({"system": system, "baseline": baseline} | row for row in rows)
 
     def lengths(self) -> Iterator[Row]:
@@ -105,9 +152,10 @@ class Measured:
     def sentence_rows(self) -> Iterator[Row]:
         """Give a row for each line and translation. A cell with nothing to count is None."""
         linked, places = self.linked, {n: place for place, n in enumerate(self.linked.kept)}
-        names = dict.fromkeys(name for system in self.statistics for name in self.metrics(system))
+        names = [*self.metrics(linked.translations[0].name), *self.relations]
         for each in linked.translations:
-            own = {m: self.by_sentence(each.name, m).round(2) for m in self.metrics(each.name)}
+            known = filter(self.statistics[each.name].__contains__, names)
+            own = {name: self.by_sentence(each.name, name).round(2) for name in known}
             for n, (source, target) in enumerate(zip(linked.source, each.lines, strict=True)):
                 row: Row = {"line": n + 1, "system": each.name}
                 row |= {"source_tokens": len(source.split()), "target_tokens": len(target.split())}
@@ -118,5 +166,14 @@ class Measured:
 
 
 def measure(linked: Linked, resamples: int) -> Measured:
-    statistics = {each.name: _statistics(linked, each) for each in linked.translations}
-    return Measured(linked, statistics, resamples)
+    statistics = {
+        each.name: _statistics(linked, each) | _swap_statistics(linked, each)
+        for each in linked.translations
+    }
+    names = [name for name in next(iter(statistics.values())) if name.startswith(SWAP)]
+    counts = {name: min(own[name][:, 1].sum() for own in statistics.values()) for name in names}
+    common = sorted((n for n in names if counts[n] >= FEWEST_ARCS), key=lambda n: -counts[n])
+    remarks = list(linked.remarks)
+    if rare := ", ".join(name.removeprefix(SWAP) for name in names if name not in common):
+        remarks.append(f"Relations with under {FEWEST_ARCS} linked pairs are left out: {rare}.")
+    return Measured(linked, statistics, resamples, common, remarks)

@@ -1,6 +1,5 @@
 """Write an analysis: its scores, each sentence's, its tables and its page."""
 
-import base64
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,15 +7,13 @@ from pathlib import Path
 from wordorder.analysis import showcase
 from wordorder.analysis.linked import CACHE, OUTPUTS, Linked
 from wordorder.analysis.measure import SORTED_BY, Measured, measure
-from wordorder.metrics.labels import ESTIMATE, LABEL, REMARKS, SCORES, TESTS, Label
+from wordorder.metrics.labels import ESTIMATE, LABEL, REMARKS, SCORES, SWAP, TESTS, Label
 from wordorder.metrics.summary import Row
-from wordorder.report.analysis import analysis_table, as_rows, short_names
-from wordorder.report.latex import write_latex
-from wordorder.report.plot import Panel, Plot, save_plot
-from wordorder.report.render import render
-from wordorder.report.results import SMALLEST_BIN, Rows
-from wordorder.report.spreadsheet import write_sheet
-from wordorder.report.table import write_tsv
+from wordorder.report.analysis import analysis_table, as_rows, short_names, swaps_table
+from wordorder.report.plot import Dots, Panel, Plot, save_plots
+from wordorder.report.render import embedded, render
+from wordorder.report.results import SMALLEST_BIN, Rows, write_sheet
+from wordorder.report.table import write_latex, write_tsv
 from wordorder.util.files import PathLike, uninterrupted, write_lines
 
 _MOST_LINES_IN_A_PLOT = 12
@@ -26,12 +23,6 @@ def _panel(rows: Rows, x: str, metric: str | None = None) -> Panel:
     """Without a `metric`, each point of `x` is one."""
     lines = list(rows.each("system").items())[:_MOST_LINES_IN_A_PLOT]
     return {s: {k: p.score(metric or k) for k, p in own.each(x).items()} for s, own in lines}
-
-
-def _image(plot: Plot) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        save_plot(plot, [path := Path(folder, "plot.svg")])
-        return base64.b64encode(path.read_bytes()).decode()
 
 
 def write_analysis(
@@ -52,7 +43,7 @@ def write_analysis(
     ]:
         write_sheet(path, columns, ({**row, **labels[row["system"]]} for row in rows))
     first = linked.translations[0].name
-    remarks = ({**labels[first], "system": "", "remark": text} for text in linked.remarks)
+    remarks = ({**labels[first], "system": "", "remark": text} for text in measured.remarks)
     write_sheet(tables / "analysis-remarks.tsv", REMARKS, remarks)
     write_sheet(
         Path(folder, "sentences.tsv"), [*next(measured.sentence_rows())], measured.sentence_rows()
@@ -60,22 +51,32 @@ def write_analysis(
 
     names = short_names(measured.statistics)
     shown, tested, binned, jumped = (as_rows(r, names) for r in (scores, tests, lengths, jumps))
-    table = analysis_table({"→".join(linked.languages): (shown, tested)}, linked.remarks)
-    write_tsv(tables / "analysis.tsv", table)
-    write_latex(tables / "analysis.tex", table)
+    groups = {"→".join(linked.languages): (shown, tested)}
+    readable = {"analysis": analysis_table(groups, measured.remarks)}
     large = Rows(row for row in binned if int(row["n"]) >= SMALLEST_BIN)
     by_length = {metric: _panel(large, "length", metric) for metric in SORTED_BY}
-    by_jump = {"": _panel(jumped, "metric")}
+    plots: dict[str, Plot | Dots] = {
+        "lengths": Plot(by_length, "tokens in the source", "%", same_scale=False),
+        "jumps": Plot({"": _panel(jumped, "metric")}, "jump in the source", "% of jumps"),
+    }
+    if measured.relations:
+        readable["constructions"] = swaps_table(groups)
+        own = (row for row in shown if row["metric"] in measured.relations)
+        named = Rows({**row, "metric": row["metric"].removeprefix(SWAP)} for row in own)
+        plots["constructions"] = Dots({"": _panel(named, "metric")}, "pairs that change order, %")
+    for name, table in readable.items():
+        write_tsv(tables / f"{name}.tsv", table)
+        write_latex(tables / f"{name}.tex", table)
+    save_plots(plots, Path(folder, "figures"))
     page = render(
         "analysis.html",
         title="How these translations order their words",
-        linked=linked,
+        measured=measured,
         names=list(names.values()),
         scores=shown,
         tests=tested,
-        content=table,
-        lengths=_image(Plot(by_length, "tokens in the source", "%", same_scale=False)),
-        jumps=_image(Plot(by_jump, "jump in the source", "% of jumps")),
+        tables=readable,
+        images={name: embedded(Path(folder, "figures", f"{name}.svg")) for name in plots},
         sentences=showcase.sentences(measured),
         sorted_by=SORTED_BY,
     )

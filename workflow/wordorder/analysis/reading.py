@@ -1,23 +1,25 @@
 """Check and tokenise the texts of an analysis, and any links that come with them."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wordorder.align.aligner import Aligner
+from wordorder.align.aligner import Aligner, Row
 from wordorder.align.corpus import Bitext
 from wordorder.align.links import check_aligned, format_links
-from wordorder.align.texts import MOST_TOKENS, within_limit
-from wordorder.analysis.linked import Linked, Translation
+from wordorder.align.reading import MOST_TOKENS, within_limit
+from wordorder.analysis.linked import Arc, Linked, Translation
 from wordorder.analysis.screening import link, without_blanks_and_copies
+from wordorder.analysis.trees import is_treebank, read_trees
 from wordorder.config.sections import Alignment, Language
 from wordorder.errors import UserError
 from wordorder.metrics.labels import Analysed
-from wordorder.metrics.texts import Named
+from wordorder.metrics.scoring import Named
+from wordorder.sources.archives import read_as_given
+from wordorder.sources.lines import zip_to_last_text
 from wordorder.sources.read import read_sentences
 from wordorder.sources.suspicions import wrong_language
-from wordorder.sources.together import in_step_to_last_text
 from wordorder.text.normalise import normalise
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.util.files import PathLike, read_lines
@@ -26,12 +28,12 @@ MOST_LINKS = 2 * MOST_TOKENS
 _MOST_TRAINING_PAIRS = 100_000
 
 
-def in_step(texts: Sequence[Named]) -> list[Named]:
+def aligned_texts(texts: Sequence[Named]) -> list[Named]:
     """Check that texts match line for line, and cut off the blank lines at their end."""
     for text in texts:
         if not any(map(str.strip, text.lines)):
             raise UserError(f"{text.name} is empty or blank, so there is nothing to analyse.")
-    rows = list(in_step_to_last_text([text.lines for text in texts], [text.name for text in texts]))
+    rows = list(zip_to_last_text([text.lines for text in texts], [text.name for text in texts]))
     return [Named(t.name, lines) for t, lines in zip(texts, zip(*rows, strict=True), strict=True)]
 
 
@@ -43,13 +45,20 @@ def check_language(text: Named, code: str) -> None:
         )
 
 
-def given_links(source: Sequence[str], lines: Sequence[str], links: Named) -> Iterator[str]:
+def given_links(pairs: Iterable[Row], links: Iterable[str], name: str) -> Iterator[str]:
     """Check the user's links against their text, and keep the sure ones."""
-    rows = zip(map(str.split, source), map(str.split, lines), links.lines, strict=True)
-    for number, (_, _, found) in enumerate(check_aligned(rows, links.name), 1):
+    rows = ((a.split(), b.split(), line) for (a, b), line in zip(pairs, links, strict=True))
+    for number, (_, _, found) in enumerate(check_aligned(rows, name), 1):
         if len(found) > MOST_LINKS:
-            raise UserError(f"{links.name}, line {number} has over {MOST_LINKS:,} links. Split it.")
+            raise UserError(f"{name}, line {number} has over {MOST_LINKS:,} links. Split it.")
         yield format_links(found)
+
+
+def words_and_arcs(text: Named) -> tuple[Named, list[list[Arc]]]:
+    """Give a treebank's sentences, which are tokenised, and their arcs. Other text has no arcs."""
+    trees = list(read_trees(text.lines, text.name)) if is_treebank(text.lines) else []
+    lines = [words for words, _ in trees] or text.lines
+    return Named(text.name, lines), [arcs for _, arcs in trees]
 
 
 def link_test_set(
@@ -63,6 +72,7 @@ def link_test_set(
     cache: str,
     links: PathLike,
     workers: int,
+    trees: Path | None = None,
 ) -> None:
     """Link a study's test set, whose source is one `column` of its raw rows, into a folder."""
     sides = list(zip(*(row.split("\t") for row in read_lines(rows)), strict=True))
@@ -79,10 +89,15 @@ def link_test_set(
             lines = read_sentences(each.file, each.encoding, code, role="output")
             text = Named(each.file, list(lines))
         if each.outside:
-            check_language(text := in_step([source, text])[1], code)
+            check_language(text := aligned_texts([source, text])[1], code)
         language = replace(languages[1], tokenizer="none") if each.tokenized else languages[1]
         found.append(Translation(each.name, tokens(text, language), outside=each.outside))
     texts = Linked(tokens(source, languages[0]), found, [language.code for language in languages])
+    if trees:
+        parsed, arcs = words_and_arcs(Named(str(trees), list(read_as_given(trees))))
+        if not any(arcs):
+            raise UserError(f"{trees} holds no dependency trees. Give a parser's CoNLL-U.")
+        texts = replace(texts, source=aligned_texts([source, parsed])[1].lines, arcs=arcs)
     pairs = list(itertools.islice(Bitext(training[:1], training[1:]), _MOST_TRAINING_PAIRS))
     aligner = Aligner(settings, workers, checkpoint)
     link(without_blanks_and_copies(texts), aligner, cache, pairs).save(links)

@@ -20,7 +20,7 @@ from wordorder.analysis.linked import Linked, Translation
 from wordorder.errors import UserError
 from wordorder.util.files import PathLike
 from wordorder.util.language_codes import base
-from wordorder.util.progress import Track, untracked
+from wordorder.util.parallel import Track, untracked
 
 logger = logging.getLogger(__name__)
 
@@ -41,12 +41,10 @@ def _leave_out(linked: Linked, name: str, reason: str, lines: Iterable[int]) -> 
     found = f"{name} is {reason} on {len(new):,} of {len(linked.source):,} lines"
     if not linked.kept:
         raise UserError(f"{found}, which leaves nothing to analyse. Check the file.")
-    return _remark(
-        linked, f"{found}, first on line {new[0] + 1:,}. They are left out for every translation."
-    )
+    return _remark(linked, f"{found}, first on line {new[0] + 1:,}. No score includes such lines.")
 
 
-def _is_copy(source: str, line: str, fewest_words: int = 4) -> bool:
+def is_copy(source: str, line: str, fewest_words: int = 4) -> bool:
     """A name or a short title may well be its own translation."""
     words = _LETTERS.findall(source.lower())
     return len(words) >= fewest_words and words == _LETTERS.findall(line.lower())
@@ -66,10 +64,10 @@ def without_blanks_and_copies(linked: Linked) -> Linked:
         linked = _leave_out(linked, name, "blank", blank(lines))
     two_languages = len(set(map(base, linked.languages))) == 2
     for each in linked.translations if two_languages else ():
-        copies = [n for n in linked.kept if _is_copy(linked.source[n], each.lines[n])]
+        copies = [n for n in linked.kept if is_copy(linked.source[n], each.lines[n])]
         # A file that is nothing but copies has passed the check of its language, so it is meant.
         if each.outside and not all(
-            _is_copy(linked.source[n], each.lines[n], 0) for n in linked.kept
+            is_copy(linked.source[n], each.lines[n], 0) for n in linked.kept
         ):
             linked = _leave_out(linked, each.name, "a copy of the source", copies)
     return linked

@@ -1,56 +1,46 @@
-"""Choose the sentences in which two translations differ most, as far as a page has room."""
+"""The sentences that an analysis's page draws and searches."""
 
 import itertools
 import json
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from wordorder.align.links import parse_links
-from wordorder.analysis.measure import SORTED_BY, Measured
+from wordorder.analysis.measure import SORTED_BY, Measured, swaps
+from wordorder.metrics.labels import SWAP
 from wordorder.report.showcase import direction
 
-MOST_SENTENCES, MOST_BYTES = 400, 3_000_000
-_LENGTHS = 6, 60
-"""Of the source. In a shorter one, a single link makes a huge difference."""
-
-
-def _candidates(measured: Measured) -> Iterator[int]:
-    """Take each pair's and metric's most differing line, then their second, and so on."""
-    systems = list(measured.statistics)
-    lengths = measured.statistics[systems[0]]["length"]
-    awkward = (lengths < _LENGTHS[0]) | (lengths > _LENGTHS[1])
-    rankings = []
-    for metric in SORTED_BY:
-        scores = [measured.by_sentence(system, metric) for system in systems]
-        # One translation alone is set against the source's own order.
-        for ours, theirs in list(itertools.combinations(scores, 2)) or [(scores[0], 0 * lengths)]:
-            gaps = np.nan_to_num(np.abs(ours - theirs), nan=-1)
-            rankings.append(np.lexsort([-gaps, awkward])[:MOST_SENTENCES].copy())
-    return iter(dict.fromkeys(np.array(rankings).T.ravel().tolist()))
-
-
-def _row(line: str) -> dict[str, Any]:
-    return {"words": line.split(), "dir": direction(line.split())}
+MOST_BYTES = 20_000_000
+_EASY_LENGTHS = range(6, 61)
+"""Of the source. In a shorter one a single link makes a huge difference, and a longer is wide."""
 
 
 def sentences(measured: Measured) -> list[dict[str, Any]]:
-    """Give each chosen line's number and source, and each translation's words, links and scores."""
-    linked, chosen, room = measured.linked, [], MOST_BYTES
+    """Describe every line. If a page has no room for all, those whose crossings differ most."""
+    linked, places = measured.linked, {n: place for place, n in enumerate(measured.linked.kept)}
     scores = {(s, m): measured.by_sentence(s, m) for s in measured.statistics for m in SORTED_BY}
-    for place in itertools.islice(_candidates(measured), MOST_SENTENCES):
-        line = linked.kept[place]
-        translations = [
-            _row(each.lines[line])
-            | {"links": parse_links(each.links[line])}
-            | {m: round(float(np.nan_to_num(scores[each.name, m][place])), 1) for m in SORTED_BY}
-            for each in linked.translations
-        ]
-        entry = {"line": line + 1, "source": _row(linked.source[line]), "rows": translations}
+    crossings = np.nan_to_num([scores[system, "crossings"] for system in measured.statistics])
+    gaps = np.ptp(crossings, axis=0) if len(crossings) > 1 else crossings[0]
+    ranked = (linked.kept[place] for place in np.argsort(-gaps, kind="stable"))
+    chosen, room = [], MOST_BYTES
+    for line in itertools.chain(ranked, linked.left_out):
+        source, rows = linked.source[line], []
+        for name, lines, links, _ in linked.translations:
+            row: dict[str, Any] = {"text": lines[line], "dir": direction(lines[line]), "swaps": {}}
+            for metric in SORTED_BY if line in places else ():
+                value = scores[name, metric][places[line]]
+                row[metric] = None if np.isnan(value) else round(float(value), 1)
+            for (*ends, kind), moved in swaps(
+                linked.arcs[line] if linked.arcs else (), links[line]
+            ):
+                if moved:
+                    row["swaps"].setdefault(SWAP + kind, [ends])
+            rows.append(row | {"links": links[line]})
+        entry = {"line": line + 1, "left_out": linked.left_out.get(line), "rows": rows}
+        entry |= {"source": {"text": source, "dir": direction(source)}}
+        text = json.dumps(entry := entry | {"awkward": len(source.split()) not in _EASY_LENGTHS})
         # A page spells each of these characters out in six.
-        text = json.dumps(entry)
-        if (size := len(text) + 5 * sum(map(text.count, "<>&'"))) <= room:
-            chosen.append(entry)
-            room -= size
+        if (room := room - len(text) - 5 * sum(map(text.count, "<>&'"))) < 0:
+            break
+        chosen.append(entry)
     return chosen

@@ -9,15 +9,15 @@ from typing import NamedTuple, TypedDict, Unpack
 from wordorder.align.aligner import Aligner
 from wordorder.align.corpus import Bitext, warning_of_few_links
 from wordorder.align.links import Link, parse_links
-from wordorder.align.texts import check_languages, tokenised
+from wordorder.align.reading import check_languages, tokenised
 from wordorder.components import untrusted
 from wordorder.config.check import aligner_errors, aligner_warnings
 from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, statistical_aligner
-from wordorder.config.validation import validated
+from wordorder.config.types import validated
 from wordorder.errors import UserError
-from wordorder.text.standalone import as_lines
-from wordorder.util.files import PathLike, in_step, writing
-from wordorder.util.progress import Track, untracked
+from wordorder.text.pipeline import as_lines
+from wordorder.util.files import PathLike, writing, zip_aligned
+from wordorder.util.parallel import Track, untracked
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +46,15 @@ class LinkedPair(NamedTuple):
     target: list[str]
     links: list[Link]
     """(source, target) positions, counted from 0."""
+
+    def to_svg(self) -> str:
+        """Draw the two sentences, with a line for each link."""
+        from wordorder.report.render import drawing
+
+        return str(drawing(*self))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
 
 class LoadedAligner(Aligner):
@@ -113,12 +122,16 @@ def load_aligner(model: PathLike = "pretrained", **options: Unpack[Options]) -> 
     return open_aligner(model, 1, **options)
 
 
+def load_folder(folder: PathLike, device: object, description: object) -> LoadedAligner:
+    return load_aligner(Path(folder).absolute(), device=str(device) if device else None)
+
+
 def _rows(
     sources: Iterable[str], targets: Iterable[str], languages: Sequence[str] | None, tokenized: bool
 ) -> Iterator[Sequence[str]]:
     names, codes = ["sources", "targets"], check_languages(languages)
     sides = zip(map(as_lines, [sources, targets], names), names, codes, strict=True)
-    return in_step([tokenised(*side, tokenized) for side in sides], names)
+    return zip_aligned([tokenised(*side, tokenized) for side in sides], names)
 
 
 def align_rows(

@@ -6,23 +6,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
-from wordorder.align.link_files import Links, check_counting, read_links
-from wordorder.align.texts import check_languages, tokenised
-from wordorder.analysis.linked import CACHE, OUTPUTS, REFERENCE, Linked, Translation, distinct
+from wordorder.align.reading import Links, check_counting, check_languages, read_links, tokenised
+from wordorder.analysis.linked import CACHE, OUTPUTS, REFERENCE, Arc, Linked, Translation, distinct
 from wordorder.analysis.measure import Measured, measure
-from wordorder.analysis.reading import check_language, given_links, in_step
+from wordorder.analysis.reading import aligned_texts, check_language, given_links, words_and_arcs
 from wordorder.analysis.screening import link, without_blanks_and_copies, without_wrappers
+from wordorder.analysis.trees import is_treebank
 from wordorder.api.aligning import Model, Options, open_aligner
 from wordorder.config.sections import Study
 from wordorder.errors import UserError
-from wordorder.metrics.comparison import with_test
 from wordorder.metrics.labels import run_label
+from wordorder.metrics.scoring import Named, with_test
 from wordorder.metrics.summary import Row
-from wordorder.metrics.texts import Named
 from wordorder.sources.read import Role, read_sentences, refuse_fields
-from wordorder.text.standalone import as_lines
+from wordorder.text.pipeline import as_lines
 from wordorder.util.files import PathLike
-from wordorder.util.progress import Track, untracked
+from wordorder.util.parallel import Track, untracked
 
 Text = PathLike | Sequence[str]
 """A file, or a string for each line."""
@@ -35,7 +34,7 @@ class Analysis(list[Row]):
     """
 
     def __init__(self, measured: Measured) -> None:
-        self.measured, self.remarks = measured, measured.linked.remarks
+        self.measured, self.remarks = measured, measured.remarks
         self.scores, self.tests = list(measured.scores()), list(measured.tests())
         scores = {(row["system"], row["metric"]): row for row in self.scores}
         rows = {(*key, True): with_test(row) for key, row in scores.items()}
@@ -98,6 +97,7 @@ def analyse(
 
     Args:
         source: A file, or a list with a string for each line. So is each of the other texts.
+            Any may be CoNLL-U. A source's trees add a metric `swap-<relation>` for each relation.
         translations: Texts, or a dict of them under their names.
         languages: The codes of the source and of the translations. Raw text needs them.
         reference: Adds a last translation, `reference`, and the metric `lrscore`.
@@ -118,37 +118,44 @@ def analyse(
             f"There are {len(links)} files of links for {len(given)} translations. Give a list "
             "with one for each, in their order, and the reference's last."
         )
-    reads, writes = check_languages(languages if languages or tokenized or links else ())
+    (reads, writes), is_cut = check_languages(languages), languages or tokenized or links
     if not isinstance(resamples, int) or resamples < 1:
         raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
 
+    arcs: dict[str, list[list[Arc]]] = {}
+
     def read(name: str, text: Text, code: str | None, role: Role) -> Named:
         if isinstance(text, str | os.PathLike):
-            return Named(str(text), list(read_sentences(text, encoding, code, column, role)))
-        refuse_fields(lines := as_lines(text, name), name)
-        return Named(name, lines)
+            name, lines = str(text), list(read_sentences(text, encoding, code, column, role, True))
+        elif not is_treebank(lines := as_lines(text, name)):
+            refuse_fields(lines, name)
+        sentences, arcs[name] = words_and_arcs(Named(name, lines))
+        return sentences
 
     def tokens(text: Named, code: str | None) -> list[str]:
         if code:
             check_language(text, code)
-        return list(tokenised(text.lines, text.name, code, tokenized))
+        return list(tokenised(text.lines, text.name, code, tokenized or bool(arcs[text.name])))
 
     texts = [read("the source", source, reads, "source")]
-    for name, (label, text) in zip(names, given, strict=False):
-        texts.append(read(label, text, writes, "reference" if name == REFERENCE else "output"))
+    for name, (label, raw) in zip(names, given, strict=False):
+        texts.append(read(label, raw, writes, "reference" if name == REFERENCE else "output"))
+    if not (is_cut or all(arcs.values())):
+        check_languages(())
     for number, each in enumerate(links, 1):
         name = str(each) if _is_file(each) else f"links {number}"
         texts.append(Named(name, list(read_links(each, name, encoding, possible=possible))))
-    first, *rest = in_step(texts)
+    first, *rest = aligned_texts(texts)
     ours, found = tokens(first, reads), []
     for number, (name, text) in enumerate(zip(names, rest[: len(given)], strict=False)):
         theirs, own = tokens(text, writes), []
         if links:
-            own = list(given_links(ours, theirs, rest[len(given) + number]))
+            file = rest[len(given) + number]
+            own = list(given_links(zip(ours, theirs, strict=True), file.lines, file.name))
             check_counting(first.lines, ours, own, 0, first.name)
             check_counting(text.lines, theirs, own, 1, text.name)
         found.append(Translation(name, theirs, own))
-    linked = without_blanks_and_copies(Linked(ours, found, languages or []))
+    linked = without_blanks_and_copies(Linked(ours, found, languages or [], arcs=arcs[first.name]))
     if output:
         _check_output(output, [source, *(text for _, text in given), *links])
     if links:

@@ -12,16 +12,19 @@ from wordorder.config.sections import Study, folder_name
 from wordorder.config.systems import CHANCE
 from wordorder.errors import UserError
 from wordorder.metrics.between_studies import Result, compare_results, scored_labels, text_results
-from wordorder.metrics.bootstrap import Array
-from wordorder.metrics.comparison import Selection, compare_texts
 from wordorder.metrics.labels import FOUND
-from wordorder.metrics.scoring import named, named_references
-from wordorder.metrics.statistics_folder import digest
-from wordorder.metrics.summary import Row
-from wordorder.metrics.texts import Named, read_texts
-from wordorder.probe.accuracy import hits
-from wordorder.probe.instances import read_instances
-from wordorder.probe.summary import TestSet
+from wordorder.metrics.runs import digest
+from wordorder.metrics.scoring import (
+    Named,
+    Selection,
+    compare_texts,
+    named,
+    named_references,
+    read_texts,
+)
+from wordorder.metrics.summary import Array, Row
+from wordorder.probe.moves import read_instances
+from wordorder.probe.summary import TestSet, hits
 from wordorder.util.files import PathLike, read_together
 
 logger = logging.getLogger(__name__)

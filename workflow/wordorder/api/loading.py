@@ -1,51 +1,38 @@
 """Open a model folder of any kind, and the Python twins of the commands that take one."""
 
 from collections.abc import Iterable
-from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from wordorder.components import trusting
+from wordorder.components import REORDERERS, is_path, trusting
 from wordorder.errors import UserError
-from wordorder.nn.folder import ALIGNER, DETECTOR, PHRASE_BASED, TRANSLATION, Device, open_folder
+from wordorder.nn.folder import KINDS, REORDERER, Device, open_folder
 from wordorder.util.files import PathLike
 
 if TYPE_CHECKING:
     from wordorder.api.aligning import LoadedAligner
     from wordorder.probe.detection import Detector
     from wordorder.probe.moves import Move
-    from wordorder.reorder.orderer import Orderer
-    from wordorder.translation.translator import Translator
-
-_COMMANDS = {PHRASE_BASED: "translate", TRANSLATION: "translate", DETECTOR: "wrd detect"}
-_COMMANDS[ALIGNER] = "align"
+    from wordorder.reorder.reorderer import Orderer
+    from wordorder.translation.system import Translator
 
 
-def open_model(
-    folder: PathLike, command: str | None, device: Device = None, workers: int = 1
-) -> Any:
-    """Open a model for a command, or for any. Only its own kind's code is imported."""
+def open_model(folder: PathLike, command: str | None, device: Device = None, **more: int) -> Any:
+    """Open a model for one command, or with None for any."""
     description = open_folder(folder)
-    kind = description["kind"]
-    if command not in (None, suited := _COMMANDS.get(kind, "reorder")):
-        about = description.get("about", f"It holds a {kind} model.")
+    name = description["kind"]
+    is_reorderer = (
+        name in REORDERERS.built_in or is_path(name) or REORDERERS.stored_copy(folder, name)
+    )
+    if not (name in KINDS or is_reorderer):
+        raise UserError(f"{folder} holds a model of the unknown kind '{name}'. Upgrade wordorder.")
+    suited, loader = KINDS.get(name, REORDERER)
+    if command not in (None, suited):
+        about = description.get("about", f"It holds a {name} model.")
         raise UserError(
             f"{folder} is not a model for `wordorder {command}`. {about} Use `wordorder {suited}`."
         )
-    if suited == "translate":
-        from wordorder.translation.system import load_system
-
-        return load_system(folder, device, description, workers)
-    if kind == ALIGNER:
-        from wordorder.api.aligning import load_aligner
-
-        return load_aligner(Path(folder).absolute(), device=device and str(device))
-    if kind == DETECTOR:
-        from wordorder.probe.detection import load_detector
-
-        return load_detector(folder, device, description)
-    from wordorder.reorder.fusion import load_orderer
-
-    return load_orderer(folder, device, description)
+    return resolve_name(f"wordorder.{loader}")(folder, device, description, **more)
 
 
 def open_orderer(

@@ -10,16 +10,15 @@ import torch
 from wordorder.align.aligners.pretrained.aligner import PretrainedAligner
 from wordorder.align.aligners.pretrained.head import Head
 from wordorder.align.aligners.pretrained.training import Example, fit, read_examples
-from wordorder.align.gold import read_gold
 from wordorder.align.quality import link_scores
-from wordorder.align.texts import check_languages
+from wordorder.align.reading import check_languages, read_gold
 from wordorder.api.aligning import aligner_settings
 from wordorder.config.sections import Gold
 from wordorder.errors import UserError
 from wordorder.nn.folder import ALIGNER, writing_folder
 from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, refuse_to_overwrite
-from wordorder.util.progress import Track, untracked
+from wordorder.util.parallel import Track, untracked
 
 FEWEST_PAIRS = 20
 _EPOCHS, _RATE_FROM_SCRATCH, _RATE_FROM_SHIPPED = 12, 0.004, 0.001

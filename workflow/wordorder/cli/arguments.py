@@ -4,6 +4,7 @@ A command's action gives the lines to print.
 """
 
 import argparse
+import inspect
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -35,6 +36,13 @@ def add_command(
         parser.add_argument("--column", metavar="NAME", help="of a table or JSON Lines, if need be")
     parser.set_defaults(action=action)
     return parser
+
+
+def given_to(function: Callable[..., object], arguments: argparse.Namespace) -> dict[str, Any]:
+    """Pick the options that a Python twin takes by keyword, and that the user has set."""
+    parameters = inspect.signature(function).parameters.values()
+    names = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
+    return {k: value for k, value in vars(arguments).items() if k in names and value is not None}
 
 
 def add_device(*parsers: argparse.ArgumentParser) -> None:

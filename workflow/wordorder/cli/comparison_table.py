@@ -7,13 +7,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from tabulate import tabulate
 
-from wordorder.metrics.aggregates import METRICS
 from wordorder.metrics.between_studies import run_name
 from wordorder.metrics.labels import FOUND, LABEL, LEVEL
-from wordorder.metrics.summary import Row
-from wordorder.report.latex import latex_lines
-from wordorder.report.spreadsheet import guarded
-from wordorder.report.table import Cell, Table
+from wordorder.metrics.summary import METRICS, Row
+from wordorder.report.results import guarded
+from wordorder.report.table import Cell, Table, latex_lines
 from wordorder.util.job_log import printable
 
 SCREEN = 40

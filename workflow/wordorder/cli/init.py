@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Source, statistical_aligner
+from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, LocalSource, statistical_aligner
 from wordorder.errors import UserError
 from wordorder.sources.read import read_source
 from wordorder.text.languages import is_iso_639, subtags, usual_scripts, warn_if_unknown
@@ -141,7 +141,7 @@ def write_study(
         )
     for code in languages:
         warn_if_unknown(code)
-    source = Source(files=list(files))
+    source = LocalSource(files=list(files))
     if encoding:
         source["encoding"] = encoding
     if column:

@@ -11,13 +11,14 @@ from wordorder.cli.arguments import (
     add_command,
     add_device,
     add_trust,
+    given_to,
     positive,
     score_lines,
 )
 from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, Policy, Study
-from wordorder.sources.together import in_step_to_last_text
+from wordorder.sources.lines import zip_to_last_text
 from wordorder.util.job_log import printable
-from wordorder.util.progress import with_bar
+from wordorder.util.parallel import with_bar
 
 
 def _raw_texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
@@ -33,7 +34,7 @@ def _raw_texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
 def _tokenised(
     texts: Iterable[Iterable[str]], arguments: argparse.Namespace
 ) -> list[Iterator[str]]:
-    from wordorder.align.texts import tokenised
+    from wordorder.align.reading import tokenised
 
     names, codes = [arguments.source, arguments.target], arguments.languages or [None, None]
     return list(map(tokenised, texts, names, codes, [arguments.tokenized] * 2))
@@ -53,7 +54,7 @@ def _align(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.api.aligning import align_rows
 
     names, options = [arguments.source, arguments.target], aligner_options(arguments)
-    rows = in_step_to_last_text(_tokenised(_raw_texts(arguments), arguments), names)
+    rows = zip_to_last_text(_tokenised(_raw_texts(arguments), arguments), names)
     return align_rows(
         rows, names, arguments.languages, stem=arguments.stem, track=with_bar, **options
     )
@@ -62,14 +63,13 @@ def _align(arguments: argparse.Namespace) -> Iterable[str]:
 def _train_aligner(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.train_aligner import train_aligner
 
-    keys = "source", "target", "links", "output", "checkpoint", "one_based", "languages", "device"
-    given = {key: getattr(arguments, key) for key in (*keys, "encoding", "column")}
-
     def track(items: Iterable[Any], task: str, total: int) -> Iterable[Any]:
         print(f"{task}…", file=sys.stderr)
         return with_bar(items, task, total)
 
-    found, folder = train_aligner(**given, track=track), printable(arguments.output)
+    files = arguments.source, arguments.target, arguments.links, arguments.output
+    found = train_aligner(*files, **given_to(train_aligner, arguments), track=track)
+    folder = printable(arguments.output)
     yield (
         f"AER on {found['held_out']:,} held-out pairs: {found['before']:.1f} before training, "
         f"{found['after']:.1f} after."
@@ -84,18 +84,18 @@ def _aer(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.align.quality import score_links
 
     names = [arguments.gold, arguments.links]
-    scores = score_links(*names, names, arguments.one_based, arguments.encoding)
+    scores = score_links(names[0], names[1], names, arguments.one_based, arguments.encoding)
     return score_lines(scores, arguments.json, {})
 
 
 def _il(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.align.il import il_order, sentence_seed
-    from wordorder.align.link_files import check_counting, read_links
     from wordorder.align.links import check_aligned
+    from wordorder.align.reading import check_counting, read_links
 
     names = [arguments.source, arguments.target, arguments.links]
     streams = [*_raw_texts(arguments), read_links(names[2], names[2], arguments.encoding)]
-    *raw, lines = zip(*in_step_to_last_text(streams, names), strict=True)
+    *raw, lines = zip(*zip_to_last_text(streams, names), strict=True)
     texts = list(map(list, _tokenised(raw, arguments)))
     for side in 0, 1:
         check_counting(raw[side], texts[side], lines, side, names[side])

@@ -3,7 +3,6 @@
 import argparse
 import logging
 import os
-import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -15,16 +14,12 @@ from wordorder.cli import (
     analysis_command,
     link_commands,
     model_commands,
-    score_commands,
     study_commands,
     text_commands,
-    wrd_commands,
 )
 from wordorder.components import blaming_components, trusting
 from wordorder.errors import UserError
-from wordorder.util.parallel import spin_briefly
-
-_ENCODING = re.compile(r"`encoding:([^`]*)`")
+from wordorder.util.parallel import limit_openmp_spin
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -34,8 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.set_defaults(trust_code=False)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    groups = study_commands, model_commands, score_commands, text_commands, link_commands
-    for group in analysis_command, *groups, wrd_commands:
+    for group in study_commands, analysis_command, link_commands, model_commands, text_commands:
         group.add_commands(commands)
     return parser
 
@@ -59,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return run(argv[1:])
         arguments = _parser().parse_args(argv)
-        spin_briefly()
+        limit_openmp_spin()
         results = _results_only() if as_program else results
         with redirect_stdout(sys.stderr), blaming_components(), trusting(arguments.trust_code):
             for text in arguments.action(arguments) or ():
@@ -69,9 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())
         return 128 + signal.SIGPIPE
     except (UserError, OSError) as error:
-        # The readers word this cure as a config's key, which a command has as an option.
-        cause = str(error) if argv[:1] == ["run"] else _ENCODING.sub(r"`--encoding\1`", str(error))
-        print(f"wordorder: {cause}", file=sys.stderr)
+        print(f"wordorder: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

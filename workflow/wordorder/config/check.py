@@ -171,7 +171,9 @@ def _corpus_errors(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
         yield from _source_errors(f"{place}.{part}", sources, len(languages))
     for name in filter(_TAKEN_SET_NAME.fullmatch, corpus.tests):
         yield f"{place}.tests.{name}: the workflow has files of that name. Choose another."
-    yield from _reference_errors(f"{place}.references", corpus)
+    trees = {name: {code: [f] for code, f in own.items()} for name, own in corpus.trees.items()}
+    for key, files in ("references", corpus.references), ("trees", trees):
+        yield from _test_file_errors(f"{place}.{key}", corpus, files)
     yield from _gold_errors(f"{place}.gold", corpus)
     yield from _missing(f"{place}.links", corpus.links)
     if corpus.links and [study.language(code).tokenizer for code in languages] != ["none", "none"]:
@@ -196,8 +198,8 @@ def _gold_errors(place: str, corpus: Corpus) -> Iterator[str]:
         )
 
 
-def _reference_errors(place: str, corpus: Corpus) -> Iterator[str]:
-    for name, references in corpus.references.items():
+def _test_file_errors(place: str, corpus: Corpus, given: Config) -> Iterator[str]:
+    for name, references in given.items():
         if corpus.evaluation_set(name) not in corpus.evaluation_sets:
             hint = suggestion(name, ["dev", "test", *corpus.tests])
             yield f"{place}: there is no test set '{name}'. {hint}"

@@ -6,7 +6,7 @@ Each setting is its default, then the size's value, then the user's.
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,18 +18,68 @@ from wordorder.config.migration import upgrade_config
 from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import LEAK_FREE, STUDIES, Alignment, Corpus, Probing, Study
 from wordorder.config.systems import all_reorderers
-from wordorder.config.types import Config, Item
-from wordorder.config.validation import validated
+from wordorder.config.types import Config, Item, validated
 from wordorder.errors import UserError
 
 logger = logging.getLogger(__name__)
 
+_NUMBERS = ("tag:yaml.org,2002:int", "tag:yaml.org,2002:float")
 SIZES = yaml.load(Path(__file__).with_name("sizes.yaml").read_bytes(), yaml.CSafeLoader)
 _HEADING = "The config needs mending:"
-_PATHS = {"train", "dev", "test", "tests", "references", "links", "gold"}
+_PATHS = {"train", "dev", "test", "tests", "references", "trees", "links", "gold"}
 _SCIENTIFIC = re.compile(r"[-+]?[\d.]{1,8}[eE][-+]?\d{1,2}")
 
 Warn = Callable[[str], None]
+
+
+def _nodes(node: yaml.Node) -> Iterator[yaml.Node]:
+    yield node
+    if isinstance(node, yaml.CollectionNode):
+        for item in node.value:
+            yield from _nodes(item[1] if isinstance(node, yaml.MappingNode) else item)
+
+
+def _surprises(root: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:
+    """Find what YAML readers take, without a word, for something else than was meant."""
+    for node in _nodes(root):
+        if isinstance(node, yaml.MappingNode):
+            names = [key.value for key, _ in node.value]
+            for place, (key, _) in enumerate(node.value):
+                if key.value in names[:place] and key.value != "<<":
+                    fault = "stands here a second time, which would hide the first. Join the two"
+                    yield key, f"'{key.value}' {fault}."
+        elif node.tag in _NUMBERS and re.search(r":|^[-+]?0+[1-7][0-7_]+$", node.value):
+            base = 60 if ":" in node.value else 8
+            cure = "120 for two hours in minutes" if base == 60 else "no leading zero"
+            yield (
+                node,
+                f"YAML reads {node.value} in base {base}, as {yaml.safe_load(node.value):,}. Write "
+                f"a plain number ({cure}), or put text in 'single quotes'.",
+            )
+
+
+def check_syntax(path: str | Path) -> None:
+    if not Path(path).is_file():
+        raise UserError(f"The config file {path} does not exist. Check its path.")
+    try:
+        text = Path(path).read_text(encoding="utf-8")
+        # JSON, which Snakemake reads too, may be indented with tabs.
+        root = yaml.compose(text.expandtabs() if Path(path).suffix == ".json" else text)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UserError(
+            f"{path}, line {line}: this is not YAML ({error.problem}). Indent with spaces, not "
+            "tabs, and put text that has a colon or a backslash in 'single quotes'."
+        ) from None
+    except yaml.YAMLError:
+        raise UserError(f"{path} has control characters. Save it as plain UTF-8 text.") from None
+    if not isinstance(root, yaml.MappingNode):
+        raise UserError(f"{path} has no 'key: value' lines. `wordorder init` writes a config.")
+    for node, fault in _surprises(root):
+        raise UserError(f"{path}, line {node.start_mark.line + 1}: {fault}")
 
 
 def load_study(config: Mapping[str, Any], warn: Warn = logger.warning) -> Study:
@@ -93,7 +143,7 @@ def _without_waiting_corpora(study: Study, warn: Warn) -> Study:
     waiting = {
         n: c.needs_folder for n, c in study.corpora.items() if c.needs_folder and not c.folder
     }
-    sections = {}
+    sections: Config = {}
     for name, section in study.studies.items():
         wanted = section.corpora or list(study.corpora)
         for corpus in filter(waiting.get, wanted):
@@ -143,7 +193,7 @@ def _corpus(name: str, corpus: Corpus) -> Corpus:
         )
 
     data = vars(corpus) | {"gold": corpus.gold and vars(corpus.gold)}
-    paths = {key: moved(data[key], key in ("references", "links")) for key in _PATHS}
+    paths = {key: moved(data[key], key in ("references", "trees", "links")) for key in _PATHS}
     return replace(corpus, languages=corpus.languages or named, **paths)
 
 
@@ -153,5 +203,5 @@ def _probing(probing: Probing, corpora: Mapping[str, Corpus]) -> Probing:
     own = parallel or not pretrained
     usual: Config = {"wrd": own, "nmt": parallel, "untrained": own, "pretrained": pretrained}
     first = next((code for codes in languages for code in codes), "")
-    conditions = probing.conditions or list(filter(usual.get, usual))
+    conditions: Any = probing.conditions or list(filter(usual.get, usual))
     return replace(probing, language=probing.language or first, conditions=conditions)

@@ -8,7 +8,7 @@ import pathlib
 import platform
 import re
 import sys
-from dataclasses import KW_ONLY, field
+from dataclasses import KW_ONLY, field, replace
 from typing import Annotated, Literal
 
 from pydantic import Field, model_validator, with_config
@@ -17,7 +17,18 @@ from typing_extensions import TypedDict
 from wordorder.components import ALIGNERS, Component
 from wordorder.config import types
 from wordorder.config.models import ModelSettings
-from wordorder.config.types import Count, Path, Some, Str, Whole, default, matching, settings
+from wordorder.config.types import (
+    Config,
+    Count,
+    Path,
+    Some,
+    Str,
+    Whole,
+    built_by_users,
+    default,
+    matching,
+    settings,
+)
 from wordorder.util.language_codes import base
 
 STUDIES = ("reordering", "smt", "probing", "analysis")
@@ -120,6 +131,8 @@ class Corpus:
     """More test sets, each under a name. They never change the training data."""
     references: dict[Str, dict[Str, list[Path]]] = default({})
     """Raw files of further references, under a test set's name and then a language's code."""
+    trees: dict[Str, dict[Str, Path]] = default({})
+    """CoNLL-U files for the analysis, under a test set's name and then the source's code."""
     folder: Path | None = None
     """Where this corpus's relative paths start, if not at the working directory."""
     needs_folder: str | None = None
@@ -164,6 +177,7 @@ class Corpus:
         return [path for files in given for path in files.get(language, [])]
 
 
+@built_by_users
 @settings
 class Policy:
     """Where the IL puts a word that has several links, or none. These defaults are the paper's."""
@@ -182,11 +196,11 @@ class Policy:
 
     def for_measuring(self) -> "Policy":
         """Return the nearest policy that moves only what the links move."""
-        key = "first" if self.key == "first" else "mean"
-        return Policy(key, "next" if self.attach == "next" else "previous")
+        policy = Policy("first") if self.key == "first" else Policy()
+        return replace(policy, attach="next") if self.attach == "next" else policy
 
 
-LEAK_FREE = {"attach": "end", "ties": "spelling"}
+LEAK_FREE: Config = {"attach": "end", "ties": "spelling"}
 """An IL that follows from the words and their links alone."""
 
 

@@ -1,26 +1,35 @@
-"""The types that settings are declared with, and their conversion to and from plain data."""
+"""The types that settings are declared with, and their validation, with errors worded for users."""
 
+import ast
 import dataclasses
+import inspect
+import itertools
 import json
 import os
 import re
-from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar, dataclass_transform
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 import pydantic
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+)
+from pydantic.json_schema import GenerateJsonSchema
+
+from wordorder.errors import UserError, suggestion
 
 Config = dict[str, Any]
 """A config, or a part of one, as plain data."""
 Item = TypeVar("Item")
 
 CONFIG = ConfigDict(extra="forbid", defer_build=True)
-
-
-@dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
-def settings(kind: type[Item]) -> type[Item]:
-    """Make a class a pydantic dataclass. Its fields' docstrings go into docs/config.md."""
-    return pydantic.dataclasses.dataclass(kind, frozen=True, config=CONFIG)
+_LIST = "this must be a list. Put it in [brackets], or start each item with '- '."
 
 
 def _distinct(items: list[Item]) -> list[Item]:
@@ -46,8 +55,10 @@ def matching(pattern: str, cure: str) -> AfterValidator:
 Str = Annotated[str, BeforeValidator(_as_text)]
 Path = Annotated[Str, Field(min_length=1, title="path"), AfterValidator(os.path.expanduser)]
 Identifier = Annotated[Str, matching(r"[A-Za-z0-9][A-Za-z0-9_-]*", "Use letters, digits, - and _")]
-Count, Whole = Annotated[int, Field(ge=1)], Annotated[int, Field(ge=0)]
-Amount, Share = Annotated[float, Field(ge=0)], Annotated[float, Field(ge=0, lt=1)]
+Count = Annotated[int, Field(ge=1)]
+Whole = Annotated[int, Field(ge=0)]
+Amount = Annotated[float, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, lt=1)]
 Distinct = Annotated[list[Item], AfterValidator(_distinct)]
 Some = Annotated[Distinct[Item], Field(min_length=1)]
 
@@ -72,3 +83,89 @@ def structure(kind: type[Item], data: Any) -> Item:
 def plain(**values: object) -> Config:
     """Gather a job's settings as plain data, the only kind that Snakemake compares well."""
     return json.loads(json.dumps(values, default=dataclasses.asdict))
+
+
+class DescribedSchema(GenerateJsonSchema):
+    """Describes each key by its docstring. pydantic's own option for that slows every import."""
+
+    def _described(self, node: Config, kind: type) -> Config:
+        for base in (each for each in kind.__mro__ if each.__module__.startswith("wordorder")):
+            (definition,) = ast.parse(inspect.getsource(base)).body
+            for pair in itertools.pairwise(definition.body):  # type: ignore[attr-defined]
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(text)):
+                        node["properties"][name]["description"] = text
+        return node
+
+    def dataclass_schema(self, schema: Any) -> Config:
+        return self._described(super().dataclass_schema(schema), schema["cls"])
+
+    def typed_dict_schema(self, schema: Any) -> Config:
+        return self._described(super().typed_dict_schema(schema), schema["cls"])
+
+
+def inline_refs(node: Any, definitions: Config | None = None) -> Any:
+    """Spell out each `$ref` of a JSON schema, and take the value of an optional key."""
+    if not isinstance(node, dict):
+        return node
+    definitions = definitions or node.get("$defs", {})
+    own = {key: inline_refs(item, definitions) for key, item in node.items() if key != "$defs"}
+    if "$ref" in own:
+        return inline_refs(definitions[own.pop("$ref").rpartition("/")[2]], definitions) | own
+    kinds = [inline_refs(x, definitions) for x in node.get("anyOf", []) if x.get("type") != "null"]
+    return kinds[0] | own if len(kinds) == 1 else own
+
+
+def _messages(errors: ValidationError, schema: Config) -> Iterator[str]:
+    for error in errors.errors():
+        node, parent, path = schema, schema, list[str]()
+        for key in error["loc"]:
+            if isinstance(key, int) or node.get("type") == "object":
+                inner = node.get("items") or node.get("additionalProperties") or {}
+                parent, node = node, node.get("properties", {}).get(key, inner)
+                path.append(f"[{key + 1}]" if isinstance(key, int) else f".{key}")
+        kind, last = error["type"], path[-1][1:] if path else ""
+        if kind in ("unexpected_keyword_argument", "extra_forbidden"):
+            fault = f"there is no key '{path.pop()[1:]}'. {suggestion(last, parent['properties'])}"
+        elif kind == "literal_error":
+            known = map(str, node.get("enum") or [node.get("const")])
+            fault = f"'{error['input']}' is not allowed. {suggestion(str(error['input']), known)}"
+        elif kind == "value_error":
+            fault = f"{error['ctx']['error']}."
+        elif kind == "missing":
+            fault = f"add '{path.pop()[1:]}'. {node.get('description', '')}"
+        else:
+            wanted = re.sub(r"^Input| or an instance of \w+", "", error["msg"])
+            fault = f"{error['input']!r:.60}{wanted}" if wanted[0] == " " else wanted
+            fault = _LIST if kind == "list_type" else f"{fault}. {node.get('description', '')}"
+        yield f"{''.join(path).lstrip('.') or 'top level'}: {fault}".rstrip()
+
+
+@contextmanager
+def _explaining(kind: type, heading: str = "") -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as errors:
+        schema = inline_refs(TypeAdapter(kind).json_schema(schema_generator=DescribedSchema))
+        lines = dict.fromkeys(_messages(errors, schema))
+        raise UserError("\n  ".join([heading, *lines]).strip()) from None
+
+
+def validated(kind: type[Item], data: Mapping[str, Any], heading: str = "") -> Item:
+    """Return the settings, or raise with a line for each error."""
+    with _explaining(kind, heading):
+        return TypeAdapter(kind).validate_python(data)
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
+def settings(kind: type[Item]) -> type[Item]:
+    """Make a class a pydantic dataclass. Its fields' docstrings go into docs/config.md."""
+    return cast(type[Item], pydantic.dataclasses.dataclass(kind, frozen=True, config=CONFIG))
+
+
+def built_by_users(kind: type[Item]) -> type[Item]:
+    """Let a class of settings that users call raise a `UserError`, as a config does."""
+    made: Any = kind
+    pydantic.dataclasses.rebuild_dataclass(made)
+    made.__init__ = _explaining(kind)(made.__init__)
+    return kind

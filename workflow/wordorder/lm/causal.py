@@ -20,11 +20,11 @@ from transformers import DynamicCache
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.lm.next_word import Gains
+from wordorder.nn.beam import State
 from wordorder.nn.pretrained import open_causal
-from wordorder.nn.search.beam import State
-from wordorder.text.casing import capitalised, ends_sentence
 from wordorder.text.detokenise import make_detokeniser
 from wordorder.text.languages import resolved
+from wordorder.text.truecase import capitalised, ends_sentence
 
 MOST_PIECES = 4
 """Of a longer word the model reads only so many, so that 250 words fit into GPT-2's positions."""

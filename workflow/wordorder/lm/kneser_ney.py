@@ -16,7 +16,7 @@ import numpy as np
 
 from wordorder.errors import UserError
 from wordorder.lm.arpa import BEGIN, END, MARKERS, Arpa, Ngrams, write_arpa
-from wordorder.text.escaping import escape
+from wordorder.text.normalise import escape
 from wordorder.util.arrays import Array, Vocabulary, group
 from wordorder.util.files import PathLike, read_lines, read_tokens, write_tokens, writing
 

@@ -13,8 +13,8 @@ from torch import Tensor
 from wordorder.lm import ngram
 from wordorder.lm.ngram_scores import SENTENCE_END, SENTENCE_START, advance
 from wordorder.nn.batches import pad
-from wordorder.nn.search.beam import State
-from wordorder.text.escaping import escape
+from wordorder.nn.beam import State
+from wordorder.text.normalise import escape
 from wordorder.util.arrays import Array, int32, int64
 from wordorder.util.files import PathLike
 from wordorder.util.jit import kernel

@@ -12,10 +12,8 @@ import numpy as np
 
 from wordorder.errors import UserError
 from wordorder.lm.arpa import Ngrams, open_arpa
-from wordorder.util.arrays import Array
+from wordorder.util.arrays import Array, Store, WordIndex, append, creating, write_word_index
 from wordorder.util.files import PathLike
-from wordorder.util.mapped import Store, append, creating
-from wordorder.util.word_index import WordIndex, write_word_index
 
 logger = logging.getLogger(__name__)
 

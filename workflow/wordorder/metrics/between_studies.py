@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from wordorder.errors import UserError, suggestion
-from wordorder.metrics.aggregates import HEADLINE, Statistics
-from wordorder.metrics.comparison import Selection, paired_row, with_test
 from wordorder.metrics.labels import LABEL, Label
-from wordorder.metrics.statistics_folder import INDEX, digest, list_runs, load_statistics
-from wordorder.metrics.summary import Row, estimates
+from wordorder.metrics.runs import INDEX, digest, list_runs, load_statistics
+from wordorder.metrics.scoring import Selection, paired_row, with_test
+from wordorder.metrics.summary import HEADLINE, Row, Statistics, estimates
 from wordorder.util.files import PathLike, read_lines, read_table
 
 logger = logging.getLogger(__name__)

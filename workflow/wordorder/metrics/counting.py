@@ -17,9 +17,7 @@ from sacrebleu.metrics.chrf import CHRF
 from wordorder import __version__
 from wordorder.config.sections import Language
 from wordorder.metrics import ribes, ter
-from wordorder.metrics.aggregates import EDITS, Statistics
-from wordorder.metrics.bootstrap import Array
-from wordorder.metrics.ngrams import CHRF_BETA
+from wordorder.metrics.summary import CHRF_BETA, EDITS, Array, Statistics
 from wordorder.text.languages import resolved, script
 from wordorder.util.parallel import ordered_map
 

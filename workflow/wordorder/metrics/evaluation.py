@@ -5,11 +5,11 @@ import logging
 from collections.abc import Iterator, Sequence
 
 from wordorder.errors import UserError
-from wordorder.metrics.aggregates import Statistics
 from wordorder.metrics.counting import Forms, Lines, as_ours, sentence_statistics, signatures
 from wordorder.metrics.labels import Evaluation, Hypotheses
-from wordorder.metrics.statistics_folder import Run, digest, save_runs
-from wordorder.metrics.texts import Named, mismatch, same_words
+from wordorder.metrics.runs import Run, digest, save_runs
+from wordorder.metrics.scoring import Named, mismatch, same_words
+from wordorder.metrics.summary import Statistics
 from wordorder.sources.read import read_sentences
 from wordorder.sources.suspicions import suspicions
 from wordorder.text.normalise import normalise

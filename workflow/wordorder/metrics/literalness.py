@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.metrics.aggregates import Metric
-from wordorder.metrics.bootstrap import Array
 from wordorder.metrics.order import order_counts
+from wordorder.metrics.summary import Array, Metric
 
 JUMPS = {"≤−5": -np.inf, "−4…−2": -4, "−1": -1, "0": 0, "+1": 1, "+2…4": 2, "≥+5": 5}
 """Bins of how far the source position moves between two linked target words, by their start."""
@@ -55,6 +54,7 @@ class LinkMetric(Metric):
     less: str = ""
     in_table: bool = True
     needs_reference: bool = False
+    higher_is_monotonic: bool = False
 
 
 ANALYSED: dict[str, LinkMetric] = {}
@@ -75,7 +75,9 @@ def crossings(s: Sentence) -> Counts:
     return np.count_nonzero(agreement < 0) / 2, np.count_nonzero(agreement) / 2
 
 
-@metric("frs", "neighbours in the source that stay neighbours, in their order")
+@metric(
+    "frs", "neighbours in the source that stay neighbours, in their order", higher_is_monotonic=True
+)
 def fuzzy_reordering_score(s: Sentence) -> Counts:
     links = np.bincount(s.i, minlength=s.sources)
     means = np.bincount(s.i, s.j, s.sources)[links > 0] / links[links > 0]

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordorder.metrics.aggregates import Metric
-from wordorder.metrics.bootstrap import Array
+from wordorder.metrics.summary import Array, Metric
 
 
 def order_counts(order: Sequence[int], ranks: Sequence[int | None]) -> dict[str, list[int]]:

@@ -1,15 +1,71 @@
-"""Tables of scores for a set of systems that write text."""
+"""Store the sentence statistics of systems that write text, and tabulate their scores."""
 
 import dataclasses
+import hashlib
+import operator
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from wordorder.metrics.aggregates import HEADLINE, METRICS
+import numpy as np
+
 from wordorder.metrics.labels import ESTIMATE, LABEL, SCORES, TESTS, Label, comparisons
-from wordorder.metrics.statistics_folder import Run, list_runs, load_statistics
-from wordorder.metrics.summary import by_length, differences, estimates
-from wordorder.util.files import PathLike, write_table
+from wordorder.metrics.summary import (
+    HEADLINE,
+    METRICS,
+    Statistics,
+    by_length,
+    differences,
+    estimates,
+)
+from wordorder.util.files import PathLike, read_json, replacing, write_json, write_table
+
+INDEX = "index.json"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One system's output on one test set."""
+
+    label: dict[str, Any]
+    outside: bool
+    signatures: dict[str, str]
+    references: dict[str, str]
+    """A digest of the references as each metric read them. Runs compare where theirs are equal."""
+
+
+def digest(references: Iterable[Iterable[str]]) -> str:
+    """Identify a set of references by their lines, in whatever order the files were named."""
+    texts = sorted("\n".join(lines) for lines in references)
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
+
+
+def save_runs(folder: PathLike, runs: Iterable[tuple[Run, Statistics]]) -> None:
+    """Write the folder, whose bytes depend only on the runs."""
+    index = []
+    with replacing(folder) as root:
+        root.mkdir()
+        for number, (run, statistics) in enumerate(runs):
+            arrays = {name: np.ascontiguousarray(statistics[name]) for name in sorted(statistics)}
+            np.savez_compressed(root / f"{number}.npz", allow_pickle=False, **arrays)
+            index.append(dataclasses.asdict(run))
+        write_json(root / INDEX, index)
+
+
+def list_runs(folders: Sequence[PathLike]) -> list[tuple[Run, Path]]:
+    """Return each run in the folders, with the file of its statistics."""
+    return [
+        (Run(**entry), Path(folder, f"{number}.npz"))
+        for folder in folders
+        for number, entry in enumerate(read_json(Path(folder, INDEX)))
+    ]
+
+
+def load_statistics(path: PathLike) -> Statistics:
+    with np.load(path) as arrays:
+        return dict(arrays)
 
 
 def write_summaries(
@@ -20,7 +76,7 @@ def write_summaries(
     tests: PathLike,
     column: str,
     baselines: Sequence[str],
-    omit: Collection[str],
+    omit: Sequence[str],
     resamples: int,
     conditions: Mapping[str, str] | None = None,
 ) -> None:
@@ -40,8 +96,12 @@ def write_summaries(
     for run, statistics in zip(runs, loaded, strict=True):
         score_rows += [run.label | row for row in estimates(statistics, metrics, resamples)]
         length_rows += [run.label | row for row in by_length(statistics, HEADLINE, resamples)]
-    for i, j, label in _pairs(runs, column, baselines):
-        rows = differences(loaded[i], loaded[j], tested, resamples)
+    pairs = {(i, j): (label, tested) for i, j, label in _pairs(runs, column, baselines)}
+    for i, j in _against_the_best(runs, score_rows) if column == "system" else ():
+        if not pairs.keys() & {(i, j), (j, i)}:
+            pairs[i, j] = runs[i].label, ["bleu"]
+    for (i, j), (label, wanted) in pairs.items():
+        rows = differences(loaded[i], loaded[j], wanted, resamples)
         test_rows += [{**label, "baseline": runs[j].label[column], **row} for row in rows]
     write_table(scores, SCORES, score_rows)
     write_table(lengths, [*LABEL, "length", *ESTIMATE], length_rows)
@@ -79,6 +139,21 @@ def _pairs(
             label = runs[j].label
             if label[column] in baselines and all(label[key] == run.label[key] for key in others):
                 yield i, j, run.label | {"seed": label["seed"]}
+
+
+def _against_the_best(runs: Sequence[Run], scores: Sequence[Label]) -> Iterator[tuple[int, int]]:
+    """Pair each of the study's runs with that of the system whose BLEU is best on its test set."""
+    task = operator.itemgetter("testset", "target", "condition")
+    own = {n: run.label for n, run in enumerate(runs) if not run.outside}
+    bleus = [row["value"] for row in scores if row["metric"] == "bleu"]
+    for key in dict.fromkeys(map(task, own.values())):
+        rivals = [n for n, label in own.items() if task(label) == key]
+        systems = defaultdict(list)
+        for n in rivals:
+            systems[own[n]["system"]].append(bleus[n])
+        best = max(systems, key=lambda name: np.mean(systems[name]))
+        for i, j in comparisons([own[n] for n in rivals], "system", [best]):
+            yield rivals[i], rivals[j]
 
 
 def write_signatures(statistics: Sequence[PathLike], signatures: PathLike) -> None:

@@ -1,23 +1,87 @@
-"""Score sentences that come from outside a study: `wordorder.score`, and its command."""
+"""Score and compare sentences from outside a study, for `wordorder.score` and `compare`."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import regex
 
 from wordorder.config.sections import Language
-from wordorder.errors import UserError
-from wordorder.metrics.aggregates import EDITS, HEADLINE, METRICS, Statistics
-from wordorder.metrics.texts import Named, mismatch, not_segmented, same_words
-from wordorder.text.languages import looks_unsegmented, resolved
+from wordorder.errors import UserError, suggestion
+from wordorder.metrics.summary import (
+    EDITS,
+    HEADLINE,
+    METRICS,
+    Row,
+    Statistics,
+    differences,
+    estimates,
+    sacrebleu_p,
+)
+from wordorder.sources.lines import zip_to_last_text
+from wordorder.sources.read import read_sentences
+from wordorder.text.languages import refuse_unsegmented, resolved
 from wordorder.text.normalise import normalise
-from wordorder.text.standalone import tokeniser
+from wordorder.text.pipeline import tokeniser
+from wordorder.util.files import PathLike
 
 logger = logging.getLogger(__name__)
 
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1000
+# Raw text may have a space before other marks, as in French `quoi ?` and Hindi `है ।`.
+_DETACHED = regex.compile(r"(?<=\S )[.,。、，،](?!\S)")
+_ATTACHED = regex.compile(r"[\p{L}\p{M}](?:[.,?!।،](?!\S)|[。、，])")
 MAX_TOKENS = 20_000
 """In one line. TER can take seconds on a line of this length."""
 
 References = Sequence[str] | Sequence[Sequence[str]]
+
+
+class Named(NamedTuple):
+    """Sentences, and what messages call them."""
+
+    name: str
+    lines: Sequence[str]
+
+
+def read_texts(
+    references: Sequence[PathLike],
+    outputs: Sequence[PathLike],
+    encoding: str | None,
+    language: str | None,
+    column: str | None = None,
+) -> list[Named]:
+    """Read line-aligned files, the references first, less the blank lines at their end."""
+    paths = [*references, *outputs]
+    streams = [read_sentences(p, encoding, language, column, "reference") for p in references]
+    streams += [read_sentences(p, encoding, language, column, "output") for p in outputs]
+    rows = list(zip_to_last_text(streams, paths))
+    if not rows:
+        raise UserError(f"{' and '.join(map(str, paths))} are empty, so there is nothing to score.")
+    columns = zip(paths, zip(*rows, strict=True), strict=True)
+    return [Named(str(path), lines) for path, lines in columns]
+
+
+def same_words(lines: Sequence[str], others: Sequence[str]) -> bool:
+    return all(a == b or a.split() == b.split() for a, b in zip(lines, others, strict=False))
+
+
+def looks_tokenised(lines: Sequence[str]) -> bool | None:
+    """Tell from the stops and commas whether text is tokenised; None where they do not say."""
+    sample = "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines[:_SAMPLE_LINES])
+    detached, attached = len(_DETACHED.findall(sample)), len(_ATTACHED.findall(sample))
+    if max(detached, attached) <= 3 * min(detached, attached):
+        return None
+    return detached > attached
+
+
+def mismatch(first: Named, second: Named) -> str | None:
+    """Return a sentence that says so, if one text looks tokenised and the other raw."""
+    looks = looks_tokenised(first.lines), looks_tokenised(second.lines)
+    if set(looks) != {True, False}:
+        return None
+    tokenised, raw = (first, second) if looks[0] else (second, first)
+    return f"{tokenised.name} looks tokenised but {raw.name} does not, which worsens the scores."
 
 
 def score(
@@ -80,8 +144,8 @@ def measure(
         treated, raw = _treat(texts, normalise), []
         same = all(same_words(a.lines, b.lines) for a, b in zip(texts, treated, strict=True))
         treatment = "" if same else "nfc"
-        if unsegmented := next((text for text in texts if looks_unsegmented(text.lines)), None):
-            logger.warning(not_segmented(unsegmented.name, "--language CODE"))
+    for text in treated:
+        refuse_unsegmented(text.lines, text.name, "--language")
 
     # Numba takes a second to load, which a refusal need not wait for.
     from wordorder.metrics.counting import Forms, sentence_statistics, signatures
@@ -136,3 +200,52 @@ def _check_lengths(text: Named) -> None:
                 f"Line {number:,} of {text.name} has {length:,} tokens, over the limit of "
                 f"{MAX_TOKENS:,}. Give one sentence a line."
             )
+
+
+def paired_row(statistics: Statistics, baseline: Statistics, metric: str, resamples: int) -> Row:
+    """Return the test of a study's tables, and beside it the p-value that sacrebleu would give."""
+    (row,) = differences(statistics, baseline, [metric], resamples)
+    p = sacrebleu_p(statistics[metric], baseline[metric], METRICS[metric].aggregate, resamples)
+    return row | {"p_sacrebleu": float(f"{p:.3g}")}
+
+
+def with_test(estimate: Row, baseline: str | None = None, test: Row | None = None) -> Row:
+    """Join a score and its paired test in one row. Without a test, those cells are None."""
+    names = "delta", "delta_low", "delta_high", "p", "p_sacrebleu"
+    tested = {name: (test or {}).get(name.removeprefix("delta_")) for name in names}
+    return {**estimate, "baseline": baseline, **tested}
+
+
+class Selection(NamedTuple):
+    """The systems and metrics to keep. Where none is named, all are kept."""
+
+    systems: Collection[str] = ()
+    metrics: Collection[str] = ()
+
+    def of(self, rows: list[Row]) -> list[Row]:
+        for column, wanted in ("system", self.systems), ("metric", self.metrics):
+            known = dict.fromkeys(row[column] for row in rows)
+            for name in (names := [wanted] if isinstance(wanted, str) else wanted):
+                if name not in known:
+                    raise UserError(f"No {column} '{name}' is compared. {suggestion(name, known)}")
+            rows = [row for row in rows if not names or row[column] in names]
+        return rows
+
+
+def compare_texts(
+    outputs: Sequence[Named], references: Sequence[Named], language: str | None, resamples: int
+) -> list[Row]:
+    """Return a row for each output and metric. The first output is the baseline."""
+    results, signatures = measure(outputs, references, language)
+    metrics = [*HEADLINE, "sacrebleu"] if language else HEADLINE
+    rows = []
+    for output, statistics in zip(outputs, results, strict=True):
+        for estimate in estimates(statistics, metrics, resamples):
+            metric = estimate["metric"]
+            if statistics is results[0]:
+                row = with_test(estimate)
+            else:
+                test = paired_row(statistics, results[0], metric, resamples)
+                row = with_test(estimate, outputs[0].name, test)
+            rows.append({"system": output.name, **row, "signature": signatures[metric]})
+    return rows

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordorder.errors import UserError
-from wordorder.text.vocabulary import PAD
+from wordorder.text.subwords import PAD
 from wordorder.util.files import PathLike, checksum, replacing
 from wordorder.util.parallel import chunked, ordered_map
 

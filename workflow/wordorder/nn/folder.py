@@ -1,18 +1,24 @@
 """The model folder: it stands alone, can be moved, says what it is, and shows any damage.
 
-docs/outputs.md lists its files. Format 1 has no checksums, languages or search settings.
+docs/models.md lists its files. Format 1 has no checksums, languages or search settings.
 """
 
+import logging
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from wordorder.config.models import Decoding
+from wordorder.config.types import structure
 from wordorder.errors import UserError
-from wordorder.util.files import PathLike, checksum, read_json, replacing, write_json
-from wordorder.util.inputs import files_in
+from wordorder.text.profile import Profile
+from wordorder.util.files import PathLike, checksum, files_in, read_json, replacing, write_json
+
+logger = logging.getLogger(__name__)
 
 if TYPE_CHECKING:
     import torch
@@ -24,8 +30,38 @@ FORMAT = 2
 DESCRIPTION, WEIGHTS, HISTORY = "model.json", "weights.safetensors", "training.tsv"
 TEXT, TARGET_TEXT, RAW_TEXT = "text", "target-text", "raw-text"
 PHRASE_BASED, TRANSLATION, DETECTOR, ALIGNER = "phrase-based", "translation", "detector", "aligner"
-"""Kinds of model. Any other kind is a reorderer's name, or `LM`."""
 LM, LANGUAGE_MODEL = "lm", "language-model"
+PROFILE = "language.json"
+PARTS = {
+    "table": "phrase-table",
+    "language_model": LANGUAGE_MODEL,
+    "tuned": "weights.txt",
+    "history": "tuning.tsv",
+    "source": TEXT,
+    "target": TARGET_TEXT,
+    "profile": "language.json",
+    "preorderer": "preorderer",
+    "guide": "guide",
+    "reorderer": "reorderer",
+}
+"""What a phrase-based system's folder may hold, and under which names."""
+
+
+class Kind(NamedTuple):
+    command: str
+    loader: str
+    """As `module:function`, so that only this kind's code is imported."""
+
+
+REORDERER = Kind("reorder", "reorder.fusion:load_orderer")
+KINDS = {
+    PHRASE_BASED: Kind("translate", "translation.system:load_system"),
+    TRANSLATION: Kind("translate", "translation.system:load_system"),
+    DETECTOR: Kind("wrd detect", "probe.detection:load_detector"),
+    ALIGNER: Kind("align", "api.aligning:load_folder"),
+    LM: REORDERER,
+}
+"""By the `kind` in model.json. A reorderer's folder has the reorderer's name there instead."""
 
 _LARGEST_HASHED = 1 << 28
 """Of a larger file only the size is checked, so that a phrase table of any size opens at once."""
@@ -69,12 +105,6 @@ def read_description(folder: PathLike) -> dict[str, Any]:
     """Read what a folder says of itself."""
     path = Path(folder, DESCRIPTION)
     if not path.is_file():
-        if Path(folder, "weights.txt").is_file():
-            raise UserError(
-                f"{folder} is a phrase-based system of an earlier wordorder, whose tables served "
-                "only its study's dev and test sets. Run that study again (`wordorder run smt "
-                "--configfile ...`): the folder will then translate any text."
-            )
         raise UserError(
             f"{folder} is not a model folder: it has no {DESCRIPTION}. "
             "Name a folder such as results/demo/models/reordering/en-kn/kn/pointer/seed1."
@@ -118,3 +148,65 @@ def pinned_name(origin: Mapping[str, Any]) -> str:
             f"This model needs the checkpoint in {name}, which is gone or has changed. Put it back."
         )
     return f"{name}@{origin['revision']}" if origin["revision"] else name
+
+
+@dataclass(frozen=True)
+class Card:
+    about: str
+    reads: str
+    """A language's code."""
+    writes: str | None
+    """None for a model that writes positions."""
+    decoding: Decoding = field(default_factory=Decoding)
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    """What every model that `wordorder.load` returns has."""
+
+    folder: Path
+    card: Card
+
+    @property
+    def reads(self) -> str:
+        return self.card.reads
+
+    @property
+    def writes(self) -> str | None:
+        return self.card.writes
+
+    def check_language(self, sentences: Sequence[Sequence[str]]) -> None:
+        """Warn of text that is unlike the model's training text."""
+        path = self.folder / PROFILE
+        if path.is_file() and not Profile.load(path).fits(sentences):
+            logger.warning(
+                f"The text does not look like the {self.reads} that {self.folder} was trained on. "
+                f"{self.card.about}"
+            )
+
+
+def as_lines(lines: Iterable[str]) -> Iterable[str]:
+    if isinstance(lines, str):
+        raise UserError("A model takes a list of lines, not one string. Write [line].")
+    return lines
+
+
+def stored_card(description: Mapping[str, Any], usual: Card) -> Card:
+    """Read a folder's card. One of format 1 has none, and gets the `usual`."""
+    return structure(Card, description) if "reads" in description else usual
+
+
+def publish(
+    network: PathLike,
+    profile: PathLike,
+    folder: PathLike,
+    card: Card,
+    facts: Mapping[str, str],
+    pipeline: PathLike | None = None,
+    preorderer: PathLike | None = None,
+) -> None:
+    """Make a model folder of a trained network."""
+    parts = {".": network, PROFILE: profile, RAW_TEXT: pipeline, "preorderer": preorderer}
+    contents = {name: path for name, path in parts.items() if path}
+    with writing_folder(folder, asdict(card) | open_folder(network) | dict(facts), contents):
+        pass

@@ -24,7 +24,7 @@ class Int8Linear(nn.Module):
         scales = x.abs().amax(-1, keepdim=True).clamp_(min=1e-12) / 127
         # oneDNN takes unsigned bytes, with 128 for zero. The half makes the cast round.
         rounded = (x / scales).add_(128.5).to(torch.uint8)
-        plain_output = None, 1.0, 0, torch.float32, "none", [], ""
+        plain_output: tuple[object, ...] = None, 1.0, 0, torch.float32, "none", [], ""
         y = torch.ops.onednn.qlinear_pointwise(rounded, 1.0, 128, *self._weights, *plain_output)
         return y.mul_(scales) if self.bias is None else torch.addcmul(self.bias, y, scales, out=y)
 

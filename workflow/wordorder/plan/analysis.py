@@ -11,7 +11,7 @@ from wordorder.metrics.labels import Analysed, Label, run_label
 from wordorder.plan.paths import Paths, Wildcards
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.translation import TranslationPlan
-from wordorder.util.inputs import users_inputs
+from wordorder.util.files import users_inputs
 
 Place = tuple[str, str, str]
 """A corpus, the language that is written, and a test set."""
@@ -72,7 +72,10 @@ class AnalysisPlan(Paths):
         has_text = self.section.alignment.learns and self.corpora[w.corpus].train
         codes = [self.other(w.corpus, w.lang), w.lang] if has_text else []
         raw = "split/test.raw.tsv" if w.split == "test" else f"raw/{w.split}.tsv"
+        corpus, source = self.corpora[w.corpus], self.other(w.corpus, w.lang)
+        trees = (t for name, t in corpus.trees.items() if corpus.evaluation_set(name) == w.split)
         return {
+            "trees": users_inputs(each.get(source) for each in trees),
             "rows": self.interim(w.corpus, raw),
             "predictions": [folder for *_, folder in self._own(w.corpus, w.lang)],
             "outside": users_inputs(each.file for each, _ in translations if each.outside),

@@ -1,4 +1,4 @@
-"""Where a study's files lie. docs/outputs.md lists those that users rely on."""
+"""Where the workflow's files and a study's lie. docs/outputs.md lists those that users rely on."""
 
 import re
 from collections.abc import Iterable
@@ -8,8 +8,11 @@ from typing import Protocol
 from wordorder.config.sections import Alignment, Study
 from wordorder.config.training_key import digest
 from wordorder.nn.folder import pinned_name, read_description
-from wordorder.util.inputs import files_in
+from wordorder.util.code_hash import LIBRARY
+from wordorder.util.files import files_in
 
+ROOT = LIBRARY / "_workflow" if (LIBRARY / "_workflow").is_dir() else LIBRARY.parent.parent
+"""The Snakefile's folder: inside an installed package, or else above it in a checkout."""
 HOLDOUT = ["dev", "test"]
 SPLITS = ["train", *HOLDOUT]
 FITTED = ["train", "dev"]
@@ -20,6 +23,10 @@ POSTORDERING = "postordering"
 
 Seed = int | str
 """As the config has it, or as a wildcard."""
+
+
+def env(name: str) -> str:
+    return str(ROOT / "envs" / f"{name}.yaml")
 
 
 class Wildcards(Protocol):

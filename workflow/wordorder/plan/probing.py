@@ -13,10 +13,9 @@ from wordorder.config.sections import Instances, Probing, Study
 from wordorder.config.systems import CHANCE, NGRAM, probed_encoders
 from wordorder.config.types import Config, plain, structure
 from wordorder.metrics.labels import run_label
-from wordorder.nn.card import Card
-from wordorder.plan.code import env
+from wordorder.nn.folder import Card
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import Paths, Seed, Wildcards
+from wordorder.plan.paths import Paths, Seed, Wildcards, env
 
 SIDES = ["source", "target"]
 

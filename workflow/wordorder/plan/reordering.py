@@ -17,11 +17,10 @@ from wordorder.config.systems import (
 )
 from wordorder.config.types import structure
 from wordorder.metrics.labels import run_label
-from wordorder.nn.card import Card
-from wordorder.plan.code import env
+from wordorder.nn.folder import Card
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import FITTED, Paths, Seed, Wildcards, checkpoint_key
-from wordorder.util.inputs import files_in
+from wordorder.plan.paths import FITTED, Paths, Seed, Wildcards, checkpoint_key, env
+from wordorder.util.files import files_in
 from wordorder.util.language_codes import base
 
 Inputs = dict[str, str | list[str]]

@@ -13,7 +13,7 @@ from wordorder.plan.paths import Paths, aligner_files
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.reordering import ReorderingPlan
 from wordorder.plan.translation import TranslationPlan
-from wordorder.util.inputs import files_in
+from wordorder.util.files import files_in
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,9 @@ def _smt(study: Study) -> StudyPlan:
 
 def _probing(study: Study) -> StudyPlan:
     plan = ProbingPlan(study)
-    summaries = [Summary("wrd", kinds=("scores", "layers", "distances", "breaks", "tests", "ties"))]
+    summaries = [
+        Summary("wrd", kinds=("scores", "layerwise", "distances", "breaks", "tests", "ties"))
+    ]
     if plan.pairs:
         renamed = {"nmt": "clean", "moved": "moved"}
         summaries += [
@@ -123,6 +125,7 @@ def _analysis(study: Study) -> StudyPlan:
         networks=networks if study.analysis else [],
         files=[
             *(o.file for o in plan.outside()),
+            *(f for c in study.corpora.values() for own in c.trees.values() for f in own.values()),
             *aligner_files(plan.section.alignment),
             *others[0].files,
         ],

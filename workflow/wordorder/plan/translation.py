@@ -25,11 +25,11 @@ from wordorder.config.systems import (
 )
 from wordorder.config.types import Config, plain, structure
 from wordorder.metrics.labels import LinkedSet, OrderedSet, run_label
-from wordorder.nn.card import Card
+from wordorder.nn.folder import Card
 from wordorder.plan.networks import Network
 from wordorder.plan.paths import FITTED, HOLDOUT, SPLITS, Paths, Seed, Wildcards
 from wordorder.plan.reordering import ReorderingPlan
-from wordorder.util.inputs import as_input
+from wordorder.util.files import as_input
 
 
 def variant_of(system: System, seed: Seed) -> str:

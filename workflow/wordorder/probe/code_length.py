@@ -15,10 +15,9 @@ import torch
 from torch import Tensor
 
 from wordorder.errors import UserError
-from wordorder.nn.batches import Batch, group, load_batch
+from wordorder.nn.batches import Batch, Training, group, load_batch
 from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.device import device_of, inference, own_device
-from wordorder.nn.train.schedule import Training
 from wordorder.nn.train.trainer import Trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detection import load_detector

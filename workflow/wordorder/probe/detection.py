@@ -13,13 +13,22 @@ from torch import Tensor
 
 from wordorder.config.sections import Language
 from wordorder.nn.batches import in_batches, pad
-from wordorder.nn.card import Card, TrainedModel, as_lines, stored_card
 from wordorder.nn.dataset import Example, Indices
 from wordorder.nn.device import device_of, inference, search_budget, within_memory
-from wordorder.nn.folder import RAW_TEXT, TEXT, Description, Device, open_folder
-from wordorder.nn.search.parts import MOST_WORDS, in_parts
+from wordorder.nn.folder import (
+    RAW_TEXT,
+    TEXT,
+    Card,
+    Description,
+    Device,
+    TrainedModel,
+    as_lines,
+    open_folder,
+    stored_card,
+)
+from wordorder.nn.inference import MOST_WORDS, in_parts
 from wordorder.nn.weights import load_weights, stored_config
-from wordorder.probe.detector import FINGERPRINT, UNSAVED, OwnReader, Probe, Reader
+from wordorder.probe.detector import UNSAVED, OwnReader, Probe, Reader
 from wordorder.probe.examples import Tokenizer, encode, own_tokenizer, warn_of_unknown_pieces
 from wordorder.probe.moves import Move
 from wordorder.text.bpe import Bpe, continues
@@ -170,7 +179,7 @@ def load_detector(
     # A detector whose folder does not say so was trained on each token's own state alone.
     causal = description.get("causal", False)
     probe = Probe(reader, description["condition"] != "wrd", description["dropout"], causal)
-    load_weights(probe, folder, device, UNSAVED if FINGERPRINT in description else None)
+    load_weights(probe, folder, device, None if "architecture" in description else UNSAVED)
 
     code = pipeline.language.code
     card = stored_card(description, Card(f"A detector of moved words in {code}.", code, None))

@@ -1,19 +1,98 @@
-"""Encode WRD instances in any encoder's subwords."""
+"""Prepare the probing study's text, and encode WRD instances in any encoder's subwords."""
 
 import itertools
 import logging
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from wordorder.config.sections import Language
+from wordorder.corpus.clean import without_overlap
 from wordorder.errors import UserError
 from wordorder.nn.dataset import Example, Examples, write_examples
-from wordorder.probe.instances import parse_instance
-from wordorder.probe.moves import Instance
-from wordorder.text.subwords import Framed, Subwords, flatten
-from wordorder.text.vocabulary import END, UNKNOWN
-from wordorder.util.files import PathLike, read_together
+from wordorder.probe.moves import Instance, parse_instance, read_instances, undo, write_instances
+from wordorder.sources.archives import read_text
+from wordorder.text import bpe
+from wordorder.text.subwords import END, UNKNOWN, Framed, Subwords, flatten
+from wordorder.text.tokenise import unescape
+from wordorder.text.truecase import Truecaser
+from wordorder.util.files import (
+    PathLike,
+    read_lines,
+    read_together,
+    replacing,
+    write_json,
+    write_lines,
+    writing,
+)
 
 logger = logging.getLogger(__name__)
+
+
+def _held_out(
+    rows: Iterable[PathLike], xs: Iterable[PathLike], ys: Iterable[PathLike]
+) -> Iterator[str]:
+    for path in rows:
+        yield from (side for row in read_lines(path) for side in row.split("\t"))
+    for x, y in zip(xs, ys, strict=True):
+        yield from (" ".join(bpe.decode(undo(*instance))) for instance in read_instances(x, y))
+
+
+def write_sides(
+    rows: PathLike,
+    truecasers: Sequence[PathLike],
+    held_out: Sequence[PathLike],
+    xs: Sequence[PathLike],
+    ys: Sequence[PathLike],
+    *,
+    languages: Sequence[Language],
+    source: PathLike,
+    target: PathLike,
+    stats: PathLike,
+    column: int,
+    remove_overlap: bool,
+) -> None:
+    """Truecase the probed side of the rows, which is in `column`, and the other if there is one.
+
+    Rows that repeat a sentence of `held_out`, or of the instances `xs` and `ys`, are counted.
+    """
+    models, found = list(map(Truecaser.load, truecasers, languages)), Counter[str]()
+    lines: Iterable[Sequence[str]] = (row.split("\t") for row in read_lines(rows))
+    lines = without_overlap(lines, _held_out(held_out, xs, ys), found, remove_overlap)
+    kept = 0
+    with writing(source) as sources, writing(target) as targets:
+        for row in lines:
+            sides = reversed(row) if column else row
+            for file, model, side in zip((sources, targets), models, sides, strict=False):
+                file.write(" ".join(model(side.split())) + "\n")
+            kept += 1
+        if not kept:
+            raise UserError(f"Every line of {rows} is a WRD dev or test sentence. Add other text.")
+    if found:
+        logger.info("%d lines of %s are WRD dev or test sentences.", found["overlap"], rows)
+    dropped = found["overlap"] if remove_overlap else 0
+    counts = {"read": kept + dropped, "dropped": {"overlap": dropped}, "kept": kept}
+    write_json(stats, counts | {"overlap_kept": found["overlap"] - dropped})
+
+
+def _plain(token: str) -> str:
+    """Undo Moses' escaping, as the tokeniser does to all other text, keeping one token one."""
+    return "".join(unescape(token).split()) or token
+
+
+def import_instances(x: PathLike, y: PathLike, new_x: PathLike, new_y: PathLike) -> None:
+    """Check and copy a user's own test set."""
+    instances = list(read_instances(x, y, read_text))
+    if not instances:
+        raise UserError(f"{x} is empty. Give a changed sentence a line, and its label in {y}.")
+    write_instances(new_x, new_y, (Instance([*map(_plain, t)], move) for t, move in instances))
+
+
+def import_codes(codes: PathLike, imported: PathLike) -> None:
+    """Check and copy a user's BPE codes, so that they suit text without entities."""
+    with replacing(imported) as temporary:
+        write_lines(temporary, (" ".join(map(_plain, line.split())) for line in read_text(codes)))
+        bpe.Bpe.parse(read_lines(temporary), codes)
 
 
 class Tokenizer(NamedTuple):

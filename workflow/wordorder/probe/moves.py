@@ -1,11 +1,31 @@
-"""Word reordering detection (WRD): one token is moved, and a model must say which, and whence."""
+"""Word reordering detection (WRD): one token is moved, and a model must say which, and from where.
+
+A `.x` file has a changed sentence on each line, and a `.y` file its label, `I O`.
+"""
 
 import itertools
+import logging
 import random
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from wordorder.text.bpe import continues
+from wordorder.errors import UserError
+from wordorder.text.bpe import Bpe, continues
+from wordorder.util.files import (
+    PathLike,
+    read_lines,
+    read_tokens,
+    write_json,
+    write_tokens,
+    writing,
+    zip_aligned,
+)
+
+logger = logging.getLogger(__name__)
+
+_LABEL = re.compile(r"\s*([0-9]{1,9})\s+([0-9]{1,9})\s*")
 
 
 class Move(NamedTuple):
@@ -91,3 +111,113 @@ def breaks_word(instance: Instance) -> bool:
         or (move.home > 0 and continues(sentence[move.home - 1]))
         or (move.insert > 0 and continues(tokens[move.insert - 1]))
     )
+
+
+def write_instances(x: PathLike, y: PathLike, instances: Iterable[Instance]) -> None:
+    with writing(x) as sentences, writing(y) as labels:
+        for tokens, move in instances:
+            sentences.write(" ".join(tokens) + "\n")
+            labels.write(f"{move}\n")
+
+
+def parse_instance(
+    number: int, lines: Sequence[str], x: PathLike, y: PathLike, gold: bool = True
+) -> Instance:
+    """Read a line of each file. A prediction may be any two positions, but `gold` is a move."""
+    tokens, label = lines[0].split(), lines[1]
+    if not (match := _LABEL.fullmatch(label)):
+        raise UserError(
+            f"{y}, line {number}: '{label[:40]}' is not a label. Write two positions counted "
+            "from 0, as in '3 1': the moved token's, and that of the token that followed it."
+        )
+    move = Move(int(match[1]), int(match[2]))
+    if max(move) >= len(tokens):
+        raise UserError(
+            f"{y}, line {number}: '{move}' lies outside the {len(tokens)} tokens of that line "
+            f"in {x}. Count positions from 0, in the changed sentence."
+        )
+    if gold and not move.distance:
+        raise UserError(
+            f"{y}, line {number}: '{move}' moves nothing. The second number is the position, "
+            "in the changed sentence, of the token that used to follow the moved one."
+        )
+    return Instance(tokens, move)
+
+
+def read_instances(
+    x: PathLike,
+    y: PathLike,
+    read: Callable[[PathLike], Iterable[str]] = read_lines,
+    gold: bool = True,
+) -> Iterator[Instance]:
+    rows = enumerate(zip_aligned([read(x), read(y)], [x, y]), 1)
+    return (parse_instance(number, lines, x, y, gold) for number, lines in rows)
+
+
+def _fault(tokens: Sequence[str], max_tokens: int) -> str | None:
+    return "too_long" if len(tokens) > max_tokens else None if movable(tokens) else "no_move"
+
+
+def sample(
+    sentences: Callable[[], Iterable[list[str]]],
+    name: PathLike,
+    x: PathLike,
+    y: PathLike,
+    *,
+    count: int | None,
+    max_tokens: int,
+    seed: int | str,
+) -> dict[str, object]:
+    """Write `count` instances, spread evenly over the usable sentences, or else one for each.
+
+    Returns the number of lines `read`, `dropped` for each reason and `kept`, and of `instances`.
+    """
+    faults = Counter(_fault(tokens, max_tokens) for tokens in sentences())
+    usable, skipped = faults[None], {fault: faults[fault] for fault in ("no_move", "too_long")}
+    if not usable:
+        raise UserError(
+            f"No line of {name} allows a move. Give tokenised sentences of 3 to {max_tokens} "
+            "tokens, one a line."
+        )
+    if any(skipped.values()):
+        logger.warning(
+            f"{name}: skipped {skipped['no_move']:,} lines that no move would change, and "
+            f"{skipped['too_long']:,} of more than {max_tokens} tokens."
+        )
+    wanted, rng = count or usable, random.Random(seed)
+
+    def instances() -> Iterator[Instance]:
+        credit = rng.randrange(usable)
+        for tokens in sentences():
+            if not _fault(tokens, max_tokens):
+                times, credit = divmod(credit + wanted, usable)
+                yield from (draw(tokens, rng) for _ in range(times))
+
+    write_instances(x, y, instances())
+    return {"read": faults.total(), "dropped": skipped, "kept": usable, "instances": wanted}
+
+
+def sample_split(
+    text: PathLike,
+    codes: PathLike | None = None,
+    *,
+    x: PathLike,
+    y: PathLike,
+    stats: PathLike,
+    count: int,
+    max_tokens: int,
+    seed: str,
+) -> None:
+    """Move words or, given `codes`, BPE pieces."""
+    units = Bpe.load(codes).encode if codes else list
+
+    def sentences() -> Iterator[list[str]]:
+        return map(units, read_tokens(text))
+
+    write_json(stats, sample(sentences, text, x, y, count=count, max_tokens=max_tokens, seed=seed))
+
+
+def move_one_word(text: PathLike, moved: PathLike, seed: int) -> None:
+    """Write a text line for line, with a word moved in each sentence that allows it."""
+    rng = random.Random(seed)
+    write_tokens(moved, (draw(s, rng).tokens if movable(s) else s for s in read_tokens(text)))

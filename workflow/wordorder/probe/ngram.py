@@ -18,7 +18,7 @@ from wordorder.lm.ngram import LanguageModel, open_language_model, pack_language
 from wordorder.lm.ngram_scores import SENTENCE_END, SENTENCE_START, advance
 from wordorder.probe.moves import Move, legal_moves
 from wordorder.text.bpe import Bpe
-from wordorder.text.escaping import escape
+from wordorder.text.normalise import escape
 from wordorder.util.arrays import Array, int64
 from wordorder.util.files import PathLike, read_tokens, replacing, write_lines
 from wordorder.util.jit import compiled

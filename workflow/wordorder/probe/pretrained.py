@@ -10,11 +10,11 @@ from torch.nn import functional
 from wordorder.errors import UserError
 from wordorder.nn.folder import TEXT, Description
 from wordorder.nn.pretrained import Pieces, Pretrained
-from wordorder.probe.causality import trial
-from wordorder.probe.detector import CHECKPOINT, FINGERPRINT, Reader
+from wordorder.nn.weights import load_weights
+from wordorder.probe.detector import CHECKPOINT, RANDOM_ENCODER, Reader
 from wordorder.probe.examples import Tokenizer
-from wordorder.text.subwords import Framed
-from wordorder.text.vocabulary import PAD
+from wordorder.probe.training import trial
+from wordorder.text.subwords import PAD, Framed
 from wordorder.util.files import PathLike
 
 
@@ -47,21 +47,21 @@ class PretrainedReader(Pretrained, Reader):
         states = self.states(source - 1, source != PAD)
         return [functional.layer_norm(x, x.shape[-1:]) for x in states]
 
-    def fingerprint(self) -> float:
-        """Unlike a checksum, it allows for two CPUs' random numbers to differ in a last bit."""
-        return sum(float(p.detach().flatten()[:16].double().sum()) for p in self.parameters())
-
 
 def stored_reader(folder: PathLike, description: Description) -> PretrainedReader:
-    """Open the folder's checkpoint, or draw its random twin again as its training did."""
+    """Open the folder's checkpoint, or its random baseline."""
     if Path(folder, CHECKPOINT).is_dir():
         return PretrainedReader(Path(folder, CHECKPOINT))
     with trial(description["training"]["seed"]):
         reader = PretrainedReader(Path(folder, TEXT), weights=False)
-    # A folder with no fingerprint has the reader's weights among its own.
-    if FINGERPRINT in description and abs(description[FINGERPRINT] - reader.fingerprint()) > 1e-3:
-        raise UserError(
-            f"This torch and transformers draw other random weights than {folder} was trained on. "
-            f"Install {description['drawn_with']}, or delete its checkpoints and train it again."
-        )
+    if Path(folder, RANDOM_ENCODER).is_dir():
+        load_weights(reader, Path(folder, RANDOM_ENCODER))
+    elif "encoder_fingerprint" in description:
+        # Such a folder holds only the seed, and a sum that shows whether it gave the same weights.
+        drawn = sum(float(p.detach().flatten()[:16].double().sum()) for p in reader.parameters())
+        if abs(description["encoder_fingerprint"] - drawn) > 1e-3:
+            raise UserError(
+                f"This torch draws other random weights than {folder} was trained on. Install "
+                f"{description['drawn_with']}, and run its study again to store them."
+            )
     return reader

@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from wordorder.config.systems import NGRAM
-from wordorder.metrics.bootstrap import Array, Difference, Estimate, interval, paired_test
 from wordorder.metrics.labels import ESTIMATE, FOUND, LABEL, SCORES, TESTS, Label, comparisons
-from wordorder.probe.accuracy import METRICS, chance, hits
-from wordorder.probe.instances import read_instances
-from wordorder.probe.moves import Move, breaks_word, undo
+from wordorder.metrics.summary import Array, Difference, Estimate, interval, paired_test
+from wordorder.probe.moves import Instance, Move, breaks_word, legal_moves, read_instances, undo
 from wordorder.util.files import PathLike, read_json, write_table
 
+METRICS = ("insert", "original", "both", "both_lenient")
 Row = dict[str, Any]
 
 DISTANCES = {"1": 1, "2": 2, "3-4": 4, "5-7": 7, "8-10": 10, "11-20": 20, "21+": np.inf}
@@ -24,13 +23,46 @@ DISTANCES = {"1": 1, "2": 2, "3-4": 4, "5-7": 7, "8-10": 10, "11-20": 20, "21+":
 
 TABLES = {
     "scores": SCORES,
-    "layers": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE, "causal", "best_step"],
+    "layerwise": [*LABEL, "parameters", "layer", "chosen", *ESTIMATE, "causal", "best_step"],
     "distances": [*LABEL, "distance", *ESTIMATE],
     "breaks": [*LABEL, "word", *ESTIMATE],
     "tests": TESTS,
     "ties": [*TESTS, "layer"],
 }
 """The columns of each. `ties` tests every layer against the chosen one."""
+
+
+def _share(instance: Instance, guesses: Sequence[Move]) -> list[float]:
+    """Return, for each metric, the share of the guesses that are right."""
+    tokens, gold = instance
+    sentence = undo(tokens, gold)
+    changed = [i for i, (now, then) in enumerate(zip(tokens, sentence, strict=True)) if now != then]
+    # Only a move that spans every changed place can restore them all.
+    first, last = (changed[0], changed[-1]) if changed else (len(tokens), 0)
+    wide = (guess for guess in guesses if min(guess) <= first and max(guess) >= last)
+    right = [
+        sum(guess.insert == gold.insert for guess in guesses),
+        sum(guess.original == gold.original for guess in guesses),
+        guesses.count(gold),
+        sum(undo(tokens, guess) == sentence for guess in wide),
+    ]
+    return [count / max(1, len(guesses)) for count in right]
+
+
+def hits(instances: Iterable[Instance], predictions: Iterable[Move]) -> Array:
+    """Return 1 or 0 for each instance and metric."""
+    pairs = zip(instances, predictions, strict=True)
+    return np.array([_share(instance, [prediction]) for instance, prediction in pairs])
+
+
+def chance(instances: Iterable[Instance]) -> Array:
+    """Return the expected `hits` of guessing uniformly among each sentence's legal moves."""
+    return np.array([_share(i, list(legal_moves(i.tokens))) for i in instances])
+
+
+def accuracy(instances: Iterable[Instance], predictions: Iterable[Move]) -> dict[str, float]:
+    """Return each metric as a percentage."""
+    return dict(zip(METRICS, (100 * hits(instances, predictions).mean(0)).tolist(), strict=True))
 
 
 def _percentage(sums: Array) -> Array:
@@ -107,7 +139,7 @@ def _layers(test: TestSet, name: str, folder: PathLike) -> tuple[Array, list[tup
     for layer, step, right in zip(choice["layers"], choice["best_steps"], found, strict=True):
         facts = {"layer": layer, "chosen": int(right is best), "best_step": step}
         facts |= {"parameters": choice["parameters"], "causal": int(choice["causal"])}
-        rows += [("layers", facts | row) for row in test.estimates(right, METRICS)]
+        rows += [("layerwise", facts | row) for row in test.estimates(right, METRICS)]
         if right is not best:
             tested = {"layer": layer, "baseline": choice["layer"]}
             rows.append(("ties", tested | test.compare(right, best)))

@@ -1,34 +1,59 @@
-"""Train detectors, in each condition.
+"""Train detectors, in each condition."""
 
-A description is a training's key. It names `causal` only where that is true, so that every other
-detector has the key that the first release gave it.
-"""
-
-import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from wordorder.components import ENCODERS
 from wordorder.config.models import Architecture
-from wordorder.config.training_key import describe_config
+from wordorder.config.training_key import describe_config, digest
 from wordorder.nn.batches import group, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference, search_budget
 from wordorder.nn.folder import DETECTOR, TEXT, WEIGHTS, open_folder, read_description
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.nn.train.selection import Best
-from wordorder.nn.weights import load_weights, stored_config
-from wordorder.probe.causality import is_causal, is_causal_config, trial
-from wordorder.probe.detector import CHECKPOINT, FINGERPRINT, UNSAVED, OwnReader, Probe
-from wordorder.text.vocabulary import Vocabulary
-from wordorder.util.files import PathLike, checksum, read_json
+from wordorder.nn.train.trainer import Best
+from wordorder.nn.weights import load_weights, save_weights, stored_config
+from wordorder.probe.detector import CHECKPOINT, RANDOM_ENCODER, UNSAVED, OwnReader, Probe, Reader
+from wordorder.text.subwords import Vocabulary
+from wordorder.util.files import PathLike, checksum, read_json, replacing
 
-logger = logging.getLogger(__name__)
+_FIRST_ID, _LENGTH = 5, 8
+# States have unit variance. Rounding moves them by less, and even a tiny random model by more.
+_TOLERANCE = 1e-4
+
+
+@contextmanager
+def trial(seed: int = 0) -> Iterator[None]:
+    """Draw the same random numbers every time, and leave everyone else's as they were."""
+    with torch.random.fork_rng(devices=[]), torch.no_grad():
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
+def is_causal(reader: Reader) -> bool:
+    """Tell whether a token changes later states, but never an earlier one."""
+    sentence = torch.arange(_FIRST_ID, _FIRST_ID + _LENGTH)
+    # Row i has another token at position i.
+    variants = torch.where(torch.eye(_LENGTH, dtype=torch.bool), _FIRST_ID + _LENGTH, sentence)
+    with trial():
+        states = torch.stack(reader.eval()(torch.cat([sentence[None], variants])))
+    changed = (states[:, 1:] - states[:, :1]).abs().amax((0, 3)) > _TOLERANCE
+    return bool(changed.triu(1).any() and not changed.tril(-1).any())
+
+
+def is_causal_config(config: Architecture) -> bool:
+    """Try one of our encoders, or a user's."""
+    with trial(), ENCODERS.find(config.encoder).blamed("Sublayer"):
+        reader = OwnReader(config, _FIRST_ID + _LENGTH + 1)
+        # A path whose weights begin at zero would be missed, although training opens it.
+        for weights in reader.parameters():
+            weights.add_(torch.randn_like(weights) * 0.02)
+        return is_causal(reader)
 
 
 def _own_probe(
@@ -47,10 +72,15 @@ def _own_probe(
     return Probe(reader, frozen, dropout, causal)
 
 
-def _pretrained_probe(checkpoint: PathLike, weights: bool, dropout: float, causal: bool) -> Probe:
+def _pretrained_probe(
+    checkpoint: PathLike, twin: Path | None, dropout: float, causal: bool
+) -> Probe:
     from wordorder.probe.pretrained import PretrainedReader
 
-    return Probe(PretrainedReader(checkpoint, weights), True, dropout, causal)
+    reader = PretrainedReader(checkpoint, weights=not twin)
+    if twin:
+        load_weights(reader, twin)
+    return Probe(reader, True, dropout, causal)
 
 
 def _layer_accuracies(probe: Probe, dev: Examples) -> list[float]:
@@ -62,15 +92,10 @@ def _layer_accuracies(probe: Probe, dev: Examples) -> list[float]:
     return (right / len(dev)).tolist()
 
 
-def _examine(fitting: Fit, probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
+def _examine(dev: PathLike, probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
     """The best layer has the most right answers on dev; of equals, it is the last."""
-    if len(bests) < len(probe.layers):
-        logger.warning(
-            "These detectors are from the first release, so their layers share one best step. For "
-            f"one each, delete {fitting.checkpoints} and {fitting.folder}, and run again."
-        )
-        accuracies = _layer_accuracies(probe, Examples(fitting.dev))
-        bests = [bests[0]._replace(accuracy=accuracy) for accuracy in accuracies]
+    if len(bests) < len(probe.layers):  # A checkpoint of format 1 has one best step for all.
+        bests = [bests[0]._replace(accuracy=a) for a in _layer_accuracies(probe, Examples(dev))]
     steps = [each.step for each in bests]
     best = max(range(len(bests)), key=lambda index: (bests[index].accuracy, index))
     layers = {"layers": list(probe.layers), "best_layer": probe.layers[best]}
@@ -100,7 +125,7 @@ def _train_own(
         description["causal"] = True
     build = partial(_own_probe, config, size, condition != "wrd", dropout, causal, translator)
     encoder = ENCODERS.find(config.encoder)
-    fit(build, fitting, description, [encoder], {TEXT: text}, partial(_examine, fitting))
+    fit(build, fitting, description, [encoder], {TEXT: text}, partial(_examine, fitting.dev))
 
 
 def probe_new_encoder(
@@ -126,12 +151,15 @@ def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, fitti
     with trial():
         if causal := is_causal(PretrainedReader(checkpoint)):
             description["causal"] = True
-    build = partial(_pretrained_probe, checkpoint, condition == "pretrained", dropout, causal)
-    versions = " ".join(f"{name}=={version(name)}" for name in ("torch", "transformers"))
-
-    def examine(probe: Any, bests: list[Best]) -> dict[str, object]:
-        facts = {FINGERPRINT: probe.reader.fingerprint(), "drawn_with": versions}
-        return _examine(fitting, probe, bests, **facts, **read_json(text / ORIGIN))
-
-    linked = {TEXT: text} | ({CHECKPOINT: Path(checkpoint)} if condition == "pretrained" else {})
+    twin = None
+    if condition == "untrained":
+        # The random weights are stored, since another torch may draw others from the same seed.
+        twin = Path(fitting.checkpoints, f"{RANDOM_ENCODER}-{digest([weights, fitting.plan.seed])}")
+        if not twin.exists():
+            with trial(fitting.plan.seed), replacing(twin) as folder:
+                folder.mkdir()
+                save_weights(PretrainedReader(checkpoint, weights=False), folder)
+    build = partial(_pretrained_probe, checkpoint, twin, dropout, causal)
+    linked = {TEXT: text} | ({RANDOM_ENCODER: twin} if twin else {CHECKPOINT: Path(checkpoint)})
+    examine = partial(_examine, fitting.dev, **read_json(text / ORIGIN))
     fit(build, fitting, description, [], linked, examine, UNSAVED)

@@ -1,6 +1,9 @@
-"""Search for an order with a language model beside a reorderer, or with the model alone."""
+"""Search for an order with a language model beside a reorderer, or with the model alone.
 
-from collections.abc import Sequence
+Shapes: B sentences, K hypotheses of each, W words.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -8,28 +11,61 @@ from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from wordorder.config.sections import Language
 from wordorder.config.types import structure
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches, pad
-from wordorder.nn.card import Card
+from wordorder.nn.beam import State, beam_search
 from wordorder.nn.device import inference, use_device
-from wordorder.nn.folder import LANGUAGE_MODEL, LM, TEXT, Description, Device, pinned_name
-from wordorder.nn.search.beam import State
-from wordorder.reorder.orderer import Orderer, Sentences
-from wordorder.reorder.placing import Scorer, place_words
-from wordorder.reorder.reorderer import Reorderer, load_reorderer
+from wordorder.nn.folder import LANGUAGE_MODEL, LM, TEXT, Card, Description, Device, pinned_name
+from wordorder.reorder.reorderer import Orderer, Reorderer, Sentences, load_reorderer
 from wordorder.text.bpe import Bpe
 from wordorder.text.pipeline import Pipeline
+from wordorder.text.subwords import END, RESERVED
 from wordorder.text.truecase import Truecaser
 from wordorder.util.files import PathLike
 
+Scorer = Callable[[Tensor, Tensor, State], Tensor]
+"""Takes the words placed last [B, K], or -1 at the start, and those still free [B, K, W].
+Updates the state, and scores each word as the next [B, K, W]."""
 if TYPE_CHECKING:  # It loads Numba, which a network alone does not need.
     from wordorder.lm.next_word import NextWordModel
 
 BEAM = 8
 USUAL_WEIGHT = 0.3
+
+
+def place_words(
+    lengths: Tensor, state: State, beam: int, scorer: Scorer, bonus: Scorer | None = None
+) -> list[list[int]]:
+    """Return the best order of each sentence's positions.
+
+    The `scorer` gives logits. The `bonus` is added to their log-probabilities, and has one more
+    column, for the sentence's end. The search's symbols are positions, after the reserved ids.
+    """
+    positions = torch.arange(int(lengths.max()), device=lengths.device)
+    state.hypotheses["free"] = positions < lengths[:, None, None]
+
+    def step(symbols: Tensor, state: State) -> Tensor:
+        previous = (symbols - RESERVED).clamp(-1)
+        free = state.hypotheses["free"] & (positions != previous[..., None])
+        state.hypotheses["free"] = free
+        scores = scorer(previous, free, state).masked_fill(~free, -torch.inf)
+        logits = functional.pad(scores, (RESERVED, 0), value=-torch.inf)
+        logits[..., END] = torch.where(free.any(-1), -torch.inf, 0.0)
+        return logits
+
+    def gains(symbols: Tensor, state: State) -> Tensor:
+        assert bonus
+        scores = bonus((symbols - RESERVED).clamp(-1), state.hypotheses["free"], state)
+        padded = functional.pad(scores[..., :-1], (RESERVED, 0))
+        padded[..., END] = scores[..., -1]
+        return padded
+
+    paths = beam_search(step, state, lengths + 1, beam, constraint=bonus and gains)
+    return [[symbol - RESERVED for symbol in path] for path in paths]
 
 
 def _near(orders: Sequence[Sequence[int]], state: State, device: torch.device) -> Scorer:

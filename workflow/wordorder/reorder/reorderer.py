@@ -1,7 +1,7 @@
 """A trained reorderer, ready to use on any text."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,27 +10,98 @@ from typing import TypeVar
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import nn
 
 from wordorder.components import REORDERERS, Component
+from wordorder.config.models import Architecture
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches
-from wordorder.nn.card import Card, stored_card
 from wordorder.nn.device import device_of, inference, search_budget
-from wordorder.nn.folder import TEXT, Description, Device, open_folder, pinned_name
-from wordorder.nn.search.parts import MOST_WORDS, in_parts
+from wordorder.nn.folder import (
+    TEXT,
+    Card,
+    Description,
+    Device,
+    TrainedModel,
+    as_lines,
+    open_folder,
+    pinned_name,
+    stored_card,
+)
+from wordorder.nn.inference import MOST_WORDS, in_parts
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.reorder.inputs import WithStates
-from wordorder.reorder.network import build
-from wordorder.reorder.orderer import Orderer, Sentences
-from wordorder.text.subwords import Encoded, Subwords, flatten
-from wordorder.text.vocabulary import UNKNOWN
+from wordorder.text.normalise import normalise
+from wordorder.text.pipeline import Pipeline
+from wordorder.text.subwords import UNKNOWN, Encoded, Subwords, flatten
 from wordorder.util.files import PathLike
 from wordorder.util.parallel import chunked
 
+Sentences = Sequence[Sequence[str]]
 Result = TypeVar("Result")
 
 MOST_PIECES = 40
 """Of a longer word (a URL, a run of symbols) the network reads only the two ends."""
+
+
+@dataclass(frozen=True)
+class Orderer(TrainedModel):
+    pipeline: Pipeline
+
+    def reorder(
+        self,
+        lines: Iterable[str],
+        *,
+        raw: bool = False,
+        beam: int | None = None,
+        constrained: bool = True,
+    ) -> list[str]:
+        """Reorder the tokens of each line; with `raw`, tokenise and truecase it first.
+
+        Every output is a permutation of its input, unless `constrained` is off for a transformer.
+        """
+        reordered = self.reorder_words(self.words(lines, raw=raw), beam, constrained)
+        return list(map(" ".join, reordered))
+
+    def words(self, lines: Iterable[str], *, raw: bool = False) -> list[list[str]]:
+        """Return the tokens that `reorder` would move."""
+        split = self.pipeline.words if raw else lambda line: normalise(line).split()
+        sentences = [split(line) for line in as_lines(lines)]
+        self.check_language(sentences)
+        return sentences
+
+    def reorder_words(
+        self, sentences: Sentences, beam: int | None = None, constrained: bool = True
+    ) -> list[list[str]]:
+        orders = zip(sentences, self.orders(sentences, beam), strict=True)
+        return [[words[i] for i in order] for words, order in orders]
+
+    def orders(self, sentences: Sentences, beam: int | None = None) -> list[list[int]]:
+        """Return the positions of each sentence's words in their new order."""
+        width = self.beam(beam)
+        return [
+            [number * MOST_WORDS + i for number, part in enumerate(parts) for i in part]
+            for parts in in_parts(lambda parts: self.order_parts(parts, width), sentences)
+        ]
+
+    def beam(self, asked: int | None) -> int:
+        if asked is not None and asked < 1:
+            raise UserError(f"The beam must be at least 1, not {asked}.")
+        return asked or self.card.decoding.beam or self.usual_beam()
+
+    def usual_beam(self) -> int:
+        raise NotImplementedError
+
+    def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
+        """Order sentences of 1 to `MOST_WORDS` words."""
+        raise NotImplementedError
+
+
+def build(reorderer: Component, config: Architecture, description: Description) -> nn.Module:
+    states = [description["pretrained"]["width"]] if "pretrained" in description else []
+    return reorderer.get("Network")(
+        config.with_options(reorderer), description["vocabulary"], *states
+    )
 
 
 @dataclass(frozen=True)
@@ -141,7 +212,7 @@ def load_reorderer(
     code = subwords.pipeline.language.code
     card = stored_card(description, Card(f"A {component.name} that reorders {code}.", code, code))
     if "pretrained" in description:
-        from wordorder.nn.states import WordEncoder
+        from wordorder.nn.pretrained import WordEncoder
 
         states = WordEncoder(pinned_name(description["pretrained"]), code, device_of(model))
     sorts = component.is_built_in and component.defines("sort") and "bracketing" not in description

@@ -11,8 +11,8 @@ from wordorder.config.models import Architecture
 from wordorder.config.training_key import describe_config
 from wordorder.nn.folder import TEXT
 from wordorder.nn.train.fitting import Fit, fit
-from wordorder.reorder.network import build
-from wordorder.text.vocabulary import Vocabulary
+from wordorder.reorder.reorderer import build
+from wordorder.text.subwords import Vocabulary
 from wordorder.util.files import PathLike, read_json
 
 

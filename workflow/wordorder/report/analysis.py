@@ -7,9 +7,8 @@ from typing import Any
 
 from wordorder.metrics.literalness import ANALYSED
 from wordorder.report.render import note
-from wordorder.report.results import Results, Rows
+from wordorder.report.results import HIGHER, LOWER, Results, Rows, against_first, constructions
 from wordorder.report.table import Cell, Table, cell
-from wordorder.report.terms import HIGHER, LOWER
 
 
 def short_names(names: Collection[str]) -> dict[str, str]:
@@ -36,9 +35,24 @@ def analysed(results: Results) -> dict[str, tuple[Rows, Rows]]:
     }
 
 
-def against_first(tests: Rows) -> Rows:
-    """Leave out the further tests against the reference."""
-    return tests.where(baseline=tests.first["baseline"]) if tests else tests
+def _marked(scores: Rows, tests: Rows, metric: str) -> Cell:
+    test = tests.where(system=scores.first["system"], metric=metric)
+    remark = ["", HIGHER, LOWER][test.sign(metric)] if test else ""
+    return replace(cell(scores.score(metric), metric), remark=remark)
+
+
+def swaps_table(groups: Mapping[str, tuple[Rows, Rows]]) -> Table:
+    table, baseline = Table(), ""
+    for title, group in groups.items():
+        relations, tests = constructions(*group)
+        baseline = tests.first["baseline"] if tests else baseline
+        for metric, rows in relations.items():
+            counts = dict.fromkeys(f"{f(rows.numbers('n')):,.0f}" for f in (min, max))
+            row = {"relation": Cell(note("relation", metric)), "word pairs": Cell("–".join(counts))}
+            row |= {name: _marked(own, tests, metric) for name, own in rows.each("system").items()}
+            table.add(title, row)
+    table.notes.append(note("swaps", baseline))
+    return table
 
 
 def analysis_table(groups: Mapping[str, tuple[Rows, Rows]], remarks: Iterable[str]) -> Table:
@@ -48,9 +62,7 @@ def analysis_table(groups: Mapping[str, tuple[Rows, Rows]], remarks: Iterable[st
         for system, rows in scores.each("system").items():
             row = {"translation": Cell(system)}
             for metric in filter(rows.each("metric").__contains__, shown):
-                test = against_first(tests).where(system=system, metric=metric)
-                remark = ["", HIGHER, LOWER][test.sign(metric)] if test else ""
-                row[metric] = replace(cell(rows.score(metric), metric), remark=remark)
+                row[metric] = _marked(rows, against_first(tests), metric)
             table.add(f"{title} ({scores.size:,} sentences)", row)
     meanings = {name: shown[name].meaning for name in table.columns[1:]}
     table.notes += [*remarks, note("analysis", meanings)]

@@ -1,10 +1,12 @@
 """Gather the systems that wrote one language for one test set, and say which stand out."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from wordorder.config.systems import NEURAL
-from wordorder.report.results import Results, Rows
+from wordorder.metrics.labels import FOUND
+from wordorder.report.results import Results, Rows, setting
 
 WIDE = "lexicalized-wide"
 """The fair baseline of a system that moves words far."""
@@ -14,6 +16,8 @@ _BASELINES = {
     "smt": ["lexicalized", WIDE, "monotone", NEURAL],
     "translation": [],
 }
+_MOST_LINES = 8
+_MOST_ENCODERS = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Comparison:
         baseline: The study's, or else its first system.
         chosen: Of the study's systems that are no baseline, the best on dev, if there are any.
         tests: The paired tests against `baseline`.
+        every_test: Those against any baseline, and against the system that does best here.
         further_tests: Those against `WIDE` and `NEURAL`, where these are further baselines.
     """
 
@@ -40,6 +45,7 @@ class Comparison:
     baseline: str
     chosen: str | None
     tests: Rows
+    every_test: Rows
     further_tests: dict[str, Rows]
 
     @property
@@ -54,6 +60,13 @@ class Comparison:
 
     def value(self, system: str, metric: str = "bleu") -> float:
         return self.systems[system].mean(metric)
+
+    def lead(self, system: str, other: str) -> int | None:
+        """Give 1 or -1 if a system's BLEU is significantly higher or lower, or None if untested."""
+        for sign, (ours, theirs) in (1, (system, other)), (-1, (other, system)):
+            if tests := self.every_test.where(system=ours, baseline=theirs, metric="bleu"):
+                return sign * tests.sign("bleu")
+        return None
 
 
 def best_on_dev(dev: Rows, metric: str, excluded: list[str]) -> str | None:
@@ -83,5 +96,64 @@ def comparisons(results: Results, name: str) -> Iterator[Comparison]:
                 baseline=baseline,
                 chosen=best_on_dev(dev, "bleu", [*_BASELINES[name], *outside]),
                 tests=tests.where(baseline=baseline),
+                every_test=tests,
                 further_tests={n: tests.where(baseline=n) for n in (WIDE, NEURAL) if n != baseline},
             )
+
+
+def _leaders(values: Mapping[str, float]) -> list[str]:
+    return sorted(values, key=lambda name: -values[name])[:_MOST_ENCODERS]
+
+
+def _texts(results: Results, name: str, task: str) -> Iterator[str]:
+    for group in sorted(comparisons(results, name), key=lambda group: not group.main):
+        bleus = {system: group.value(system) for system in group.systems}
+        shown = [group.chosen or group.baseline, *group.outside[:1], group.baseline]
+        shown[-1:-1] = [system for system in group.further_tests if system in group.systems]
+        scores = (
+            f"{'left as given' if system == 'il' else system} {bleus[system]:.1f}"
+            for system in (_leaders(bleus) if name == "translation" else dict.fromkeys(shown))
+        )
+        languages = group.target if name == "reordering" else f"{group.source}→{group.target}"
+        yield f"{task} {languages}, BLEU on {group.testset}: {', '.join(scores)}"
+
+
+def _detectors(results: Results) -> Iterator[str]:
+    scores = results.on("wrd-scores")
+    for (corpus, condition, causal), group in results.rivals(scores).items():
+        if condition:
+            both = {name: rows.mean(FOUND) for name, rows in group.each("system").items()}
+            shares = ", ".join(f"{name} {both[name]:.1f}%" for name in _leaders(both))
+            baselines = scores.where(condition="").each("system").items()
+            beside = ", ".join(f"{name} {rows.mean(FOUND):.1f}%" for name, rows in baselines)
+            kind = f"{'causal, ' if causal else ''}{setting(corpus, condition)}"
+            yield f"Probing, {kind}: {shares} ({beside})"
+
+
+def _aligners(results: Results) -> Iterator[str]:
+    for row in results["alignment-scores"].where(metric="aer"):
+        yield f"Alignment, AER on {row['testset']}: {row['system']} {float(row['value']):.1f}"
+
+
+def _analysis(results: Results) -> Iterator[str]:
+    groups = results["analysis-scores"].by("source", "target", "testset").items()
+    for (source, target, testset), rows in groups:
+        ranked, systems = rows.ranked("crossings"), rows.each("system")
+        shown = dict.fromkeys([ranked[0], ranked[-1], "reference"])
+        shares = ", ".join(f"{name} {systems[name].mean('crossings'):.1f}%" for name in shown)
+        yield f"Analysis {source}→{target}, crossings on {testset}: {shares}"
+
+
+def headlines(results: Results) -> list[str]:
+    """Give the main scores in at most 8 lines, from any `*-scores` and `wrd-layerwise`."""
+    topics = [
+        list(_texts(results, "reordering", "Reordering")),
+        list(_texts(results, "smt", "Translation")),
+        list(_texts(results, "translation", "Neural")),
+        list(_detectors(results)),
+        list(_analysis(results)),
+        list(_aligners(results)),
+    ]
+    # Each topic gets its first line before any gets its second.
+    in_turn = [line for lines in itertools.zip_longest(*topics) for line in lines if line]
+    return [line for lines in topics for line in lines if line in in_turn[:_MOST_LINES]]

@@ -25,6 +25,7 @@ def position_schemes(study: Study) -> list[str]:
 
 
 def table_titles(study: Study) -> dict[str, str]:
+    has_trees = any(corpus.trees for corpus in study.corpora.values())
     titles = {
         "alignment": (study.gold, "The aligner's links against human ones"),
         "reordering": (study.reordering, "Restoring the order of words"),
@@ -35,13 +36,9 @@ def table_titles(study: Study) -> dict[str, str]:
         "wrd-layers": (_conditions(study) - {"wrd"}, "Moves found at each layer"),
         "translation": ("nmt" in _conditions(study), "Neural translation, and its encoders"),
         "analysis": (study.analysis, "How each translation orders its words"),
+        "constructions": (study.analysis and has_trees, "Which constructions change their order"),
     }
     return {name: title for name, (wanted, title) in titles.items() if wanted}
-
-
-def sheets(study: Study) -> list[str]:
-    """Name the tables that get a TSV file. The layers' scores have one of that name already."""
-    return [name for name in table_titles(study) if name != "wrd-layers"]
 
 
 def figure_titles(study: Study) -> dict[str, str]:

@@ -6,11 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.metrics.labels import FOUND
-from wordorder.report.bars import Bar, Bars
-from wordorder.report.plot import Line, Panel, Plot, save_plot
-from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score
-from wordorder.report.schemes import entries
-from wordorder.report.terms import millions, setting
+from wordorder.report.papers import entries
+from wordorder.report.plot import Bar, Bars, Line, Panel, Plot, save_plots
+from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score, millions, setting
 from wordorder.util.files import PathLike
 
 _MOVES_FOUND = "moves found, %"
@@ -90,7 +88,7 @@ def wrd_distances(results: Results) -> Plot:
 
 
 def wrd_layers(results: Results) -> Plot:
-    frozen = Rows(row for row in results.on("wrd-layers") if row["condition"] != "wrd")
+    frozen = Rows(row for row in results.on("wrd-layerwise") if row["condition"] != "wrd")
     panels = {
         title: _panel(results, rows, "layer", FOUND)
         | {name: dict.fromkeys(rows.each("layer"), s) for name, s in _baselines(results).items()}
@@ -134,7 +132,8 @@ FIGURES: Mapping[str, Callable[[Results], Plot | Bars]] = {
 }
 
 
-def write_figures(results: Results, svg: Sequence[PathLike], pdf: Sequence[PathLike]) -> None:
+def write_figures(results: Results, svg: Sequence[PathLike]) -> None:
     """Draw the figures that the files are named after."""
-    for paths in zip(svg, pdf, strict=True):
-        save_plot(FIGURES[Path(paths[0]).stem](results), paths)
+    plots = {Path(path).stem: FIGURES[Path(path).stem](results) for path in svg}
+    if plots:
+        save_plots(plots, Path(svg[0]).parent)

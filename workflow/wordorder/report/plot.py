@@ -1,24 +1,27 @@
-"""Draw panels of lines with their intervals."""
+"""Draw scores with their intervals: as panels of lines, or as horizontal bars."""
 
 import itertools
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from wordorder.config.systems import CHANCE, NGRAM
-from wordorder.report.bars import Bars
-from wordorder.report.results import Score
-from wordorder.util.files import PathLike, replacing
+from wordorder.report.results import Score, write_sheet
+from wordorder.util.files import replacing
 
+_GREY = "#777777"
+_HATCH: dict[str, Any] = {"hatch": "////", "edgecolor": "white", "linewidth": 0}
 Line = Mapping[str, Score]
 Panel = Mapping[str, Line]
+Styles = Mapping[str, dict[str, Any]]
 
 # Okabe and Ito's colours, which readers with any colour vision can tell apart. Their yellow is too
 # faint for a line, so a dark red is the eighth.
@@ -48,6 +51,47 @@ _LEFT, _RIGHT, _ABOVE, _LINE = 0.6, 0.15, 0.2, 0.16
 _LEGEND_ROW, _CHARACTERS_PER_INCH = 0.2, 15
 
 
+class Bar(NamedTuple):
+    score: Score
+    facts: str
+    hatched: bool
+
+
+@dataclass(frozen=True)
+class Bars:
+    groups: Mapping[str, Mapping[str, Bar]]
+    x: str
+    hatching: str
+    """What it means."""
+    baselines: Mapping[str, float]
+
+    @property
+    def panels(self) -> Mapping[str, Panel]:
+        groups = self.groups.items()
+        return {title: {n: {"": bar.score} for n, bar in own.items()} for title, own in groups}
+
+    def figure(self, styles: Styles) -> Figure:
+        sizes = [len(bars) for bars in self.groups.values()]
+        figure = Figure((6.3, 0.8 + 0.35 * len(sizes) + 0.24 * sum(sizes)), layout="constrained")
+        panels = figure.subplots(len(sizes), sharex=True, squeeze=False, height_ratios=sizes)
+        for axes, (title, bars) in zip(panels.flat, self.groups.items(), strict=True):
+            for name, ((value, low, high, _), facts, hatched) in bars.items():
+                look = {"facecolor": styles[name]["color"], "xerr": [[value - low], [high - value]]}
+                bar = axes.barh(
+                    f"{name} ({facts})", value, 0.7, **look, **_HATCH if hatched else {}
+                )
+                axes.bar_label(bar, fmt="%.1f", padding=3, size=9)
+            lines = [
+                axes.axvline(value, color=_GREY, linestyle=style, lw=1, label=name)
+                for (name, value), style in zip(self.baselines.items(), ["--", ":"], strict=False)
+            ]
+            axes.set(title=title, xmargin=0.15, ylim=(len(bars) - 0.5, -0.5))
+        axes.set_xlabel(self.x)
+        keys = [*lines, Patch(facecolor=_GREY, label=self.hatching, **_HATCH)]
+        figure.legend(handles=keys, loc="outside lower center", ncols=3, frameon=False)
+        return figure
+
+
 @dataclass(frozen=True)
 class Plot:
     panels: Mapping[str, Panel]
@@ -57,15 +101,46 @@ class Plot:
     """Whether the lines' keys are numbers, or else categories in their order."""
     same_scale: bool = True
 
-    def figure(self) -> Figure:
-        return _figure(self)
+    def figure(self, styles: Styles) -> Figure:
+        return _figure(self, {name: styles[name] for each in self.panels.values() for name in each})
 
 
-def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str, Any]]) -> None:
+@dataclass(frozen=True)
+class Dots:
+    """One panel, with a row for each of the lines' keys."""
+
+    panels: Mapping[str, Panel]
+    x: str
+
+    def figure(self, styles: Styles) -> Figure:
+        (panel,) = self.panels.values()
+        keys = list(next(iter(panel.values())))
+        figure = Figure((3.7, 1 + len(keys) * (0.12 + 0.06 * len(panel))), layout="constrained")
+        axes = figure.subplots()
+        for number, (name, line) in enumerate(panel.items()):
+            values, lows, highs, _ = zip(*line.values(), strict=True)
+            ys = [row - 0.4 + 0.8 * (number + 0.5) / len(panel) for row in range(len(keys))]
+            axes.hlines(ys, lows, highs, styles[name]["color"], lw=1)
+            look: dict[str, Any] = styles[name] | {"linestyle": ""}
+            axes.plot(values, ys, **look, label=name, markersize=3.5)
+        axes.set_yticks(range(len(keys)), keys)
+        axes.set(xlabel=self.x, xlim=(-2, 102), ylim=(len(keys) - 0.5, -0.5))
+        axes.grid(alpha=0.25)
+        figure.legend(axes.lines, panel, loc="outside lower center", ncols=2, frameon=False)
+        return figure
+
+
+def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Styles) -> None:
     categories = list(dict.fromkeys(key for line in panel.values() for key in line))
+    top = max((s.high for name in panel if name != NGRAM for s in panel[name].values()), default=0)
     for name, line in panel.items():
         xs = [float(key) if numeric else categories.index(key) for key in line]
         values, lows, highs, _ = zip(*line.values(), strict=True)
+        if name == NGRAM and max(values) > 1.5 * top:  # It would squash the other lines together.
+            span = "–".join(dict.fromkeys(f"{end(values):.0f}" for end in (min, max)))
+            axes.text(0.02, 0.99, f"↑ {name}: {span}", va="top", size=9, transform=axes.transAxes)
+            axes.margins(y=0.18)
+            continue
         size = 3.5 if len(xs) <= 15 else 0
         axes.plot(xs, values, **styles[name], label=name, linewidth=1.3, markersize=size)
         if lows != highs:
@@ -73,29 +148,27 @@ def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Mapping[str, dict[str
     if numeric:
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=_STEPS, integer=True, min_n_ticks=1))
     else:
-        axes.set_xticks(range(len(categories)), categories, size=9 if len(categories) < 6 else 7.5)
+        axes.set_xticks(range(len(categories)), categories, size=9 if len(categories) < 6 else 8)
         axes.set_xlim(-0.4, max(len(categories), 1) - 0.6)
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=_STEPS))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=_STEPS, min_n_ticks=4))
     axes.grid(axis="y", alpha=0.25)
     if not panel:
         axes.set_axis_off()
         axes.text(0.5, 0.5, "too few sentences", ha="center", transform=axes.transAxes)
 
 
-def _styles(plot: Plot) -> dict[str, dict[str, Any]]:
-    names = dict.fromkeys(name for panel in plot.panels.values() for name in panel)
-    looks = zip(itertools.cycle(_COLOURS), itertools.cycle(_MARKERS))
+def _styles(names: Iterable[str]) -> Styles:
+    lines = (style for style in itertools.cycle(["-", "-."]) for _ in _COLOURS)
+    looks = zip(itertools.cycle(_COLOURS), itertools.cycle(_MARKERS), lines)
     return {
-        name: {"color": "#777777", "marker": "", "linestyle": _BASELINES[name]}
-        if name in _BASELINES
-        else dict(zip(("color", "marker"), next(looks), strict=True))
-        for name in names
+        name: dict(zip(("color", "marker", "linestyle"), look, strict=True))
+        for name in dict.fromkeys(names)
+        for look in [(_GREY, "", _BASELINES[name]) if name in _BASELINES else next(looks)]
     }
 
 
-def _figure(plot: Plot) -> Figure:
-    count, styles = len(plot.panels), _styles(plot)
-    columns = 2 if count == 4 else min(3, count)
+def _figure(plot: Plot, styles: Styles) -> Figure:
+    count, columns = len(plot.panels), min(2, len(plot.panels))
     width = max(_LEAST_WIDTH, _PANEL_WIDTH * columns)
     axes_width = width / columns - _LEFT - _RIGHT
     titles = [textwrap.fill(text, int(axes_width * 15)) for text in plot.panels]
@@ -123,10 +196,19 @@ def _figure(plot: Plot) -> Figure:
     return figure
 
 
-def save_plot(plot: Plot | Bars, paths: Sequence[PathLike]) -> None:
-    """Write the plot in the format of each path's suffix; the same plot gives the same bytes."""
-    with matplotlib.rc_context(_STYLE):
-        figure = plot.figure()
-        for path in paths:
-            with replacing(path) as temporary:
-                figure.savefig(temporary, metadata=_UNDATED[Path(path).suffix])
+def save_plots(plots: Mapping[str, Plot | Bars | Dots], folder: Path) -> None:
+    """Write each plot as SVG and PDF, and its points as TSV. A system looks the same in all."""
+    styles = _styles(name for p in plots.values() for panel in p.panels.values() for name in panel)
+    for stem, plot in plots.items():
+        with matplotlib.rc_context(_STYLE):
+            figure = plot.figure(styles)
+            for suffix, metadata in _UNDATED.items():
+                with replacing(folder / f"{stem}{suffix}") as temporary:
+                    figure.savefig(temporary, metadata=metadata)
+        points = (
+            {"panel": title, "system": name, "x": " ".join(x.split())} | score._asdict()
+            for title, panel in plot.panels.items()
+            for name, line in panel.items()
+            for x, score in line.items()
+        )
+        write_sheet(folder / f"{stem}.tsv", ["panel", "system", "x", *Score._fields[:3]], points)

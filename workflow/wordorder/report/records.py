@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.metrics.labels import LABEL, Label
-from wordorder.report.spreadsheet import write_sheet
+from wordorder.report.results import write_sheet
 from wordorder.util.files import PathLike, checksum, read_json, read_table
 
 _REASONS = ["empty", "too_long", "duplicate", "overlap", "no_move"]

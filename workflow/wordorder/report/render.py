@@ -1,16 +1,22 @@
 """Fill the templates, which hold all of the report's sentences."""
 
+import base64
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 import jinja2
 from babel import Locale
+from markupsafe import Markup
 
+from wordorder.align.links import Link
+from wordorder.metrics.labels import SWAP
 from wordorder.metrics.literalness import ANALYSED
-from wordorder.report import showcase, terms
+from wordorder.report import results, showcase
 from wordorder.report.contents import TEMPLATES
+from wordorder.util.files import PathLike
 from wordorder.util.language_codes import base
 
 
@@ -33,12 +39,12 @@ _FILTERS: dict[str, Callable[..., object]] = {
     "cell": _cell,
     "thousands": "{:,}".format,
     "direction": showcase.direction,
-    "heading": terms.heading,
+    "heading": results.heading,
     "item": lambda key, mapping: mapping[key],
     "language": language,
-    "listing": terms.listing,
-    "millions": terms.millions,
-    "number": terms.number,
+    "listing": results.listing,
+    "millions": results.millions,
+    "number": results.number,
     "separator": _separator,
     "share": "{:.0%}".format,
 }
@@ -48,15 +54,16 @@ _FILTERS: dict[str, Callable[..., object]] = {
 def jinja_environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=jinja2.select_autoescape(),
+        autoescape=jinja2.select_autoescape(["html", "svg"]),
         undefined=jinja2.StrictUndefined,
         extensions=["jinja2.ext.do"],
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(_FILTERS)
-    environment.tests.update(published=terms.is_published)
-    environment.globals.update(terms=terms, ANALYSED=ANALYSED, note=note, note_lines=note_lines)
+    environment.tests.update(published=results.is_published)
+    environment.globals.update(terms=results, ANALYSED=ANALYSED, note=note, note_lines=note_lines)
+    environment.globals.update(drawing=drawing, SWAP=SWAP, constructions=results.constructions)
     return environment
 
 
@@ -67,6 +74,23 @@ def _close_up(text: str) -> str:
 
 def render(template: str, **context: object) -> str:
     return _close_up(jinja_environment().get_template(template).render(context))
+
+
+def embedded(svg: PathLike) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(Path(svg).read_bytes()).decode()}"
+
+
+def drawing(
+    upper: Sequence[str], lower: Sequence[str], links: Sequence[Link], marked: Collection[int] = ()
+) -> Markup:
+    """Draw two rows of words and their links as an SVG. `marked` are places in the upper row."""
+    widths = [list(map(showcase.text_width, row)) for row in (upper, lower)]
+    total, rows = max(*map(sum, widths), 1), []
+    for words, own in zip((upper, lower), widths, strict=True):
+        gap, is_rtl = (total - sum(own)) / max(1, len(own)), showcase.direction(words) == "rtl"
+        xs = [sum(own[:n]) + width / 2 + gap * (n + 0.5) for n, width in enumerate(own)]
+        rows.append((words, [round(total - x if is_rtl else x) for x in xs], is_rtl))
+    return Markup(render("links.svg", rows=rows, links=links, marked=marked, width=round(total)))
 
 
 def note_lines(name: str, *arguments: object) -> list[str]:

@@ -1,23 +1,109 @@
 """Look results up in the workflow's TSV files, and combine their seeds."""
 
+import re
 import statistics
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wordorder.config.sections import Study
 from wordorder.config.systems import CHANCE
-from wordorder.metrics.labels import FOUND, LEVEL
-from wordorder.report.spreadsheet import read_sheet
-from wordorder.util.files import PathLike
+from wordorder.metrics.labels import FOUND, LEVEL, SWAP
+from wordorder.util.files import PathLike, read_table, write_table
 
+# Apostrophes before a formula count as part of it, so that the guard can be taken off exactly.
+_FORMULA = re.compile(r"['\s]*[-+=@]")
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
+REORDERING_PAPER = "Anirudh and Murthy"
+PROBING_PAPER = "Yang et al."
+
+_EDITS = ("insertions", "deletions", "substitutions", "shifts")
+_FINE = ("crossings", "nm", "usw", "anticipation", "lrscore", "compression")
+_HEADINGS = {
+    "bleu": "BLEU",
+    "sacrebleu": "sacreBLEU",
+    "ribes": "RIBES",
+    "ter": "TER",
+    "aer": "AER",
+    "frs": "FRS",
+    "chrf": "chrF",
+    "exact": "exact %",
+    "permutation": "permutation %",
+    "insert": "Insert",
+    "original": "Original",
+    "both": "Both",
+    "both_lenient": "found",
+}
+OUTSIDE, AT_CHANCE = "outside system", "at chance"
+HIGHER, LOWER = "significantly higher", "significantly lower"
+CHOSEN, TIE = "the chosen layer", "ties with the chosen layer"
+MARKS = {OUTSIDE: "†", AT_CHANCE: "*", HIGHER: "↑", LOWER: "↓", CHOSEN: "•", TIE: "="}
+"""The sign of each remark on a table's cell."""
 Row = Mapping[str, str]
 
 RUN = ("testset", "corpus", "condition", "system")
 """What tells one detector's scores from another's, but for the seed."""
 SMALLEST_BIN = 20
 """The fewest sentences, or moves, of a length whose score is worth showing."""
+
+
+def guarded(value: Any) -> Any:
+    risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+    return f"'{value}" if risky else value
+
+
+def write_sheet(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write the rows' `columns`, with an apostrophe before any text that would be computed."""
+    write_table(path, columns, ({key: guarded(row.get(key)) for key in columns} for row in rows))
+
+
+def read_sheet(path: PathLike) -> list[dict[str, str]]:
+    return [
+        {key: text.removeprefix("'") if _FORMULA.match(text) else text for key, text in row.items()}
+        for row in read_table(path)
+    ]
+
+
+def listing(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def heading(metric: str) -> str:
+    return _HEADINGS.get(metric, metric)
+
+
+def number(value: float, metric: str = "", signed: bool = False) -> str:
+    """Round to what is worth reading. What rounds to zero has no sign."""
+    decimals = (
+        0 if metric in _EDITS else 3 if metric == "ribes" else 2 if metric.startswith(_FINE) else 1
+    )
+    sign = "+" if signed and round(value, decimals) else ""
+    return f"{value:{sign}z.{decimals}f}"
+
+
+def millions(count: int) -> str:
+    return f"{count / 1e6:,.{2 if count < 10**7 else 0}f}M"
+
+
+def is_published(column: str) -> bool:
+    return column.startswith("paper ")
+
+
+def encoders(corpus: str, condition: str, causal: bool) -> str:
+    return f"{'Causal encoders' if causal else 'Encoders'} {setting(corpus, condition)}"
+
+
+def setting(corpus: str, condition: str) -> str:
+    """Say where a probed encoder's weights come from."""
+    return {
+        "wrd": "trained to find the move",
+        "nmt": f"trained to translate {corpus}",
+        "untrained": "with random weights",
+        "pretrained": "pretrained elsewhere",
+        "": "none",
+    }[condition]
 
 
 class Score(NamedTuple):
@@ -83,6 +169,13 @@ class Rows:
         systems = self.each("system")
         return sorted(systems, key=lambda name: systems[name].mean(metric))
 
+    def largest(self, metrics: Iterable[str], column: str = "delta") -> str:
+        """Name the metric that lies farthest from 0. Of tests, a significant one comes first."""
+        return max(
+            metrics,
+            key=lambda m: ("p" in self.first and self.sign(m) != 0, abs(self.mean(m, column))),
+        )
+
     def sign(self, metric: str) -> int:
         """Of a paired test: 1 or -1 if it is significant that way in every seed, else 0."""
         rows = self.where(metric=metric)
@@ -126,7 +219,7 @@ class Results:
 
     def causal(self) -> list[str]:
         """Name the encoders whose states cannot see rightwards."""
-        return list(self["wrd-layers"].where(causal="1").each("system"))
+        return list(self["wrd-layerwise"].where(causal="1").each("system"))
 
     def rivals(self, scores: Rows) -> dict[tuple[str, str, bool], Rows]:
         """Group detectors' scores by corpus, condition and whether the encoder is causal."""
@@ -159,6 +252,10 @@ class Results:
         tests = self["wrd-tests"].like(rows, *RUN).where(baseline=baseline, metric=metric)
         return tests.sign(metric) if tests else 0
 
+    def reads_input(self, rows: Rows) -> bool:
+        """Tell whether, in any seed, a detector reads layer 0, on which its encoder has no say."""
+        return bool(self["wrd-layerwise"].like(rows, *RUN).where(chosen="1", layer="0"))
+
     def ties(self, rows: Rows) -> list[str]:
         """Name the layers that, in some seed, do not differ significantly from the chosen one."""
         layers = self["wrd-ties"].like(rows, *RUN).each("layer")
@@ -181,3 +278,14 @@ class Results:
             for place in s.get("files")
             or [s.get("file") or s.get("url") or s.get("mtdata") or "generated text"]
         ]
+
+
+def against_first(tests: Rows) -> Rows:
+    """Leave out the further tests against the reference."""
+    return tests.where(baseline=tests.first["baseline"]) if tests else tests
+
+
+def constructions(scores: Rows, tests: Rows) -> tuple[dict[str, Rows], Rows]:
+    """Give each relation's scores, and their tests against the reference, or else the first."""
+    own = Rows(row for row in scores if row["metric"].startswith(SWAP))
+    return own.each("metric"), tests.where(baseline="reference") or against_first(tests)

@@ -1,17 +1,51 @@
-"""Pick sentences to show. They are chosen by length and place, never by a system's success."""
+"""Pick sentences to show. They are chosen without regard to which system does better."""
 
+import difflib
 import itertools
 import unicodedata
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from wordorder.align.links import Link, read_aligned
 from wordorder.metrics.labels import FOUND
 from wordorder.report.results import Results
-from wordorder.report.samples import TextSample, WrdSample
-from wordorder.util.files import PathLike, read_json, read_lines, read_tokens
+from wordorder.util.files import PathLike, read_json, read_lines
+
+
+@dataclass(frozen=True)
+class TextSample:
+    """A main test set, with `language` as the one that is written. Only a reorderer's has links."""
+
+    corpus: str
+    language: str
+    source: str
+    reference: str
+    outputs: dict[str, str]
+    """Each system's output, of the first seed."""
+    links: str = ""
+    flip: bool = False
+    """Whether the links run from the target to the source."""
+    il: str = ""
+
+
+@dataclass(frozen=True)
+class WrdSample:
+    """The main test set's instances, and one detector's folder of predictions."""
+
+    label: dict[str, Any]
+    x: str
+    y: str
+    predictions: str
+
+
+@dataclass(frozen=True)
+class Samples:
+    reordering: list[TextSample] = field(default_factory=list)
+    translation: list[TextSample] = field(default_factory=list)
+    wrd: list[WrdSample] = field(default_factory=list)
 
 
 def _line(path: PathLike, index: int) -> str:
@@ -24,6 +58,17 @@ def direction(words: Sequence[str]) -> str:
     return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
 
 
+def text_width(word: str) -> float:
+    """Guess a word's width in pixels with a space, generously, since its font is not known."""
+    letters = (c for c in word if unicodedata.category(c) not in ("Mn", "Cf"))
+    return 14 + sum(9 if c < "\u0900" and not c.isupper() else 14 for c in letters)
+
+
+def _misplaced(words: Sequence[str], right: Sequence[str]) -> set[int]:
+    blocks = difflib.SequenceMatcher(None, words, right, autojunk=False).get_matching_blocks()
+    return {*range(len(words))} - {i + k for i, _, size in blocks for k in range(size)}
+
+
 def matches(upper: Sequence[str], lower: Sequence[str]) -> list[Link]:
     """Link each word above to an equal word below, and repeated words in their order."""
     places: dict[str, deque[int]] = defaultdict(deque)
@@ -33,21 +78,25 @@ def matches(upper: Sequence[str], lower: Sequence[str]) -> list[Link]:
 
 
 def reordering_example(sample: TextSample) -> dict[str, Any]:
-    """Take the first test sentence nearest to 8 words whose IL differs from it.
+    """Of the test sentences on which the systems differ, take the first that is nearest to 8 words.
 
-    Returns pairs of rows of words, each pair with the lines to draw between them.
+    Each drawing has the arguments of `render.drawing`.
     """
     pairs = list(read_aligned(sample.source, sample.reference, sample.links, sample.flip))
-    ils = list(read_tokens(sample.il))
-    index = min(range(len(ils)), key=lambda i: (ils[i] == pairs[i][1], abs(len(ils[i]) - 8)))
-    source, target, links = pairs[index]
-    outputs = {name: _line(path, index).split() for name, path in sample.outputs.items()}
-    linked = {"name": "translation", "upper": source, "lower": target, "lines": links}
-    drawings = [linked] if sample.links else []
-    drawings += [
-        {"name": name, "upper": words, "lower": target, "lines": matches(words, target)}
-        for name, words in ({"il (the input)": ils[index]} | outputs).items()
-    ]
+    rows = {"il (the input)": list(read_lines(sample.il))}
+    rows |= {name: list(read_lines(path)) for name, path in sample.outputs.items()}
+    ils, *outputs = rows.values()
+
+    def dullness(i: int) -> tuple[bool, bool, int]:
+        agree = len({output[i] for output in outputs}) < 2
+        return agree, ils[i].split() == pairs[i][1], abs(len(pairs[i][1]) - 8)
+
+    source, target, links = pairs[index := min(range(len(ils)), key=dullness)]
+    drawings: dict[str, object] = (
+        {"its translation": (source, target, links)} if sample.links else {}
+    )
+    for name, words in ((name, lines[index].split()) for name, lines in rows.items()):
+        drawings[name] = words, target, matches(words, target), _misplaced(words, target)
     return {"sample": sample, "line": index + 1, "drawings": drawings}
 
 

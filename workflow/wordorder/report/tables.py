@@ -6,15 +6,12 @@ from pathlib import Path
 
 from wordorder.config.systems import UNCHANGED
 from wordorder.metrics.labels import FOUND
-from wordorder.report import published
-from wordorder.report.analysis import analysed, analysis_table
+from wordorder.report import papers
+from wordorder.report.analysis import analysed, analysis_table, swaps_table
 from wordorder.report.comparisons import Comparison, comparisons
-from wordorder.report.latex import write_latex
+from wordorder.report.papers import tokens_seen
 from wordorder.report.render import note
-from wordorder.report.results import RUN, Results, Rows
-from wordorder.report.schemes import tokens_seen
-from wordorder.report.table import Cell, Table, cell, write_tsv
-from wordorder.report.terms import (
+from wordorder.report.results import (
     AT_CHANCE,
     CHOSEN,
     HIGHER,
@@ -22,13 +19,17 @@ from wordorder.report.terms import (
     OUTSIDE,
     PROBING_PAPER,
     REORDERING_PAPER,
+    RUN,
     TIE,
+    Results,
+    Rows,
     encoders,
     heading,
     is_published,
     number,
     setting,
 )
+from wordorder.report.table import Cell, Table, cell, write_latex, write_tsv
 from wordorder.util.files import PathLike
 
 _RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", FOUND, "tau", "frs"], max)
@@ -49,7 +50,7 @@ def _ours(rows: Rows, metrics: Sequence[str], rivals: Sequence[Rows]) -> dict[st
     return cells
 
 
-def _theirs(scores: published.Scores, metrics: Sequence[str]) -> dict[str, Cell]:
+def _theirs(scores: papers.Scores, metrics: Sequence[str]) -> dict[str, Cell]:
     return {f"paper {heading(m)}": Cell(number(scores[m], m)) for m in metrics if m in scores}
 
 
@@ -76,19 +77,19 @@ def _systems(
     results: Results,
     name: str,
     metrics: Sequence[str],
-    paper: published.Published,
+    paper: papers.Published,
     more: Callable[[Comparison, str], dict[str, Cell]] = lambda group, system: {},
 ) -> Table:
     """Tabulate a study whose systems write text, with a group for each direction and test set."""
     table, groups = Table(), list(comparisons(results, name))
     for group in groups:
-        beside = group.main and published.wanted(results.study, group.corpus)
+        beside = group.main and papers.wanted(results.study, group.corpus)
         for system, rows in group.systems.items():
             row = {"system": Cell(system, remark=OUTSIDE if system in group.outside else "")}
             row |= _ours(rows, metrics, list(group.systems.values()))
             row |= _gains(group.tests.where(system=system), metrics) | more(group, system)
             if beside and system not in group.outside:
-                theirs = published.for_text(paper, group.source, group.target, system)
+                theirs = papers.for_text(paper, group.source, group.target, system)
                 row |= _theirs(theirs, [*metrics, "both"])
             table.add(_title(name, group), row)
     if results.study.report.papers and not any(map(is_published, table.columns)):
@@ -103,7 +104,7 @@ def _systems(
 
 def reordering(results: Results) -> Table:
     metrics = [*_TEXT, "chrf", "exact", "permutation"]
-    table = _systems(results, "reordering", metrics, published.REORDERING)
+    table = _systems(results, "reordering", metrics, papers.REORDERING)
     table.notes.append(note("reordering", results.study.il, results["il"].where(split="test")))
     return table
 
@@ -116,7 +117,7 @@ def smt(results: Results) -> Table:
             cells |= _gains(tests.where(system=system), ["bleu", "ribes"], suffix)
         return cells
 
-    return _systems(results, "smt", _TEXT, published.SMT, further)
+    return _systems(results, "smt", _TEXT, papers.SMT, further)
 
 
 def order(results: Results) -> Table:
@@ -136,7 +137,7 @@ def order(results: Results) -> Table:
 
 def smt_edits(results: Results) -> Table:
     edits = ["insertions", "deletions", "substitutions", "shifts"]
-    table = _systems(results, "smt", edits, published.SMT)
+    table = _systems(results, "smt", edits, papers.SMT)
     table.notes.insert(0, note("edits"))
     return table
 
@@ -152,7 +153,7 @@ def _detector(results: Results, scores: Rows) -> dict[str, Cell]:
         cells[f"found, word {word}"] = cell(part.score(FOUND), FOUND)
     if coded := results["wrd-scores"].like(scores, *RUN[1:]).where(metric="compression"):
         cells["compression"] = cell(coded.score("compression"), "compression")
-    if layers := results["wrd-layers"].like(scores, *RUN).where(chosen="1", metric=FOUND):
+    if layers := results["wrd-layerwise"].like(scores, *RUN).where(chosen="1", metric=FOUND):
         cells["layer"] = Cell(", ".join(chosen := layers.each("layer")))
         if ties := [layer for layer in results.ties(scores) if layer not in chosen]:
             cells["ties with"] = Cell(", ".join(ties))
@@ -177,7 +178,7 @@ def wrd(results: Results) -> Table:
             row = {"encoder": Cell(system, remark=remark)}
             row |= _ours(rows, _DETECTION, ranked) | _detector(results, rows)
             if condition == "wrd" and testset in main:
-                theirs = published.for_detector(results.study, corpus, rows.first["source"], system)
+                theirs = papers.for_detector(results.study, corpus, rows.first["source"], system)
                 row |= _theirs(theirs, _DETECTION)
             table.add(f"{title}, on {testset} ({group.size:,} moves)", row)
     table.notes.append(note("wrd", table.columns, results.causal()))
@@ -187,7 +188,7 @@ def wrd(results: Results) -> Table:
 
 def wrd_layers(results: Results) -> Table:
     table = Table(notes=[note("layers")])
-    frozen = (row for row in results.on("wrd-layers") if row["condition"] != "wrd")
+    frozen = (row for row in results.on("wrd-layerwise") if row["condition"] != "wrd")
     for key, group in results.rivals(Rows(frozen).where(metric=FOUND)).items():
         for system, rows in group.each("system").items():
             row, ties = {"encoder": Cell(system)}, results.ties(rows)
@@ -213,7 +214,7 @@ def translation(results: Results) -> Table:
             return {}
         return _ours(detectors[system], _DETECTION, _ranked(results, detectors))
 
-    table = _systems(results, "translation", _TEXT, published.TRANSLATION, detection)
+    table = _systems(results, "translation", _TEXT, papers.TRANSLATION, detection)
     causal = [name for name in results.causal() if results["translation-scores"].where(system=name)]
     table.notes.append(note("translation", results.on("wrd-scores").each("testset"), causal))
     return table
@@ -252,6 +253,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "wrd-layers": wrd_layers,
     "translation": translation,
     "analysis": analysis,
+    "constructions": lambda results: swaps_table(analysed(results)),
 }
 
 
@@ -274,6 +276,6 @@ def paired_tests(results: Results, name: str) -> list[dict[str, str]]:
 
 def write_tables(results: Results, tsv: Sequence[PathLike], latex: Sequence[PathLike]) -> None:
     """Write the tables that the files are named after."""
-    for paths, write in (tsv, write_tsv), (latex, write_latex):
-        for path in paths:
-            write(path, TABLES[Path(path).stem](results))
+    for first, second in zip(tsv, latex, strict=True):
+        write_tsv(first, table := TABLES[Path(first).stem](results))
+        write_latex(second, table)

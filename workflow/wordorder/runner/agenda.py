@@ -11,6 +11,16 @@ from wordorder.config.sections import Study
 from wordorder.plan.networks import Network
 from wordorder.util.job_log import stamp
 
+STAGES = {
+    "word links": ["align"],
+    "reordering": ["reorder", "lm"],
+    "translation": ["smt", "preorder", "neural"],
+    "probing": ["subwords", "translate", "probe", "controls"],
+    "saving models": ["folders"],
+    "scoring": ["score"],
+}
+"""The names that users see for the files in rules/. Any other file goes by its own name."""
+
 
 @dataclass(frozen=True)
 class PlannedTraining:
@@ -63,6 +73,7 @@ def read_agenda(dag: Any, study: Study, out: str, networks: Sequence[Network]) -
 
     def planned(job: Any) -> PlannedJob:
         log, training = Path(job.log[0]).absolute() if job.log else None, None
+        file = Path(job.rule.snakefile).stem
         if network := by_output.get(str(job.output[0])):
             title, changes = f"{network.title}, seed {network.label['seed']}", network.changes()
             causes = _causes(dag, job) if changes == [] else []
@@ -70,7 +81,7 @@ def read_agenda(dag: Any, study: Study, out: str, networks: Sequence[Network]) -
         return PlannedJob(
             id=dag.jobid(job),
             name=" ".join([job.rule.name, *job.wildcards_dict.values()]),
-            stage=Path(job.rule.snakefile).stem,
+            stage=next((name for name, files in STAGES.items() if file in files), file),
             purpose=(job.rule.docstring or "").strip().partition("\n")[0],
             takes_gpu=bool(job.resources.get("gpu") or job.resources.get("local_gpus")),
             log=log,

@@ -12,12 +12,11 @@ from contextlib import nullcontext, redirect_stderr
 from importlib import metadata
 from pathlib import Path
 
-from wordorder.config.syntax import check_syntax
+from wordorder.config.load import check_syntax
 from wordorder.errors import UserError, suggestion
-from wordorder.plan.code import ROOT
+from wordorder.plan.paths import ROOT
 from wordorder.plan.studies import TARGETS
-from wordorder.runner.stopping import Stopper
-from wordorder.runner.warm_start import warm_starts
+from wordorder.runner.lock import Stopper
 from wordorder.util.files import cache_folder
 from wordorder.util.job_log import printable
 from wordorder.util.parallel import available_cores
@@ -122,6 +121,7 @@ def run(argv: Sequence[str]) -> int:
     from snakemake.exceptions import print_exception
     from snakemake.logging import logger
 
+    from wordorder.runner.patches import warm_starts
     from wordorder.runner.session import PLUGIN
     from wordorder.runner.terminal.plugin import COMMAND
 

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -13,19 +12,16 @@ from snakemake.exceptions import WorkflowError
 from snakemake.logging import logger
 from snakemake.settings.enums import PersistenceBackend, Quietness
 
-from wordorder.config.load import load_study
+from wordorder.config.load import check_syntax, load_study
 from wordorder.config.sections import Study
-from wordorder.config.syntax import check_syntax
 from wordorder.errors import UserError
 from wordorder.plan.networks import Network
 from wordorder.runner.agenda import Agenda, read_agenda
-from wordorder.runner.records import keep_records_in
-from wordorder.runner.terminal.closing import where_to_look
-from wordorder.runner.terminal.retraining import retraining
-from wordorder.runner.warm_start import preload_transformers
+from wordorder.runner.patches import patch_snakemake, preload_transformers
+from wordorder.runner.terminal.summary import retraining, where_to_look
 from wordorder.util.gpus import ON_CLUSTER, shortage, visible_gpus
 from wordorder.util.job_log import printable
-from wordorder.util.parallel import spin_briefly
+from wordorder.util.parallel import limit_openmp_spin
 
 PLUGIN = "wordorder"
 
@@ -63,11 +59,10 @@ class Session(logging.Handler):
     ) -> None:
         super().__init__()
         self._workflow, self._refresh, self._warnings = workflow, refresh, warnings
-        self._out = out
         self._read = lambda: read_agenda(workflow.dag, study, out, networks)
         self._agenda: Agenda | None = None
         self._succeeded = False
-        keep_records_in(out)
+        patch_snakemake(out)
         if workflow.remote_exec:
             os.environ[ON_CLUSTER] = "1"
         if workflow.is_main_process:
@@ -76,22 +71,6 @@ class Session(logging.Handler):
             if self._gpus and "local_gpus" not in workflow.global_resources:
                 # Snakemake then holds a job back until a GPU is free, and uses its cores meanwhile.
                 workflow.register_resource("local_gpus", self._gpus)
-
-    def complete_rules(self, conda: str, resources: Mapping[str, object]) -> None:
-        """Give each rule a log, a benchmark, and these defaults for what it leaves unsaid."""
-        asked = self._workflow.resource_settings._parsed_overwrite_resources
-        for rule in filter(lambda rule: rule.script, self._workflow.rules):
-            wildcards = re.findall(r"(\{\w+)[,}]", rule.output[0])
-            name = f"{rule.name}/{'}.'.join(wildcards)}}}" if wildcards else rule.name
-            if not rule.log:
-                rule.log_modifier = rule.output_modifier
-                rule.set_log(f"{self._out}/logs/{name}.log")
-            if not rule.ruleinfo.localrule:
-                rule.benchmark_modifier = rule.output_modifier
-                rule.benchmark = f"{self._out}/benchmarks/{name}.tsv"
-            rule.conda_env = rule.conda_env or conda
-            if not rule.ruleinfo.resources:
-                rule.resources.update({**resources, **asked.get(rule.name, {})})
 
     def succeeded(self) -> None:
         self._refresh()
@@ -115,7 +94,7 @@ class Session(logging.Handler):
             self._prepare_machine(list(workflow.dag.needrun_jobs()))
 
     def _prepare_machine(self, jobs: Sequence[Any]) -> None:
-        spin_briefly()
+        limit_openmp_spin()
         if any(str(job.conda_env_spec.file).endswith("hf.yaml") for job in jobs if job.rule.script):
             preload_transformers()
         asked = max((job.resources.get("gpu", 0) for job in jobs), default=0)

@@ -1,18 +1,123 @@
 """Decide which column or field of a table holds each language, or else ask."""
 
 import itertools
+import math
+import operator
+import re
 from collections.abc import Sequence
 
+import regex
+
 from wordorder.errors import UserError, suggestion
-from wordorder.sources.language_labels import is_language, label_words, named_for
-from wordorder.sources.options import Options
-from wordorder.sources.prose import not_running_text
+from wordorder.sources.lines import Options
+from wordorder.text.languages import code_for_name, is_iso_639, subtags
 from wordorder.text.normalise import normalise
 
+_FILLERS = {"", "text", "sentence", "sentences", "translation", "words"}
+_NOT_TEXT = {
+    "numbers": regex.compile(r"\P{L}+"),
+    "URLs": regex.compile(r"(\w+://|www\.)\S+"),
+    "codes": regex.compile(r"(?=.*([\d_/@]|\w[.:]\w\w))[!-~]+"),
+}
+_ANY_NOT_TEXT = regex.compile("|".join(pattern.pattern for pattern in _NOT_TEXT.values()))
+_LABEL = regex.compile(r"[\w.-]*\w( [\w.-]*\w){0,2}", regex.ASCII)
+_SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}\p{Quotation_Mark}…]")
 Table = Sequence[Sequence[str]]
 
 _ROLES = (("source", "src"), ("target", "tgt", "trg"))
 _REFERENCE = ("reference", "ref")
+
+
+def label_words(label: str) -> list[str]:
+    return [word for word in re.split(r"[-_.:/() ]", label.strip().lower()) if word not in _FILLERS]
+
+
+def _tag(label: str) -> list[str]:
+    """Return a label's language, then any script and region; nothing if it reads like prose."""
+    first, *rest = label_words(label) or [""]
+    if len(first) < 2 or not re.fullmatch(r"([a-z]{4} ?)?([a-z]{2}|\d{3})?", " ".join(rest)):
+        return []
+    is_code = first.isascii() and len(first) <= 3
+    return [subtags(first if is_code else code_for_name(first) or first)[0], *rest]
+
+
+def is_language(label: str) -> bool:
+    """Tell whether a label has a language's two-letter code. `mt` mostly means a machine's text."""
+    return any(len(code) == 2 and code != "mt" and is_iso_639(code) for code in _tag(label)[:1])
+
+
+def _related(tag: Sequence[str], other: Sequence[str]) -> bool:
+    return bool(tag) and all(map(operator.eq, tag, other))
+
+
+def named_for(labels: Sequence[str], languages: Sequence[str]) -> list[list[int]]:
+    """Find each language among labels such as `en-US`, `eng`, `English` or `translation.en`.
+
+    A wider or narrower tag counts only if no label has the language's own, and if it is not
+    another language's own.
+    """
+    tags, wanted = list(map(_tag, labels)), list(map(subtags, languages))
+    return [
+        [i for i, tag in enumerate(tags) if tag == want]
+        or [i for i, tag in enumerate(tags) if _related(tag, want) and tag not in wanted]
+        for want in wanted
+    ]
+
+
+def match_languages(labels: Sequence[str], languages: Sequence[str]) -> list[int | None]:
+    """Give each language the first label that names it and that no other has taken."""
+    found: list[int | None] = []
+    for positions in named_for(labels, languages):
+        found.append(next((i for i in positions if i not in found), None))
+    return found
+
+
+def _nearly_all(pattern: regex.Pattern[str], cells: Sequence[str]) -> bool:
+    return sum(map(bool, map(pattern.fullmatch, cells))) > 0.9 * len(cells)
+
+
+def _size(cell: str) -> float:
+    """Count a cell's words. Numbers are none, and a whole sentence outweighs any count."""
+    if not any(map(str.isalpha, cell)):
+        return 0
+    return math.inf if _SENTENCE_END.match(cell.rstrip()[-1]) else len(cell.split())
+
+
+def is_sentence(cell: str) -> bool:
+    return _size(cell) == math.inf
+
+
+def not_running_text(
+    cells: Sequence[str], columns: Sequence[Sequence[str]], words: bool = False
+) -> str | None:
+    """Say what one of the columns holds, unless that is sentences or, where allowed, `words`."""
+    cells = list(filter(None, cells))
+    # The first row may be a header that was not known for one.
+    cells = cells[1:] if len(cells) > 2 else cells
+    if not cells:
+        return None
+    for what, pattern in _NOT_TEXT.items():
+        if _nearly_all(pattern, cells):
+            return what
+
+    # A short file may repeat a sentence, and a glossary has only words, but then on every side.
+    prose = [column[-len(cells) :] for column in columns if not _nearly_all(_ANY_NOT_TEXT, column)]
+    values, variety = len(set(cells)), max((len(set(column)) for column in prose), default=0)
+    if values == 1 and variety > (4 if is_sentence(cells[0]) else 1):
+        return "one value"
+    if variety > 20 * values:
+        return f"only {values} values"
+    if not words and _nearly_all(_LABEL, cells):
+        longer = max(len(cell.split()) for cell in cells) + 2
+        if any(sum(_size(cell) >= longer for cell in other) > len(other) / 2 for other in prose):
+            return "labels"
+    return None
+
+
+def looks_like_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Tell whether a row is a few bare words or numbers, and most of those below it are more."""
+    own = max(map(_size, first))
+    return own <= 3 and sum(max(map(_size, row)) > own for row in rows) > len(rows) / 2
 
 
 def named_columns(labels: Sequence[str], languages: Sequence[str]) -> list[tuple[int, ...]]:
@@ -47,7 +152,7 @@ def choose_columns(labels: Sequence[str], rows: Table, options: Options, name: s
     if options.role:
         return [_column_of_a_command(labels, columns, options, name, has)]
     ways = named_columns(labels, options.languages) or [tuple(range(len(labels)))]
-    if doubt := _doubt(ways, named_for(labels, options.languages), columns):
+    if doubt := _ambiguity(ways, named_for(labels, options.languages), columns):
         raise UserError(
             f"{name}: {doubt}. {has}\nSay which hold {' and '.join(options.languages)}, by number "
             f"or name, as in `columns: {list(range(1, len(options.languages) + 1))}`."
@@ -84,7 +189,7 @@ def _column_of_a_command(
     return found[0] if found else 0
 
 
-def _doubt(ways: Sequence[Sequence[int]], named: list[list[int]], columns: Table) -> str | None:
+def _ambiguity(ways: Sequence[Sequence[int]], named: list[list[int]], columns: Table) -> str | None:
     if len(ways) > 1 or len(ways[0]) != len(named):
         return "it is not clear which columns to read"
     for position, candidates in zip(ways[0], named, strict=True):

@@ -9,11 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from wordorder.errors import UserError
-from wordorder.sources.columns import choose_columns, find_label, named_columns
-from wordorder.sources.language_labels import named_for
-from wordorder.sources.lines import MAX_LINE_LENGTH, decode_lines
-from wordorder.sources.options import SAMPLE_SIZE, Options
-from wordorder.sources.prose import is_sentence, looks_like_header
+from wordorder.sources.columns import (
+    choose_columns,
+    find_label,
+    is_sentence,
+    looks_like_header,
+    named_columns,
+    named_for,
+)
+from wordorder.sources.lines import MAX_LINE_LENGTH, SAMPLE_SIZE, Options, decode_lines
 
 log = logging.getLogger(__name__)
 

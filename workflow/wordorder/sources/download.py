@@ -1,4 +1,7 @@
-"""Get a file from a mirror folder or the web. A cut-off download is resumed, and never used."""
+"""Get files from a mirror folder, the web or mtdata's catalogue. A cut-off download is resumed.
+
+Of mtdata, only the index is used, since its downloader gives up TLS verification when it retries.
+"""
 
 import hashlib
 import itertools
@@ -7,18 +10,20 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import requests
 import urllib3
 
 from wordorder.errors import UserError
-from wordorder.sources.locations import file_name
+from wordorder.sources.columns import match_languages
+from wordorder.sources.locations import download_name, file_name
 from wordorder.util.files import PathLike, checksum, replacing
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 RETRY_WAITS = (1, 2, 4, 8)  # seconds between attempts that get no further
 TIMEOUT = (15, 60)  # seconds to connect, and of silence
@@ -26,6 +31,18 @@ PROGRESS_INTERVAL = 10
 
 _BUSY = {408, 425, 429, 500, 502, 503, 504}
 _CURE = "Check the URL, or put the file into the folder that `mirror:` names."
+# mtdata's names for the formats, in the order in which it looks for them in an extension.
+_FORMATS = {
+    "tsv": "tsv",
+    "csvwithheader": "csv",
+    "raw": "text",
+    "txt": "text",
+    "tmx": "tmx",
+    "sgm": "sgml",
+    "wmt21xml": "xml",
+}
+# What Neulab's table of TED talks has in place of a missing translation.
+_NEULAB_GAPS = ["__NULL__", "_ _ NULL _ _"]
 
 
 class _Interrupted(Exception):
@@ -38,7 +55,7 @@ def fetch(
     """Make `target` the file at `url`. `checksums` maps algorithms to the digests it must have."""
     target = Path(target)
     if mirror and (found := _find_in_mirror(url, checksums, Path(mirror).expanduser())):
-        log.info("Using %s for %s", found, url)
+        logger.info("Using %s for %s", found, url)
         _link(found, target)
         return
 
@@ -48,7 +65,7 @@ def fetch(
     _download(url, partial, bool(checksums))
     fault = _fault(partial, url, checksums)
     if fault and had_partial:
-        log.warning("The resumed download of %s %s. Starting afresh.", url, fault)
+        logger.warning("The resumed download of %s %s. Starting afresh.", url, fault)
         partial.unlink()
         _download(url, partial, bool(checksums))
         fault = _fault(partial, url, checksums)
@@ -81,7 +98,7 @@ def _find_in_mirror(url: str, checksums: Mapping[str, str], mirror: Path) -> Pat
     usable = []
     for path in _files_named(file_name(url), mirror):
         if fault := _fault(path, url, checksums):
-            log.warning("Not using %s, which %s.", path, fault)
+            logger.warning("Not using %s, which %s.", path, fault)
         elif checksums:
             return path
         else:
@@ -98,7 +115,7 @@ def _find_in_mirror(url: str, checksums: Mapping[str, str], mirror: Path) -> Pat
             "Give the source a `sha256:`, or name the mirror's folders as in the URL."
         )
     if likeness[best[0]] == 1:
-        log.warning("Taking %s for %s by its name alone: no checksum is given.", best[0], url)
+        logger.warning("Taking %s for %s by its name alone: no checksum is given.", best[0], url)
     return best[0]
 
 
@@ -157,7 +174,7 @@ def _download(url: str, partial: Path, verified: bool) -> None:
                     f"machine with no network, put {file_name(url)} into the folder that "
                     "`mirror:` names."
                 ) from None
-            log.warning("%s: %s. Trying again in %d s.", url, error, wait)
+            logger.warning("%s: %s. Trying again in %d s.", url, error, wait)
             time.sleep(wait)
 
 
@@ -208,12 +225,104 @@ def _receive(response: requests.Response, partial: Path, total: int | None) -> N
         for block in response.raw.stream(1 << 16, decode_content=False):
             file.write(block)
             if time.monotonic() >= next_report:
-                log.info("%s: %.1f%s MB", response.url, file.tell() / 1e6, of_total)
+                logger.info("%s: %.1f%s MB", response.url, file.tell() / 1e6, of_total)
                 next_report = time.monotonic() + PROGRESS_INTERVAL
     if total is not None and _size(partial) != total:
         raise _Interrupted(f"received {_size(partial):,} of {total:,} bytes")
-    log.info("%s: complete at %.1f MB", response.url, _size(partial) / 1e6)
+    logger.info("%s: complete at %.1f MB", response.url, _size(partial) / 1e6)
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
+
+
+def fetch_dataset(
+    dataset: str, languages: Sequence[str], folder: PathLike, mirror: PathLike | None
+) -> list[dict[str, Any]]:
+    """Download a data set into `folder`, and return sources in the order of `languages`."""
+
+    def local(url: str) -> str:
+        path = Path(folder, download_name({"url": url}))
+        if not path.exists():
+            fetch(url, path, {}, mirror)
+        return str(path)
+
+    urls, readings = resolve(dataset, languages)
+    paths = [local(url) for url in urls]
+    place = {"file": paths[0]} if len(paths) == 1 else {"files": paths}
+    return [place | reading for reading in readings]
+
+
+def resolve(dataset: str, languages: Sequence[str]) -> tuple[list[str], list[dict[str, Any]]]:
+    """Return, with no network, a data set's URLs and the options of each source in them."""
+    entry = _look_up(dataset)
+    sides = _sides(entry, languages)
+    extension = entry.in_ext or entry.ext
+    kind = next((ours for theirs, ours in _FORMATS.items() if theirs in extension), None)
+    if kind is None:
+        raise UserError(
+            f"`mtdata: {dataset}` is in mtdata's format '{extension}', which is not read here. "
+            "Get it with `mtdata get`, and list the result under `files:`."
+        )
+    urls = [entry.url] if isinstance(entry.url, str) else [entry.url[side] for side in sides]
+    members = list(entry.in_paths or ())
+    paired = len(entry.did.langs) == 2
+    file_a_side = not isinstance(entry.url, str) or (kind in ("text", "sgml") and len(members) == 2)
+
+    options: dict[str, Any] = {"format": kind}
+    if kind in ("tsv", "csv"):
+        columns = entry.cols or ((0,) if file_a_side else (0, 1))
+        options["columns"] = [columns[0 if file_a_side else side] + 1 for side in sides]
+    elif kind == "text" and paired and not file_a_side:
+        options = {"format": "tsv", "columns": [side + 1 for side in sides]}
+    if kind == "csv":
+        options["header"] = True
+    if entry.did.group == "Neulab":
+        options |= {"header": True, "missing": _NEULAB_GAPS}
+
+    if paired and file_a_side and members:
+        return urls, [options | {"members": [members[side] for side in sides]}]
+    return urls, [options | {"members": [member]} for member in members] or [options]
+
+
+def _look_up(dataset: str) -> Any:
+    # Its index takes half a minute to build.
+    from mtdata.entry import DatasetId
+    from mtdata.index import Index
+
+    cure = "`mtdata list -id -l eng-kan` lists the ids for a pair of languages."
+    try:
+        key = DatasetId.parse(dataset)
+    except Exception:  # It raises this very class, among others.
+        raise UserError(
+            f"`mtdata: {dataset}` is not an id such as Statmt-pmindia-1-eng-kan. {cure}"
+        ) from None
+    index = Index.get_instance()
+    if key in index:
+        return index[key]
+    akin = [
+        str(other)
+        for other in index.entries
+        if other.name == key.name and set(other.langs) == set(key.langs)
+    ]
+    if akin:
+        cure = f"Did you mean {' or '.join(akin[:5])}?"
+    raise UserError(f"mtdata's catalogue has no {dataset}. {cure}")
+
+
+def _sides(entry: Any, languages: Sequence[str]) -> list[int]:
+    """Return the data set's side for each language."""
+    from mtdata.iso import iso3_code
+
+    tags = [str(tag) for tag in entry.did.langs]
+    parts = [re.split("[-_]", code) for code in languages]
+    codes = [[iso3_code(first, default=first), *rest] for first, *rest in parts]
+    # The user chose this id, so a region or script need only match if it tells the sides apart.
+    for wanted in (["_".join(code) for code in codes], [code[0] for code in codes]):
+        sides = [side for side in match_languages(tags, wanted) if side is not None]
+        if len(sides) == len(languages):
+            return sides
+    raise UserError(
+        f"`mtdata: {entry.did}` is in {' and '.join(tags)}, but the corpus is in "
+        f"{' and '.join(languages)}. Choose another id, or correct `languages:`."
+    )

@@ -9,10 +9,9 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
-from wordorder.errors import UserError
+from wordorder.errors import UserError, needing_extra
 from wordorder.sources.columns import choose_columns
-from wordorder.sources.lines import decode
-from wordorder.sources.options import SAMPLE_SIZE, Options
+from wordorder.sources.lines import SAMPLE_SIZE, Options, decode
 
 log = logging.getLogger(__name__)
 
@@ -51,9 +50,8 @@ def read_jsonl(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequen
 
 
 def read_parquet(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence[str]]:
-    # Slow to import, and most corpora do not need it.
-    import pyarrow
-    import pyarrow.parquet
+    with needing_extra("parquet", name):
+        import pyarrow.parquet
 
     # Parquet's index is at its end, and the stream cannot seek.
     with tempfile.TemporaryFile() as copy:

@@ -1,15 +1,61 @@
-"""Turn a user's bytes into lines."""
+"""Turn a user's bytes into lines, and read line-aligned files together."""
 
 import io
+import itertools
 import json
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO, Literal
 
 from wordorder.errors import UserError
+from wordorder.util.files import PathLike, zip_aligned
 
+Role = Literal["source", "output", "reference"]
+
+SAMPLE_SIZE = 1000
+"""The rows at a source's start by which its columns and languages are judged."""
+_Row = tuple[str | None, ...]
 MAX_LINE_LENGTH = 10_000_000  # characters: several novels
 
 _BOM = "\ufeff"
+
+
+@dataclass(frozen=True)
+class Options:
+    """The settings of a source that say how to read one of its files."""
+
+    languages: Sequence[str]
+    columns: Sequence[int | str] | None = None
+    header: bool | None = None
+    delimiter: str | None = None
+    encoding: str | None = None
+    line_for_line: bool = False
+    """Whether another file, of text or links, counts on the blank rows too."""
+    role: Role | None = None
+    """What a command's file of one language is for."""
+    column: str | None = None
+    """The field that the command's user named, for the files in which there is a choice."""
+
+
+def zip_to_last_text(
+    streams: Sequence[Iterable[str]], names: Sequence[PathLike]
+) -> Iterator[tuple[str, ...]]:
+    """Zip streams as `zip_aligned` does, but only up to the last line on which any has text."""
+    copies = itertools.tee(_to_last_text(itertools.zip_longest(*streams)), len(streams))
+    return zip_aligned([_column(rows, number) for number, rows in enumerate(copies)], names)
+
+
+def _to_last_text(rows: Iterable[_Row]) -> Iterator[_Row]:
+    held = []
+    for row in rows:
+        held.append(row)
+        if any(line and line.strip() for line in row):
+            yield from held
+            held.clear()
+
+
+def _column(rows: Iterable[_Row], number: int) -> Iterator[str]:
+    return (line for row in rows if (line := row[number]) is not None)
 
 
 def decode_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> Iterator[str]:
@@ -48,7 +94,8 @@ def decode(stream: BinaryIO, name: str, encoding: str | None = None) -> Iterator
                 line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
             raise UserError(
                 f"{name}, line {line:,} is not valid {encoding.removesuffix('-sig')} text. Save "
-                "the file as UTF-8, or name its encoding, as in `encoding: cp1252`."
+                "the file as UTF-8, or name its encoding: `--encoding cp1252` for a command, or "
+                "`encoding: cp1252` in a config."
             ) from None
 
 
@@ -67,7 +114,7 @@ def _encoding(head: bytes, name: str, encoding: str | None) -> str:
         "a".encode(encoding)
     except (LookupError, ValueError):
         raise UserError(
-            f"`encoding: {encoding}` for {name} is not an encoding that Python knows. "
+            f"'{encoding}', given for {name}, is not an encoding that Python knows. "
             "Usual ones are utf-8, utf-16-le, cp1252, shift_jis and euc_jp."
         ) from None
     return encoding

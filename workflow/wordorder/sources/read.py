@@ -14,15 +14,14 @@ from wordorder.config.sections import LocalSource
 from wordorder.errors import UserError, suggestion
 from wordorder.sources.archives import Document, open_documents
 from wordorder.sources.delimited import read_csv, read_tsv
-from wordorder.sources.demo.grammar import generate
+from wordorder.sources.demo import generate
 from wordorder.sources.json import read_jsonl, read_parquet
-from wordorder.sources.lines import MAX_LINE_LENGTH, beginning, decode_lines
-from wordorder.sources.options import SAMPLE_SIZE, Options
-from wordorder.sources.options import Role as Role
+from wordorder.sources.lines import MAX_LINE_LENGTH, SAMPLE_SIZE, Options, beginning, decode_lines
+from wordorder.sources.lines import Role as Role
 from wordorder.sources.suspicions import fillers, suspicions
 from wordorder.sources.xml import NIST_START, read_sgml, read_xml
 from wordorder.text.normalise import normalise
-from wordorder.text.pretokenised import keep_tokens
+from wordorder.text.tokenise import keep_tokens
 from wordorder.util.files import PathLike, checksum, read_json, write_lines
 
 log = logging.getLogger(__name__)
@@ -63,9 +62,10 @@ _BEGINNINGS = {
     re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:'): "jsonl",
 }
 _TO_SUBTITLE_TEXT = r"sed -E '/-->|^WEBVTT|^[0-9]*\s*$/d; s/<[^>]*>//g' FILE"
+TREEBANK_LINE = re.compile(r"^1(\t[^\t\n]+){9}$")
 # Each with its suffixes, a line that gives it away, and a command that prints its sentences.
 _REFUSED = {
-    "a treebank": ("conll conllu", r"^1(\t[^\t\n]+){9}$", "sed -n 's/^# text = //p' FILE"),
+    "a treebank": ("conll conllu", TREEBANK_LINE.pattern, "sed -n 's/^# text = //p' FILE"),
     "subtitles": ("srt vtt", r"^[\d:]+[,.]\d+ --> \d|\AWEBVTT", _TO_SUBTITLE_TEXT),
     "a gettext catalogue": ("po pot", r'^msgid "', "po2tmx -l CODE FILE out.tmx"),
 }
@@ -93,12 +93,19 @@ def read_sentences(
     language: str | None,
     column: str | None = None,
     role: Role = "source",
+    trees: bool = False,
 ) -> Iterator[str]:
-    """Stream the sentences of a command's file, in any format, without normalising them."""
+    """Stream the sentences of a command's file, in any format, without normalising them.
+
+    With `trees`, CoNLL-U is passed on line by line, where it would be refused.
+    """
     languages = [language or "the sentences"]
     options = Options(languages, encoding=encoding, line_for_line=True, role=role, column=column)
-    with open_documents(path) as (document,):
-        yield from (line for (line,) in _read_document(document, None, options))
+    with open_documents(path) as (document,), document.open() as stream:
+        head = beginning(stream, document.name, encoding).splitlines() if trees else []
+        is_tree = any(map(TREEBANK_LINE.match, head))
+        kind = "text" if is_tree else _detect_format(document.name, stream, options)
+        yield from (line for (line,) in FORMATS[kind](stream, document.name, options))
 
 
 def _delimiter(lines: Sequence[str]) -> str | None:

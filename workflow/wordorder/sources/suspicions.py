@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from wordorder.sources.prose import not_running_text
+from wordorder.sources.columns import not_running_text
 from wordorder.text.languages import script_name, usual_scripts
 from wordorder.util.language_codes import base
 

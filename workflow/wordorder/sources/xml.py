@@ -1,6 +1,5 @@
 """Read segments from TMX, and from the test sets of WMT and IWSLT in SGML and XML."""
 
-import codecs
 import functools
 import html
 import io
@@ -13,9 +12,8 @@ from xml.etree.ElementTree import Element
 from defusedxml import DefusedXmlException, ElementTree
 
 from wordorder.errors import UserError
-from wordorder.sources.language_labels import match_languages
-from wordorder.sources.lines import MAX_LINE_LENGTH, beginning, decode, decode_lines
-from wordorder.sources.options import Options
+from wordorder.sources.columns import match_languages
+from wordorder.sources.lines import MAX_LINE_LENGTH, Options, beginning, decode, decode_lines
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +26,8 @@ _SEGMENT_TAG = re.compile(r"<(/?)seg(?:\s[^<>]*)?>", re.IGNORECASE)
 _ESCAPED = re.compile(
     r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});|<!\[CDATA\[(.*?)\]\]>", re.DOTALL
 )
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
+# A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+_DECLARED_ENCODING = re.compile(rb"""(?i)<\?xml[^>]*encoding=["'](?!utf)([\w.-]+)""")
 # XML forbids these, yet translation memories are full of them.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -174,10 +173,4 @@ def _units(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterat
 
 
 def _declared_encoding(head: bytes) -> str | None:
-    declared = _DECLARED_ENCODING.match(head)
-    try:
-        encoding = codecs.lookup(declared[1].decode()).name if declared else None
-    except LookupError:
-        return None
-    # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-    return None if encoding and encoding.startswith("utf") else encoding
+    return found[1].decode() if (found := _DECLARED_ENCODING.match(head)) else None

@@ -8,10 +8,12 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import regex
 
 from wordorder.config.sections import Language
+from wordorder.errors import UserError
 from wordorder.util.language_codes import base
 
 log = logging.getLogger(__name__)
@@ -123,7 +125,7 @@ def resolved(language: Language) -> Language:
         code = base(code)
     written = script(code)
     suited = (name for name, scripts in _SCRIPTS_BY_TOKENIZER.items() if written in scripts.split())
-    tokenizer = next(suited, "moses")
+    tokenizer: Any = next(suited, "moses")
     if written == "Arab" and base(code) in _INDIC_IN_ARABIC_SCRIPT:
         tokenizer = "indic"
     return replace(
@@ -147,3 +149,11 @@ def looks_unsegmented(lines: Sequence[str]) -> bool:
     sizes = [len(_UNSPACED.findall(token)) + len(_WIDE.findall(token)) for token in tokens]
     unspaced = list(filter(None, sizes))
     return sum(unspaced) > max(8 * len(unspaced), len(sizes))
+
+
+def refuse_unsegmented(lines: Sequence[str], name: str, option: str) -> None:
+    if looks_unsegmented(lines):
+        raise UserError(
+            f"{name} is not segmented into words, so a whole clause would count as one. Give it as "
+            f"raw text, and its language's ISO 639 code, such as ja, with {option}."
+        )

@@ -3,16 +3,44 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from wordorder.config.sections import Language
 from wordorder.text import bpe
 from wordorder.text.pipeline import Pipeline, save_pipeline
-from wordorder.text.vocabulary import FILE, Vocabulary
-from wordorder.util.files import PathLike, replacing
+from wordorder.util.files import PathLike, read_lines, replacing
 
+# These have no spelling, so that `<unk>` or `</s>` in a text is a token like any other.
+PAD, UNKNOWN, START, END = range(4)
+RESERVED = 4
+
+FILE = "vocabulary.txt"
 Encoded = Sequence[Sequence[int]]
 """A sentence as the ids of each word's pieces."""
+
+
+class Vocabulary:
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self._pieces = list(pieces)
+        self._ids = {piece: number for number, piece in enumerate(self._pieces, RESERVED)}
+
+    @classmethod
+    def load(cls, folder: PathLike) -> Self:
+        """Read a subword folder's list, in subword-nmt's format: a piece and its count a line."""
+        return cls(line.rpartition(" ")[0] for line in read_lines(Path(folder, FILE)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vocabulary) and self._pieces == other._pieces
+
+    def __len__(self) -> int:
+        return RESERVED + len(self._pieces)
+
+    def encode(self, pieces: Iterable[str]) -> list[int]:
+        return [self._ids.get(piece, UNKNOWN) for piece in pieces]
+
+    def decode(self, ids: Iterable[int]) -> list[str]:
+        return [self._pieces[number - RESERVED] for number in ids if number >= RESERVED]
 
 
 class Framed(NamedTuple):

@@ -15,10 +15,10 @@ from pathlib import Path
 import regex
 
 from wordorder.config.sections import Language
-from wordorder.errors import UserError, suggestion
+from wordorder.errors import UserError, needing_extra
 from wordorder.text.languages import resolved, subtags, warn_if_unknown
-from wordorder.text.normalise import normalise
-from wordorder.text.repairs import Tokeniser, repaired
+from wordorder.text.normalise import INNER_SPACE, normalise
+from wordorder.text.repairs import Tokeniser, repaired, visible
 from wordorder.util.files import PathLike, read_lines, write_lines
 from wordorder.util.language_codes import base
 from wordorder.util.parallel import ordered_map
@@ -28,6 +28,7 @@ _NON_JOINER, _JOINER = "\u200c", "\u200d"
 _DIRECTION_MARKS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 _LATIN_WORD_OR_CHARACTER = regex.compile(r"(?:(?=[\p{Latin}\d])\X)+|\X")
+_MARK_HOLDER = "◌"
 
 
 def unescape(line: str) -> str:
@@ -94,8 +95,9 @@ def _indic(language: str) -> Tokeniser:
 
 
 def _japanese() -> Tokeniser:
-    import fugashi
-    import unidic_lite
+    with needing_extra("ja", "Japanese"):
+        import fugashi
+        import unidic_lite
 
     # Naming the dictionary keeps fugashi from preferring another that happens to be installed.
     folder = unidic_lite.DICDIR
@@ -177,9 +179,6 @@ def make_tokeniser(language: Language) -> Tokeniser:
         "characters": lambda: _characters,
         "none": lambda: str.split,
     }
-    if tokenizer not in builders:
-        hint = suggestion(tokenizer, builders)
-        raise UserError(f"There is no tokenizer '{tokenizer}' (set for '{language.code}'). {hint}")
     split = builders[tokenizer]()
     if language.repair:
         cuts_clitics = tokenizer.startswith("moses") and code in ("en", "fr", "it")
@@ -209,3 +208,32 @@ def tokenise_rows(
         return "\t".join(" ".join(tokenise(side)) for tokenise, side in sides)
 
     write_lines(tokenised, ordered_map(tokenise_row, read_lines(rows), workers))
+
+
+def keep_tokens(line: str) -> str:
+    """Normalise a line so that every later stage finds the tokens that lay between its U+0020s.
+
+    Other white space inside a token becomes ␣, and so does a token with nothing to see. A
+    combining mark that begins a token gets ◌ to sit on.
+    """
+    return " ".join(
+        token if token.isalnum() and token.isascii() else _kept(token)
+        for token in line.split(" ")
+        if token
+    )
+
+
+def _kept(token: str) -> str:
+    token = normalise(ENTITY.sub(lambda entity: _unless_unseen(entity[0]), token))
+    token = token.replace(" ", INNER_SPACE)
+    # What the repairs would make of it, after another token
+    first, *parts = visible(f"0 {token}").split()
+    if first != "0":
+        return _kept(_MARK_HOLDER + token)
+    return token if len(parts) == 1 else INNER_SPACE.join(parts) or INNER_SPACE
+
+
+def _unless_unseen(entity: str) -> str:
+    """Undo an entity such as `&nbsp;` here, since the tokeniser would lose a token over it."""
+    text = html.unescape(entity)
+    return entity if visible(normalise(text)) else text

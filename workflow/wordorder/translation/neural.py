@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wordorder.config.models import Decoding
-from wordorder.nn.card import Card, stored_card
-from wordorder.nn.folder import TARGET_TEXT, TEXT, Description, Device
-from wordorder.nn.search.generation import generate
-from wordorder.nn.search.parts import in_parts
+from wordorder.nn.beam import generate
+from wordorder.nn.folder import TARGET_TEXT, TEXT, Card, Description, Device, stored_card
+from wordorder.nn.inference import in_parts
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.reorder.reorderer import Reorderer
 from wordorder.text.subwords import Subwords
 from wordorder.translation.examples import piece_places
-from wordorder.translation.translator import Sentences, Translator
+from wordorder.translation.system import Sentences, Translator
 from wordorder.util.files import PathLike
 
 _FORMAT_1_SEARCH = Decoding(beam=4, length_penalty=0.6)

@@ -3,31 +3,59 @@
 The first and last step are optional. Torch is imported only for a system that has a network.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from wordorder.config.sections import Search
 from wordorder.config.types import structure
-from wordorder.nn.card import Card
 from wordorder.nn.folder import (
+    PARTS,
     PHRASE_BASED,
     TARGET_TEXT,
     TEXT,
     WEIGHTS,
+    Card,
     Description,
     Device,
+    TrainedModel,
+    as_lines,
     open_folder,
     read_description,
 )
-from wordorder.nn.predictions import write_predictions
+from wordorder.nn.inference import write_predictions
+from wordorder.text.normalise import normalise
 from wordorder.text.pipeline import Pipeline
-from wordorder.translation.parts import PARTS
-from wordorder.translation.translator import Sentences, Translator
 from wordorder.util.files import PathLike
 
+Sentences = list[list[str]]
 NETWORKS = "preorderer", "guide", "reorderer"
+
+
+@dataclass(frozen=True)
+class Translator(TrainedModel):
+    source: Pipeline
+    target: Pipeline
+    translate_words: Callable[[Sentences], Sentences]
+
+    def translate(
+        self, lines: Iterable[str], *, tokenized: bool = False, detokenize: bool = True
+    ) -> list[str]:
+        """Translate each line. A blank line stays blank.
+
+        Args:
+            tokenized: The lines are tokenised already, and are only truecased.
+            detokenize: If false, give the tokenised, truecased output that a study scores.
+        """
+        if tokenized:
+            sentences = [self.source.truecaser(normalise(line).split()) for line in as_lines(lines)]
+        else:
+            sentences = [self.source.words(line) for line in as_lines(lines)]
+        self.check_language(sentences)
+        join = self.target.sentence if detokenize else " ".join
+        return [join(words) for words in self.translate_words(sentences)]
 
 
 def _network(folder: Path, device: Device) -> Any:
@@ -48,8 +76,7 @@ def load_system(
         from wordorder.translation.neural import load_translator
 
         return load_translator(folder, description, device, before)
-    from wordorder.translation.phrase.engine import PhraseEngine
-    from wordorder.translation.phrase.guide import Guide
+    from wordorder.translation.phrase.engine import Guide, PhraseEngine
 
     guide = Guide(during.precedence, description["order_cost"]) if during else None
     table, language_model, weights = (root / PARTS[n] for n in ("table", "language_model", "tuned"))

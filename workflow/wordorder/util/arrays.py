@@ -1,10 +1,16 @@
-"""Words as integers and phrases as rows of them, so that NumPy can count and look them up."""
+"""Words and phrases as arrays of integers, in memory or mapped from a folder on disk."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
+
+from wordorder.errors import UserError
+from wordorder.util.files import PathLike, read_json, replacing, write_json
 
 Array = NDArray[Any]
 
@@ -14,6 +20,10 @@ int64: Any = np.int64
 
 # Stored tables depend on these. NumPy promises that a seed's raw stream never changes.
 _FACTORS = np.asarray(np.random.PCG64(0).random_raw(32)) | np.uint64(1)
+# Raise this with any change to a stored record or hash.
+VERSION = 1
+_CONTENTS = "contents.json"
+_CURE = "Copy the folder again, or rerun the study that made it."
 
 
 class Vocabulary(dict[str, int]):
@@ -67,3 +77,88 @@ def ranges(starts: Array, lengths: Array) -> Array:
     """Concatenate `range(start, start + length)` for each pair."""
     ends = np.cumsum(lengths)
     return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+
+
+@contextmanager
+def creating(folder: PathLike, kind: str) -> Iterator[Path]:
+    """Yield an empty folder to `append` to, which becomes `folder` once it is complete."""
+    with replacing(folder) as temporary:
+        temporary.mkdir()
+        yield temporary
+        sizes = {path.name: path.stat().st_size for path in sorted(temporary.iterdir())}
+        write_json(temporary / _CONTENTS, {"kind": kind, "version": VERSION, "bytes": sizes})
+
+
+def append(folder: Path, name: str, items: Array) -> None:
+    with open(folder / f"{name}.bin", "ab") as file:
+        file.write(np.ascontiguousarray(items).view(np.uint8).data)
+
+
+class Store:
+    """A finished folder, for reading."""
+
+    def __init__(self, folder: PathLike, kind: str) -> None:
+        self.folder = Path(folder)
+        path = self.folder / _CONTENTS
+        try:
+            contents = read_json(path)
+            found, version = contents["kind"], contents["version"]
+            self.sizes = {**contents["bytes"]}
+        except OSError as error:
+            raise UserError(f"Cannot read {path}: {error.strerror}. {_CURE}") from None
+        except (ValueError, KeyError, TypeError):
+            raise UserError(f"{path} is damaged. {_CURE}") from None
+        if found != kind:
+            raise UserError(f"{folder} holds a {found}, where a {kind} is needed.")
+        if version != VERSION:
+            raise UserError(
+                f"{folder} is in format {version}, and this version of wordorder reads format "
+                f"{VERSION}. Use the version that made it, or rerun the study."
+            )
+
+    def array(self, name: str, dtype: DTypeLike) -> Array:
+        """Map a file, read-only."""
+        path = self.folder / f"{name}.bin"
+        try:
+            size = path.stat().st_size
+            if size != self.sizes.get(path.name):
+                raise UserError(f"{path} is not of the size that {_CONTENTS} gives. {_CURE}")
+            # An empty file cannot be mapped.
+            return np.frombuffer(np.memmap(path, mode="r") if size else b"", dtype)
+        except OSError as error:
+            raise UserError(f"Cannot read {path}: {error.strerror}. {_CURE}") from None
+
+
+def _hashes(words: Iterable[str]) -> Array:
+    digests = (hashlib.blake2b(word.encode(), digest_size=8).digest() for word in words)
+    return np.frombuffer(b"".join(digests), np.uint64)
+
+
+def write_word_index(folder: Path, name: str, words: list[str]) -> None:
+    """Store words, each of which has its place in the list as its number."""
+    spellings, hashes = [word.encode() for word in words], _hashes(words)
+    order = np.argsort(hashes)
+    append(folder, f"{name}-text", np.frombuffer(b"".join(spellings), np.uint8))
+    append(folder, f"{name}-starts", np.cumsum([0, *map(len, spellings)], dtype=np.int64))
+    append(folder, f"{name}-hashes", hashes[order])
+    append(folder, f"{name}-numbers", order.astype(np.int32))
+
+
+class WordIndex:
+    def __init__(self, store: Store, name: str) -> None:
+        self._text = store.array(f"{name}-text", np.uint8).data
+        self._starts = store.array(f"{name}-starts", np.int64)
+        self._hashes = store.array(f"{name}-hashes", np.uint64)
+        self._numbers = store.array(f"{name}-numbers", np.int32)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def numbers(self, words: Iterable[str]) -> Array:
+        """Return each word's number. A word that is not listed gets 0."""
+        places = locate(self._hashes, _hashes(words))
+        return np.where(places >= 0, self._numbers[places], 0)
+
+    def words(self, numbers: Array) -> list[str]:
+        spans = zip(self._starts[numbers].tolist(), self._starts[numbers + 1].tolist(), strict=True)
+        return [str(self._text[start:end], "utf-8") for start, end in spans]

@@ -153,6 +153,12 @@ def hash_files(files: Iterable[Path]) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
+def job_modules(script: Path, calls: Iterable[str]) -> list[Path]:
+    """List the modules of a job: of its script, and of the `module:function` names it calls."""
+    called = (LIBRARY / f"{name.partition(':')[0].replace('.', '/')}.py" for name in calls)
+    return [module for file in (script, *called) for module in modules_used(file)]
+
+
 @functools.cache
-def code_hash(file: Path) -> str:
-    return hash_files(modules_used(file))
+def code_hash(script: Path, *calls: str) -> str:
+    return hash_files(job_modules(script, calls))

@@ -10,17 +10,19 @@ import io
 import itertools
 import json
 import os
+import re
 import shutil
 import signal
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
 from wordorder.errors import UserError
 
 PathLike = str | os.PathLike[str]
+STATE = Path(".snakemake", "wordorder")
 
 
 def _remove(path: Path) -> None:
@@ -107,7 +109,7 @@ def read_tokens(path: PathLike) -> Iterator[list[str]]:
     return (line.split() for line in read_lines(path))
 
 
-def in_step(streams: Sequence[Iterable[Any]], names: Sequence[PathLike]) -> Iterator[Any]:
+def zip_aligned(streams: Sequence[Iterable[Any]], names: Sequence[PathLike]) -> Iterator[Any]:
     """Zip line-aligned streams, and raise with the counts if one of them ends early."""
     missing = object()
     rows = itertools.zip_longest(*streams, fillvalue=missing)
@@ -126,12 +128,12 @@ def in_step(streams: Sequence[Iterable[Any]], names: Sequence[PathLike]) -> Iter
 
 def read_together(*paths: PathLike) -> Iterator[tuple[str, ...]]:
     """Stream line-aligned files together."""
-    return in_step([read_lines(path) for path in paths], paths)
+    return zip_aligned([read_lines(path) for path in paths], paths)
 
 
 def read_parallel(*paths: PathLike) -> Iterator[tuple[list[str], ...]]:
     """Stream line-aligned files together, each line as its tokens."""
-    return in_step([read_tokens(path) for path in paths], paths)
+    return zip_aligned([read_tokens(path) for path in paths], paths)
 
 
 def write_table(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
@@ -162,3 +164,40 @@ def checksum(path: PathLike, algorithm: str = "sha256") -> str:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "wordorder")
+
+
+def content_of(path: PathLike) -> str:
+    """Return a file's checksum, or "" if there is none. Only a changed file is read again."""
+    if not os.path.isfile(path):
+        return ""
+    status = os.stat(path)
+    # No program can set the time of the last change, as it can that of the last write.
+    state = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    # By inode, since several model folders link to one phrase table.
+    cached = STATE / "checksums" / str(status.st_ino)
+    with suppress(OSError, ValueError):
+        known_state, known = read_json(cached)
+        if known_state == state:
+            return known
+    write_json(cached, [state, found := checksum(path)])
+    return found
+
+
+def files_in(folder: str) -> list[str]:
+    """List a checkpoint's files, if it is a folder of the user's and not a name on the hub."""
+    return sorted(str(path) for path in Path(folder).glob("*") if path.is_file())
+
+
+def as_input(path: str) -> str:
+    """Name a user's file to Snakemake. One with braces or angle brackets gets a link."""
+    if (name := re.sub("[{}<>]", "_", path)) == path:
+        return path
+    link = STATE / "inputs" / hashlib.sha256(os.fsencode(path)).hexdigest()[:24] / Path(name).name
+    link.parent.mkdir(parents=True, exist_ok=True)
+    if not link.is_symlink():
+        link.symlink_to(os.path.relpath(path, link.parent.resolve()))
+    return str(link)
+
+
+def users_inputs(paths: Iterable[str | None]) -> list[str]:
+    return [as_input(path) for path in paths if path]

@@ -1,4 +1,7 @@
-"""Tell when two language codes are the same."""
+"""Tell when two language codes are the same.
+
+The Snakefile needs this, and under --use-conda it runs without langcodes.
+"""
 
 import re
 

@@ -1,8 +1,10 @@
-"""An ordered process pool for streams, whose output does not depend on the number of cores."""
+"""Work through streams: in chunks, in an ordered process pool, and with a progress bar."""
 
 import itertools
 import multiprocessing
 import os
+import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -15,6 +17,8 @@ LINES_AT_ONCE = 20_000
 """For a model. The commands take as many as a study, so that their batches and outputs agree."""
 
 _function: Callable[[Any], Any]
+Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
+"""Takes items, what is being done with them, and their number. It passes the items on."""
 
 
 def available_cores() -> int:
@@ -24,7 +28,7 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-def spin_briefly() -> None:
+def limit_openmp_spin() -> None:
     """Let torch's waiting threads sleep soon, here and in child processes. Call it before torch.
 
     By default they spin, and one other busy process then makes a search many times as slow.
@@ -83,3 +87,23 @@ def ordered_map(
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
+
+
+def untracked(items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
+    return items
+
+
+def with_bar(items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
+    """Draw a bar on a terminal. In a log, write a line every half minute instead."""
+    from rich.console import Console
+    from rich.progress import track
+
+    if (console := Console(stderr=True)).is_terminal:
+        yield from track(items, task, total, console=console, transient=True)
+        return
+    told = time.monotonic()
+    for done, item in enumerate(items, 1):
+        if time.monotonic() - told > 30:
+            print(f"{task}: {done:,} of {total:,}", file=sys.stderr)
+            told = time.monotonic()
+        yield item

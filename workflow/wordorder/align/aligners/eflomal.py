@@ -7,9 +7,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from wordorder.align.directional import as_direction, both_ways
+from wordorder.align.directional import Numbered, as_direction, both_ways
 from wordorder.align.links import Link, Pair
-from wordorder.align.numbered import Numbered
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
 from wordorder.util.files import write_lines

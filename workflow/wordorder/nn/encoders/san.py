@@ -20,7 +20,7 @@ class Sublayer(nn.Module):
         return mask[:, None, None, :]
 
     def visible(self, mask: Tensor) -> Tensor:
-        """An alias of `attention_mask`. Users' encoders may override either."""
+        """Stored model folders hold users' encoders that override this name for the same method."""
         return self.attention_mask(mask)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:

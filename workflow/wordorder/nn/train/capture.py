@@ -9,30 +9,115 @@ under the same seed. Whatever fails, or fails its check, is left out with a warn
 """
 
 import logging
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
-from wordorder.nn.batches import Batch, group, load_batch
+from wordorder.nn.batches import Batch, Training, group, load_batch
 from wordorder.nn.dataset import Examples, Indices
 from wordorder.nn.device import is_out_of_memory, seed_dropout
-from wordorder.nn.train import distributed
-from wordorder.nn.train.graphs import Action, Recorder
-from wordorder.nn.train.schedule import Training
-from wordorder.nn.train.trials import Outcome, overwrite, snapshot, without_dropout
+from wordorder.nn.train import ranks
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)
 
+Action = Callable[[], None]
 WARM_UPS = 3
 WORTH_COMPILING = 5e15
 """Weights times tokens seen. For so much, compiling saves a fast GPU about the time it takes."""
 
 Shape = tuple[int, int]
+
+
+class Recorder(Protocol):
+    def warm_up(self, action: Action) -> None:
+        """Do the action."""
+
+    def record(self, action: Action) -> Action:
+        """Return a quicker way to do the action, without doing it.
+
+        If this raises, what it has returned before must not be used again.
+        """
+
+
+class CudaGraphs:
+    def __init__(self) -> None:
+        self._stream = torch.cuda.Stream()
+        # Graphs may share memory, since all that outlives one is allocated outside them.
+        self._pool = torch.cuda.graph_pool_handle()
+
+    def warm_up(self, action: Action) -> None:
+        self._stream.wait_stream(torch.cuda.current_stream())
+        try:
+            with torch.cuda.stream(self._stream):
+                action()
+        finally:
+            torch.cuda.current_stream().wait_stream(self._stream)
+
+    def record(self, action: Action) -> Action:
+        graph, device = torch.cuda.CUDAGraph(), torch.cuda.current_device()
+        generator = torch.cuda.default_generators[device]
+        spare_state = generator.clone_state()
+        # Thread-local, or NCCL's watchdog thread would spoil the capture.
+        capture = torch.cuda.graph(graph, self._pool, self._stream, "thread_local")
+        try:
+            # When a capture fails to end, torch skips the rest of its tidying. Its stream stays
+            # current, its generator (in 2.11) in capture mode, and its allocator on our pool.
+            with torch.cuda.stream(self._stream), capture:
+                action()
+        except Exception:
+            graph.reset()
+            generator.graphsafe_set_state(spare_state)
+            with suppress(RuntimeError):  # if the capture did end, or this torch has tidied up
+                torch._C._cuda_endAllocateToPool(device, self._pool)
+                torch._C._cuda_releasePool(device, self._pool)
+            raise
+        return graph.replay
+
+
+class Outcome(NamedTuple):
+    loss: float
+    gradient_norm: float
+
+    def agrees_with(self, other: "Outcome") -> bool:
+        """Allow for bf16, whose 8 bits round differently when operations are fused."""
+        same_loss = math.isclose(self.loss, other.loss, rel_tol=0.02)
+        return same_loss and math.isclose(self.gradient_norm, other.gradient_norm, rel_tol=0.05)
+
+    def __str__(self) -> str:
+        return f"a loss of {self.loss:.4g} and a gradient norm of {self.gradient_norm:.4g}"
+
+
+def snapshot(tensors: Sequence[Tensor]) -> list[Tensor]:
+    return [tensor.detach().to("cpu", copy=True) for tensor in tensors]
+
+
+@torch.no_grad()
+def overwrite(tensors: Sequence[Tensor], values: Sequence[Tensor]) -> None:
+    for tensor, value in zip(tensors, values, strict=True):
+        tensor.copy_(value)
+
+
+@contextmanager
+def without_dropout(model: nn.Module) -> Iterator[None]:
+    """Like `eval`, except that cuDNN gives an RNN's gradients only in training mode."""
+    modes = {module: module.training for module in model.modules()}
+    rates = {module: module.dropout for module in modes if isinstance(module, nn.RNNBase)}
+    model.eval()
+    for rnn in rates:
+        rnn.training, rnn.dropout = modes[rnn], 0.0
+    try:
+        yield
+    finally:
+        for module, mode in modes.items():
+            module.training = mode
+        for rnn, rate in rates.items():
+            rnn.dropout = rate
 
 
 def repays_compiling(model: nn.Module, examples: Examples, plan: Training) -> bool:
@@ -89,8 +174,8 @@ class CapturedUpdater(Updater):
     def _shape(self, batch: Indices) -> Shape:
         width = int(self.sizes[batch[0]])
         rows = self.plan.rows(width)
-        if self.plan.accumulate % distributed.size():
-            rows = -(-rows // distributed.size())
+        if self.plan.accumulate % ranks.size():
+            rows = -(-rows // ranks.size())
         return rows, width
 
     def _learn(self, batch: Indices, ours: Indices, weight: float) -> None:
@@ -105,8 +190,8 @@ class CapturedUpdater(Updater):
 
     def _descend(self, rate: float) -> None:
         self._rate.fill_(rate)
-        if distributed.size() > 1:
-            distributed.total(self._block).div_(distributed.size())
+        if ranks.size() > 1:
+            ranks.total(self._block).div_(ranks.size())
         self._replays.get(None, self._step_in_place)()
 
     def _step_in_place(self) -> None:

@@ -13,16 +13,14 @@ from torch import nn
 from wordorder.components import Component
 from wordorder.config.migration import adopt_checkpoint
 from wordorder.config.training_key import training_code, training_key
-from wordorder.nn.batches import load_batch
+from wordorder.nn.batches import Training, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import if_memory_runs_out, own_devices
 from wordorder.nn.folder import HISTORY, writing_folder
-from wordorder.nn.train import distributed
+from wordorder.nn.train import ranks
 from wordorder.nn.train.checkpoints import Weights, resume_file
 from wordorder.nn.train.ranks import run_distributed
-from wordorder.nn.train.schedule import Training
-from wordorder.nn.train.selection import Best, History, best_validation, bests
-from wordorder.nn.train.trainer import usual_trainer
+from wordorder.nn.train.trainer import Best, History, best_validation, bests, usual_trainer
 from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, write_table
 
@@ -61,7 +59,7 @@ def train_on(
     build: Callable[[], nn.Module], job: Fit, checkpoint: Path, device: torch.device
 ) -> tuple[Weights, History]:
     """Do one process's part of a training, and return the model's state and its validations."""
-    with if_memory_runs_out(smaller_batches(job.plan, distributed.size())):
+    with if_memory_runs_out(smaller_batches(job.plan, ranks.size())):
         torch.manual_seed(job.plan.seed)
         model = build().to(device)
         train, dev = Examples(job.train, *job.states[:1]), Examples(job.dev, *job.states[1:])

@@ -1,4 +1,4 @@
-"""Run a training on several devices, with a process for each."""
+"""Run a training on several devices, with a process for each, which share every update."""
 
 import logging
 import os
@@ -12,16 +12,42 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from torch import distributed, multiprocessing
+from torch import Tensor, distributed, multiprocessing
 from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedException, spawn
 
 from wordorder.components import blaming_components
 from wordorder.errors import UserError
+from wordorder.nn.dataset import Indices
 from wordorder.nn.device import use
 
 logger = logging.getLogger("wordorder")
 Result = TypeVar("Result")
 Work = Callable[[torch.device], Result]
+
+
+def rank() -> int:
+    return distributed.get_rank() if distributed.is_initialized() else 0
+
+
+def size() -> int:
+    return distributed.get_world_size() if distributed.is_initialized() else 1
+
+
+def total(tensor: Tensor) -> Tensor:
+    """Sum a tensor over the process group, in place."""
+    if size() > 1:
+        distributed.all_reduce(tensor)
+    return tensor
+
+
+def share(batches: Sequence[Indices]) -> list[tuple[Indices, Indices]]:
+    """Return this process's work: batches, each with the examples of it that are ours.
+
+    The process group as a whole does what one process would, so its size changes no setting.
+    """
+    if len(batches) % size() == 0:
+        return [(batch, batch) for batch in batches[rank() :: size()]]
+    return [(batch, batch[rank() :: size()]) for batch in batches]
 
 
 def _run_rank(

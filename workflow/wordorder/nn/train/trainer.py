@@ -1,40 +1,103 @@
 """One training loop for every task.
 
+A model may be several models side by side, which share no weights. It then reports `accuracy_NAME`
+for each of these parts, in the order in which every trained parameter's first dimension has them.
+Each part is judged by itself, unless the training began under format 1, which recorded no parts.
+
 A model's `forward` takes a batch and returns, for each row, sums over the symbols of its `target`:
-always `loss`, and `accuracy` where the task has one, which then decides the best checkpoint
-(`selection.py`). A model with work to do before its first step has a method `before_training`. That
-takes the training and dev examples, the plan and a folder, and returns the two sets to use instead.
+always `loss`, and `accuracy` where the task has one, which then decides the best checkpoint.
+A model with work to do before its first step has a method `before_training`. That takes
+the training and dev examples, the plan and a folder, and returns the two sets to use instead.
 """
 
 import logging
 import math
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from wordorder.errors import UserError
-from wordorder.nn.batches import endless, group, load_batch
+from wordorder.nn.batches import Training, endless, group, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference
-from wordorder.nn.train import distributed
-from wordorder.nn.train.capture import CapturedUpdater
+from wordorder.nn.train import ranks
+from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs
 from wordorder.nn.train.checkpoints import Progress, Weights, load_progress, save_progress
-from wordorder.nn.train.graphs import CudaGraphs
-from wordorder.nn.train.schedule import Training
-from wordorder.nn.train.selection import final_weights, keep, since_improvement
 from wordorder.nn.train.updates import Updater
 
 logger = logging.getLogger(__name__)
 
+History = Sequence[dict[str, float]]
+
+_PART = "dev_accuracy_"
 SECONDS_BETWEEN_REPORTS = 30
 SECONDS_BETWEEN_CHECKPOINTS = 300
 BUCKETS = 12
 """On a GPU, batches come in this many shapes. Each takes some seconds to compile."""
+
+
+class Best(NamedTuple):
+    row: int
+    step: int
+    accuracy: float
+
+
+def _parts(history: History) -> list[str]:
+    return [name for name in history[0] if name.startswith(_PART)]
+
+
+def _first_highest(merits: list[float]) -> int:
+    return merits.index(max(merits))
+
+
+def best_validation(history: History) -> int:
+    """Return the index of the row with the highest dev accuracy, or else the lowest dev loss."""
+    return _first_highest([row.get("dev_accuracy", -row["dev_loss"]) for row in history])
+
+
+def bests(history: History) -> list[Best]:
+    """Give the validation that is chosen for each part, or for a model that has none."""
+    rows = {name: _first_highest([row[name] for row in history]) for name in _parts(history)}
+    rows = rows or {"dev_accuracy": best_validation(history)}
+    return [Best(n, int(history[n]["step"]), history[n].get(name, 0)) for name, n in rows.items()]
+
+
+def since_improvement(history: History) -> int:
+    """Count the validations since the model, or any part of it, was last at its best."""
+    return len(history) - 1 - max(best.row for best in bests(history))
+
+
+def _mean(kept: Sequence[Weights]) -> Weights:
+    return {name: torch.stack([weights[name] for weights in kept]).mean(0) for name in kept[0]}
+
+
+def keep(progress: Progress, current: Weights, average: int) -> None:
+    """Copy what may be needed of the `current` weights, which have just been validated.
+
+    A part's average ends at its best validation, since training goes on for the others' sake.
+    """
+    latest, by_part = len(progress.history) - 1, bool(_parts(progress.history))
+    improved = [part for part, best in enumerate(bests(progress.history)) if best.row == latest]
+    if average > 1 or (improved and not by_part):
+        copy = {name: x.to("cpu", copy=True) for name, x in current.items()}
+        progress.kept = [*progress.kept, copy][-average:]
+    if improved and by_part:
+        for name, x in (_mean(progress.kept) if average > 1 else current).items():
+            if name not in progress.chosen:
+                progress.chosen[name] = torch.empty_like(x, device="cpu")
+            for part in improved:
+                progress.chosen[name][part] = x[part]
+
+
+def final_weights(progress: Progress) -> Weights:
+    return progress.chosen or _mean(progress.kept)
 
 
 def usual_updater(
@@ -135,16 +198,12 @@ class Trainer:
         progress, plan = self.progress, self.plan
         sums: dict[str, Tensor] = defaultdict(lambda: torch.zeros_like(self.loss))
         with self.updater.paused(), inference(self.model):
-            for _, ours in distributed.share(
-                group(self.dev.sizes, plan.batch_size, plan.batch_unit)
-            ):
+            for _, ours in ranks.share(group(self.dev.sizes, plan.batch_size, plan.batch_unit)):
                 batch = load_batch(self.dev, ours, self.loss.device)
                 for name, values in self.model(batch).items():
                     sums[name] += (values * batch["weight"]).sum()
         symbols = int(self.dev.lengths["target"].sum())
-        dev = {
-            f"dev_{name}": float(distributed.total(value)) / symbols for name, value in sums.items()
-        }
+        dev = {f"dev_{name}": float(ranks.total(value)) / symbols for name, value in sums.items()}
         shown = (name for name in ("dev_loss", "dev_accuracy") if name in dev)
         logger.info(", ".join(f"{name} {dev[name]:.4f}" for name in shown))
         effort = {"step": progress.step, "tokens": progress.tokens, "seconds": progress.seconds}
@@ -168,7 +227,7 @@ class Trainer:
         self._write()
 
     def _write(self) -> None:
-        if distributed.rank() == 0:
+        if ranks.rank() == 0:
             save_progress(self.checkpoint, self.progress)
 
 

@@ -10,16 +10,20 @@ from pathlib import Path
 from typing import Any
 
 from wordorder.runner.agenda import Agenda
-from wordorder.runner.stopping import Stopper
-from wordorder.runner.terminal.closing import headline_scores, where_to_look
+from wordorder.runner.lock import Stopper
 from wordorder.runner.terminal.failures import explain_job, explain_run
-from wordorder.runner.terminal.machine import Machine
-from wordorder.runner.terminal.overview import overview
-from wordorder.runner.terminal.progress import Attempt, Progress
-from wordorder.runner.terminal.retraining import retraining
-from wordorder.runner.terminal.screen import Screen, standing
-from wordorder.runner.terminal.stray import StrayOutput
-from wordorder.runner.terminal.words import clock, count, near, some
+from wordorder.runner.terminal.screen import Attempt, Progress, Screen, StrayOutput
+from wordorder.runner.terminal.summary import (
+    Machine,
+    clock,
+    count,
+    headline_scores,
+    near,
+    overview,
+    retraining,
+    some,
+    where_to_look,
+)
 from wordorder.util.gpus import shortage
 
 MOST_WARNINGS = 10
@@ -113,7 +117,7 @@ class Narrator:
                 self._screen.show(progress, status, now)
             # The gaps grow with the run, so that one of days fills no more than a few screens.
             elif now - self._last_line > max(60, (now - progress.began) / 8):
-                self._line(standing(progress, status, now), now)
+                self._line(progress.standing(status, now), now)
 
     def finish(self) -> None:
         with self._lock:
@@ -126,7 +130,7 @@ class Narrator:
                 self._read(attempt, now)
             if self.stray:
                 self.stray.restore()
-            unfinished = self._progress and len(self._progress.took) < len(self._progress.jobs)
+            unfinished = self._progress and len(self._progress.done) < len(self._progress.jobs)
             if not (unfinished or self._errors or (Stopper.signal and not self._progress)):
                 self._close(now)
             elif Stopper.signal:
@@ -141,7 +145,8 @@ class Narrator:
             self._screen.say("Nothing to be done: all that was asked for is up to date.")
             return
         machine = self._run.machine
-        self._screen.table(overview(agenda, machine))
+        for label, words in overview(agenda, machine).items():
+            self._screen.say(words, "bold", f"{label:11}")
         if lines := retraining(agenda, self._run.dry):
             self._screen.say("\n".join(["", *lines]))
         elif self._run.dry:
@@ -163,21 +168,20 @@ class Narrator:
     def _finish(self, id: int, now: float) -> None:
         if (progress := self._progress) and id in progress.running:
             self._read(progress.running[id], now)
-            if progress.finish(id, now):
+            if progress.finish(id):
                 stage = progress.jobs[id].stage
                 self._line(f"{stage}: {count(progress.stages[stage], 'job')} done", now)
-            if len(progress.took) == len(progress.jobs):
+            if len(progress.done) == len(progress.jobs):
                 self._errors.clear()  # They were of jobs that have since been tried again.
 
     def _fail(self, job: Mapping[str, Any], record: logging.LogRecord) -> None:
         # The thread that ran a job logs its exception, and then the job.
         errors = [error for error in self._errors if error.thread == record.thread]
-        if not self._progress or not (attempt := self._progress.running.get(job["jobid"])):
+        if not self._progress or not (attempt := self._progress.running.pop(job["jobid"], None)):
             self._errors.append(record)
             return
         if errors:
             self._errors.remove(errors[-1])
-        self._progress.fail(job["jobid"])
         self._read(attempt, record.created)
         error = getattr(errors[-1], "error", None) if errors else None
         logs = [Path(name) for name in job["log"]]
@@ -195,7 +199,7 @@ class Narrator:
 
     def _read(self, attempt: Attempt, now: float) -> None:
         told = attempt.resumed
-        if not attempt.read(now) or not (log := attempt.job.log):
+        if not attempt.read() or not (log := attempt.job.log):
             return
         if attempt.resumed and not told:
             self._line(f"{attempt.resumed}: {attempt.job.title}", now)

@@ -27,9 +27,9 @@ class LogHandler(LogHandlerBase):
         from snakemake.cli import parse_args
         from snakemake.logging import logger
 
-        from wordorder.runner.terminal.machine import machine_for
         from wordorder.runner.terminal.narrator import Invocation, Narrator
         from wordorder.runner.terminal.screen import Screen
+        from wordorder.runner.terminal.summary import machine_for
         from wordorder.util.job_log import FOLLOWED
 
         options, command = COMMAND.get(None) or (parse_args(sys.argv[1:])[1], "the target `report`")

@@ -1,23 +1,116 @@
-"""Draw on the terminal with rich, or write plain lines where there is none.
+"""Show how far a run has come: as rich's bar on a terminal, and otherwise in plain lines.
 
 All text passes through `_text`, so none of it is read as markup or as control codes.
 """
 
+import os
+import re
+import sys
 import textwrap
-from collections.abc import Mapping
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TextIO
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from wordorder.runner.terminal.progress import Progress
-from wordorder.runner.terminal.words import clock, roughly
-from wordorder.util.job_log import printable
+from wordorder.runner.agenda import Agenda, PlannedJob
+from wordorder.runner.terminal.summary import clock, roughly
+from wordorder.util.job_log import Entry, printable, read_log, stamp
 
+_STEP = re.compile(r"step ([\d,]+)/([\d,]+):")
 MOST_JOBS = 8
+
+
+@dataclass
+class Attempt:
+    """One try at a job, with its log."""
+
+    job: PlannedJob
+    began: float
+    seen: tuple[int, int] | None
+    """The log's stamp when it was last read, or before this try wrote to it."""
+    entries: list[Entry] = field(default_factory=list)
+    step: int = 0
+    """How far a training has come."""
+    resumed: str | None = None
+    """What a training said if it went on from a checkpoint."""
+
+    def read(self) -> bool:
+        """Read the log again if it has changed, and tell whether it had."""
+        if not self.job.log or (current := stamp(self.job.log)) == self.seen:
+            return False
+        self.seen, self.entries = current, read_log(self.job.log)
+        starts = (e.message for e in self.entries if e.message.startswith("Resuming after"))
+        self.resumed = next(starts, None)
+        reports = (_STEP.match(entry.message) for entry in reversed(self.entries))
+        if report := next(filter(None, reports), None):
+            self.step = int(report[1].replace(",", ""))
+        return True
+
+
+class Progress:
+    def __init__(self, agenda: Agenda, now: float) -> None:
+        self.jobs = {job.id: job for job in agenda.jobs}
+        self.began = now
+        self.attempts: dict[int, Attempt] = {}
+        """The last one of each job that has started."""
+        self.running: dict[int, Attempt] = {}
+        self.done: set[int] = set()
+        self.stages = Counter(job.stage for job in agenda.jobs)
+
+    def start(self, id: int, now: float) -> None:
+        job = self.jobs[id]
+        seen = self.attempts[id].seen if id in self.attempts else job.old_log
+        self.attempts[id] = self.running[id] = Attempt(job, now, seen)
+
+    def finish(self, id: int) -> bool:
+        """Count a job as done, and tell whether it was the last of its stage."""
+        stage = self.running.pop(id).job.stage
+        self.done.add(id)
+        return sum(self.jobs[other].stage == stage for other in self.done) == self.stages[stage]
+
+    def fraction(self) -> float:
+        """Give the share of the jobs that is done, or that of the trainings' work if it is less."""
+        plans = {id: t for id, job in self.jobs.items() if (t := job.training) and t.certain}
+        shares = {id: a.step / plans[id].steps for id, a in self.running.items() if id in plans}
+        shares |= dict.fromkeys(self.done, 1.0)
+        jobs = sum(shares.values()) / len(self.jobs)
+        trained = sum(plan.work * shares.get(id, 0) for id, plan in plans.items())
+        return min(jobs, trained / sum(plan.work for plan in plans.values())) if plans else jobs
+
+    def standing(self, status: str, now: float) -> str:
+        """Say how far the run is. Without a `status`, guess the time left from the pace so far."""
+        if not status and (done := self.fraction()):
+            status = f"{roughly((now - self.began) * (1 - done) / done)} left"
+        return f"{len(self.done)}/{len(self.jobs)} jobs{status and ', '}{status}"
+
+
+class StrayOutput:
+    """Diverts this process's standard output and error, which its jobs inherit."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._saved = {number: os.dup(number) for number in (1, 2)}
+        sys.stdout.flush()
+        with path.open("ab") as file:
+            for number in self._saved:
+                os.dup2(file.fileno(), number)
+
+    def text(self) -> str:
+        return self.path.read_text("utf-8", "replace") if self.path.exists() else ""
+
+    def restore(self) -> None:
+        sys.stdout.flush()
+        for number, saved in self._saved.items():
+            os.dup2(saved, number)
+            os.close(saved)
+        if not self.text().strip():
+            self.path.unlink(missing_ok=True)
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -38,7 +131,13 @@ class Screen:
             # Only lines of the bar's own console go neatly above it.
             self._err = self._out
         self.interactive = out.isatty() and self._out.is_interactive
-        self._live: Live | None = None
+        self._live = Live(
+            console=self._out,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
 
     def say(self, words: str = "", style: str = "", label: str = "", error: bool = False) -> None:
         """Print lines, the first behind a label. `style` is the label's, if there is one."""
@@ -54,27 +153,21 @@ class Screen:
         """Print a path or a command in one piece, so that it can be copied."""
         self._out.print(_text(line, "bold"), soft_wrap=True)
 
-    def table(self, rows: Mapping[str, str]) -> None:
-        width = max(map(len, rows)) + 2
-        for label, words in rows.items():
-            self.say(words, "bold", label.ljust(width))
-
     def show(self, progress: Progress, status: str, now: float) -> None:
-        if not self._live:
-            self._live = Live(
-                console=self._out,
-                auto_refresh=False,
-                transient=True,
-                redirect_stdout=False,
-                redirect_stderr=False,
-            )
-            self._live.start()
-        self._live.update(_bar_and_jobs(progress, status, now), refresh=True)
+        """Draw the bar, and below it a line for each running job."""
+        bar, lines = Table.grid(padding=(0, 2)), []
+        done = ProgressBar(1, progress.fraction(), width=24, complete_style="green")
+        bar.add_row(f"{clock(now - progress.began):>7}", done, progress.standing(status, now))
+        for each in list(progress.running.values())[:MOST_JOBS]:
+            plan, title = each.job.training, each.job.title.replace("\n", " ")
+            detail = f"step {each.step:,}/{plan.steps:,}" if plan else each.job.purpose
+            line = _text(f"{clock(now - each.began):>7}  {title}")
+            lines.append(line.append_text(_text(f"  {detail}", "dim")))
+        self._live.start()
+        self._live.update(Group(bar, *lines), refresh=True)
 
     def clear(self) -> None:
-        if self._live:
-            self._live.stop()
-            self._live = None
+        self._live.stop()
 
 
 def _wrap(line: str, width: int) -> list[str]:
@@ -83,31 +176,3 @@ def _wrap(line: str, width: int) -> list[str]:
         width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
     return wrapper.wrap(line) or [""]
-
-
-def standing(progress: Progress, status: str, now: float) -> str:
-    """Say how far the run is. A `status` takes the place of the time left."""
-    if not status and (left := progress.seconds_left(now)) is not None:
-        status = f"{roughly(left)} left"
-    return f"{len(progress.took)}/{len(progress.jobs)} jobs{status and ', '}{status}"
-
-
-def _bar_and_jobs(progress: Progress, status: str, now: float) -> RenderableType:
-    bar = Table.grid(padding=(0, 2))
-    bar.add_row(
-        _text(f"{clock(now - progress.began):>7}"),
-        ProgressBar(1, progress.fraction(), width=24, complete_style="green"),
-        _text(standing(progress, status, now)),
-    )
-    lines = []
-    for attempt in list(progress.running.values())[:MOST_JOBS]:
-        job = attempt.job
-        detail = "" if job.training else job.purpose
-        if attempt.step:
-            detail = "step {:,}/{:,}".format(*attempt.step)
-        line = _text("").append_text(_text(f"{clock(now - attempt.began):>7}  ", "dim"))
-        line.append_text(_text(job.title.replace("\n", " ")))
-        lines.append(line.append_text(_text(f"  {detail}", "dim")))
-    if len(progress.running) > MOST_JOBS:
-        lines.append(_text(f"{'':9}and {len(progress.running) - MOST_JOBS} more", "dim"))
-    return Group(bar, *lines)

@@ -1,12 +1,14 @@
 """A tuned phrase-based system, which translates any tokenised text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from wordorder.config.sections import Search
 from wordorder.translation.phrase.decoding.model import PhraseModel
 from wordorder.translation.phrase.decoding.stack_decoder import Decoder, decode_all, in_pieces
 from wordorder.translation.phrase.features import read_weights
-from wordorder.translation.phrase.guide import Guide, costs_of
 from wordorder.util.arrays import Array
 from wordorder.util.files import PathLike
 from wordorder.util.parallel import chunked
@@ -15,6 +17,24 @@ _GUIDED_AT_ONCE = 1000
 
 Pieces = list[tuple[Sequence[str], Array | None]]
 """A sentence as the decoder takes it: each piece's words, and the costs of their orders."""
+
+
+@dataclass(frozen=True)
+class Guide:
+    log_odds: Callable[[Sequence[Sequence[str]]], Sequence[Array]]
+    """Gives each sentence's [w, u]: that word w's translation comes before word u's."""
+    cost: str
+    """As `smt.order_cost`."""
+
+    def costs(self, sentences: Sequence[Sequence[str]]) -> list[Array]:
+        """Price putting w before u. The likelier of a pair's two orders is free."""
+        against = (np.maximum(-matrix, 0) for matrix in self.log_odds(sentences))
+        # For a probability p with log-odds x, 1 - 2p is tanh(-x / 2).
+        return [x if self.cost == "log-odds" else np.tanh(x / 2) for x in against]
+
+
+def costs_of(sentences: Sequence[Sequence[str]], guide: Guide | None) -> Sequence[Array | None]:
+    return guide.costs(sentences) if guide else [None] * len(sentences)
 
 
 class PhraseEngine:

@@ -32,7 +32,7 @@ HEAD_THRESHOLD = 0.4
 LONGEST_WHOLE = 80
 """A pair with more words on a side is cut into stretches."""
 
-_WORDS_AT_ONCE = 10_000
+_WORDS_AT_ONCE = 16_000
 _MBERT_PIECES = 119_547
 _SLACK = 1.5  # A cut may part one rough link, which is then taken for noise.
 
@@ -84,9 +84,8 @@ class PretrainedAligner:
         if is_default and not (weights or layer):
             weights = SHIPPED
         self._held = ExitStack()  # A job keeps its GPU to itself until it ends.
-        device = (
-            self._held.enter_context(own_device()) if CLAIM.get() else use_device(settings.device)
-        )
+        named = settings.device
+        device = self._held.enter_context(own_device(named)) if CLAIM.get() else use_device(named)
         precision: str = settings.precision
         if precision == "auto":
             precision = fastest_precision(device, int8=is_default)

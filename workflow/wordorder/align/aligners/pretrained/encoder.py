@@ -107,9 +107,10 @@ class Encoder:
             ]
             for words, (before, ids, after) in framed.items()
         }
-        states = {}
+        states: dict[tuple[int, ...], Tensor] = {}
+        distinct = {window for own in windows.values() for window in own}
         # Only windows of one length share a batch, since padding would change their rounding.
-        for length, equal in itertools.groupby(sorted({*flatten(windows.values())}, key=len), len):
+        for length, equal in itertools.groupby(sorted(distinct, key=len), len):
             for batch in chunked(equal, 1 + _PIECES_IN_A_BATCH[self.device.type] // (length + 1)):
                 ids = torch.tensor([window or (0,) for window in batch], device=self.device)
                 every = self.network.states(ids, torch.ones_like(ids, dtype=torch.bool))

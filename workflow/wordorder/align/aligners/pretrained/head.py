@@ -11,9 +11,6 @@ from torch import Tensor, nn
 
 from wordorder.align.aligners.pretrained.encoder import Sentence
 
-CONVENTIONS = 3
-"""Gold sets differ in how much they link, so training may number their kinds. 0 aligns text."""
-
 _CHANNELS, _BLOCKS, _WORD_WIDTH, _TRAITS = 32, 3, 64, 4
 _LEARNT_MAPS, _LEARNT_WIDTH = 6, 16
 _LEAST_LOG = -20
@@ -37,7 +34,7 @@ class Grid(NamedTuple):
 
     def swapped(self) -> "Grid":
         maps = (x.transpose(-3, -2) for x in (self.backwards, self.forwards, self.mutual))
-        return Grid(*maps, self.target, self.source)  # type: ignore[call-arg, arg-type]
+        return Grid(*maps, self.target, self.source)  # type: ignore[call-arg]
 
 
 def _traits(sentence: Sentence) -> Tensor:
@@ -102,7 +99,6 @@ class Head(nn.Module):
         self.words = nn.Linear(width + _TRAITS, _WORD_WIDTH + _LEARNT_MAPS * _LEARNT_WIDTH)
         self.cells = nn.Linear(6 * len(layers) + 2 + _LEARNT_MAPS, _CHANNELS)
         self.rows, self.columns = (nn.Linear(_WORD_WIDTH, _CHANNELS) for _ in range(2))
-        self.conventions = nn.Parameter(torch.zeros(CONVENTIONS, _CHANNELS))
         self.blocks = nn.ModuleList(_Block() for _ in range(_BLOCKS))
         self.out = nn.Linear(_CHANNELS, 1)
         nn.init.constant_(self.out.bias, -3)  # Few cells are links.
@@ -113,13 +109,12 @@ class Head(nn.Module):
         own, vectors = x[..., :_WORD_WIDTH], x[..., _WORD_WIDTH:]
         return nn.functional.gelu(own), vectors.unflatten(2, (_LEARNT_MAPS, _LEARNT_WIDTH))
 
-    def forward(self, grid: Grid, mask: Tensor, conventions: Tensor | int = 0) -> Tensor:
+    def forward(self, grid: Grid, mask: Tensor) -> Tensor:
         """Return the logit of each link [B, S, T]. The mask [B, S, T] is 0 at padding."""
         (rows, ours), (columns, theirs) = self._words(grid.source), self._words(grid.target)
         learnt = torch.einsum("bsmd,btmd->bstm", ours, theirs) / _LEARNT_WIDTH
         cells = self.cells(torch.cat([grid.forwards, grid.backwards, grid.mutual, learnt], 3))
-        rows = self.rows(rows) + self.conventions[conventions].view(-1, 1, _CHANNELS)
-        cells = cells + rows[:, :, None] + self.columns(columns)[:, None]
+        cells = cells + self.rows(rows)[:, :, None] + self.columns(columns)[:, None]
         for block in self.blocks:
             cells = block(cells, mask[..., None])
         return self.out(cells)[..., 0]

@@ -11,8 +11,7 @@ from torch import Tensor, nn
 from wordorder.align.aligners.pretrained.aligner import Encoded, Languages, PretrainedAligner
 from wordorder.align.aligners.pretrained.head import Grid, Head, make_grid
 from wordorder.align.links import HumanLinks, Pair
-from wordorder.util.parallel import chunked
-from wordorder.util.progress import Track, untracked
+from wordorder.util.parallel import Track, chunked, untracked
 
 PAIRS_IN_A_BATCH = 4
 _IGNORED = -1.0
@@ -23,19 +22,18 @@ class Example(NamedTuple):
     grid: Grid
     gold: Tensor
     """[S, T]: 1 for a sure link, 0 for none, and -1 for a possible one, which teaches nothing."""
-    convention: int = 0
 
     def swapped(self) -> "Example":
-        return Example(self.grid.swapped(), self.gold.T, self.convention)
+        return Example(self.grid.swapped(), self.gold.T)
 
 
-def make_example(sides: Encoded, human: HumanLinks, convention: int = 0) -> Example:
+def make_example(sides: Encoded, human: HumanLinks) -> Example:
     grid = Grid(*(x.half() for x in make_grid(*sides)))
     gold = grid.mutual.new_zeros(grid.mutual.shape[:2])
     for links, label in (human.possible, _IGNORED), (human.sure, 1.0):
         for link in links:
             gold[link] = label
-    return Example(grid, gold, convention)
+    return Example(grid, gold)
 
 
 def read_examples(
@@ -58,13 +56,13 @@ def _padded(tensors: Sequence[Tensor], value: float = 0) -> Tensor:
 
 
 def _loss(head: Head, batch: Sequence[Example]) -> Tensor:
-    grids, golds, conventions = zip(*batch, strict=True)
+    grids, golds = zip(*batch, strict=True)
     *maps, source, target = map(_padded, zip(*grids, strict=True))
     # A map is dropped as a whole, so that the head relies on no one layer.
     maps = [x * nn.functional.dropout(torch.ones_like(x[:, :1, :1]), _MAP_DROPOUT) for x in maps]
     grid = Grid(*maps, *(nn.functional.dropout(x, _WORD_DROPOUT) for x in (source, target)))
     gold, mask = _padded(golds, _IGNORED), _padded(list(map(torch.ones_like, golds)))
-    logits = head(grid, mask, torch.tensor(conventions, device=gold.device))
+    logits = head(grid, mask)
     total = nn.functional.binary_cross_entropy_with_logits(
         logits, gold.clamp(min=0), (gold != _IGNORED).float(), reduction="sum"
     )

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from wordorder.nn.dataset import Example
 from wordorder.reorder.reorderers.pointer.example import word_ends
-from wordorder.text.subwords import Encoded
-from wordorder.text.vocabulary import PAD
+from wordorder.text.subwords import PAD, Encoded
 
 
 def ranked_example(words: Encoded, ranks: Sequence[int | None]) -> Example:

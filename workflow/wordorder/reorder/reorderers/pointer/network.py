@@ -4,20 +4,26 @@ Shapes: B sentences, W words, D the width, and T the decoding steps of one sente
 training, or its hypotheses in the search.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
-from wordorder.nn.encoder import Encoder
-from wordorder.nn.layers import Embedding, Gru, Projection, WordDropout, linear
-from wordorder.text.vocabulary import PAD
+from wordorder.nn.beam import State
+from wordorder.nn.device import device_of
+from wordorder.nn.layers import Embedding, Encoder, Gru, Projection, WordDropout, linear
+from wordorder.reorder.fusion import Scorer, place_words
+from wordorder.reorder.inputs import word_inputs
+from wordorder.text.subwords import PAD, Encoded
 
 REACH = 12
 """Longer jumps and higher ranks than this share one bias."""
 SPAN = 2 * REACH + 1
 BIASES = 2 * SPAN + REACH + 1 + 4
+BEAM = 8
 
 
 def position_features(previous: Tensor, free: Tensor) -> list[Tensor]:
@@ -96,3 +102,22 @@ class Network(nn.Module):
         scores = self.scores(self.word_keys(words), self.history(placed), placed, previous, free)
         losses = functional.cross_entropy(scores.flatten(0, 1), order.flatten(), reduction="none")
         return {"loss": (losses.view_as(mask) * mask).sum(1)}
+
+
+def scorer(model: Network, sentences: Sequence[Encoded], state: State) -> Scorer:
+    words = model.read(*word_inputs(sentences, device_of(model)))
+    state.sentences |= {"words": words, "word_keys": model.word_keys(words)}
+
+    def score(previous: Tensor, free: Tensor, state: State) -> Tensor:
+        beams, placed = state.hypotheses, model.placed(state.sentences["words"], previous)
+        before = beams["history"].flatten(0, 1) if "history" in beams else None
+        beams["history"] = model.history(placed.flatten(0, 1)[:, None], before).view_as(placed)
+        return model.scores(state.sentences["word_keys"], beams["history"], placed, previous, free)
+
+    return score
+
+
+def search(model: Network, sentences: Sequence[Encoded], beam: int) -> list[list[int]]:
+    """Return the positions of each sentence's words in their new order."""
+    lengths, state = torch.tensor(list(map(len, sentences)), device=device_of(model)), State()
+    return place_words(lengths, state, beam, scorer(model, sentences, state))

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from wordorder.nn.dataset import Example
-from wordorder.text.subwords import Encoded, flatten
-from wordorder.text.vocabulary import END
+from wordorder.text.subwords import END, Encoded, flatten
 
 
 def example(words: Encoded, order: Sequence[int]) -> Example:

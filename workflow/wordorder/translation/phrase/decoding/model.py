@@ -8,7 +8,7 @@ import numpy as np
 from wordorder.lm.arpa import UNKNOWN
 from wordorder.lm.ngram import LanguageModel, open_language_model
 from wordorder.lm.ngram_scores import NO_CONTEXT, walk
-from wordorder.text.escaping import escape
+from wordorder.text.normalise import escape
 from wordorder.translation.phrase.features import (
     DISTORTION,
     PHRASES,
@@ -16,8 +16,11 @@ from wordorder.translation.phrase.features import (
     UNKNOWN_WORDS,
     WORDS,
 )
-from wordorder.translation.phrase.table.decimals import from_decimals
-from wordorder.translation.phrase.table.phrase_index import LONGEST_PHRASE, PhraseTable
+from wordorder.translation.phrase.table.phrase_index import (
+    LONGEST_PHRASE,
+    PhraseTable,
+    from_decimals,
+)
 from wordorder.util.arrays import Array
 from wordorder.util.files import PathLike
 from wordorder.util.jit import kernel

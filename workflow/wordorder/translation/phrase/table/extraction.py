@@ -1,15 +1,18 @@
 """Find the phrase pairs that agree with the word links, and how each stands to its neighbours."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from wordorder.align.links import Aligned
 from wordorder.translation.phrase.features import DISCONTINUOUS, MONOTONE, SWAP
-from wordorder.translation.phrase.table.bitext import Shard
 from wordorder.translation.phrase.table.phrase_index import LONGEST_PHRASE
-from wordorder.util.arrays import Array, locate, ranges, windows
+from wordorder.util.arrays import Array, Vocabulary, locate, ranges, windows
 
+# Word 0 is no word: it stands between sentences, pads phrases, and explains unlinked words.
+NO_WORD = ""
+SHARD_WORDS = 100_000
 OCCURRENCE = np.dtype(
     [
         ("source", np.int32, LONGEST_PHRASE),
@@ -18,6 +21,38 @@ OCCURRENCE = np.dtype(
         ("orientations", np.uint8, 2),  # to the previous phrase, and to the next
     ]
 )
+
+
+class Shard(NamedTuple):
+    """Sentences laid end to end, with a 0 before and after each.
+
+    Links are distinct, and count from the shard's start. Each 0 is linked to its twin on the other
+    side, so that a phrase at the edge of both sentences counts as being in order.
+    """
+
+    source: Array
+    target: Array
+    source_linked: Array
+    target_linked: Array
+
+
+def shards(pairs: Iterable[Aligned], sources: Vocabulary, targets: Vocabulary) -> Iterator[Shard]:
+    """Encode sentence pairs, adding new words to the two vocabularies."""
+    remaining = iter(pairs)
+    while True:
+        source, target, links = [0], [0], [0]
+        for source_words, target_words, pair_links in remaining:
+            origin = (len(source) << 32) + len(target)
+            links += [origin + (i << 32) + j for i, j in pair_links]
+            source += map(sources.__getitem__, [*source_words, NO_WORD])
+            target += map(targets.__getitem__, [*target_words, NO_WORD])
+            links.append(((len(source) - 1) << 32) + len(target) - 1)
+            if len(source) + len(target) >= 2 * SHARD_WORDS:
+                break
+        if len(source) == 1:
+            return
+        linked = np.divmod(np.unique(links), 1 << 32)
+        yield Shard(np.array(source, np.int32), np.array(target, np.int32), *linked)
 
 
 class Side(NamedTuple):

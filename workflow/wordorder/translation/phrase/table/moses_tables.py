@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wordorder.text.escaping import escape
-from wordorder.translation.phrase.table.decimals import from_decimals
-from wordorder.translation.phrase.table.phrase_index import PhraseTable
-from wordorder.translation.phrase.table.phrase_scores import POSITIONS
+from wordorder.text.normalise import escape
+from wordorder.translation.phrase.table.phrase_index import PhraseTable, from_decimals
+from wordorder.translation.phrase.table.phrase_table import POSITIONS
 from wordorder.util.arrays import Array, ranges
 from wordorder.util.files import PathLike, read_tokens, writing
 from wordorder.util.parallel import chunked

@@ -1,4 +1,9 @@
-"""The stored phrase table: every source phrase's entries, found by a hash of its words."""
+"""The stored phrase table: every source phrase's entries, found by a hash of its words.
+
+A probability takes four bytes, and has exactly the six digits of Moses' text tables: the low 20
+bits are the digits, and the rest the number of decimal places. A float32 would be too narrow, since
+the lexical weight of a long phrase can lie far below its range.
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -6,11 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.util.arrays import Array, row_hashes
+from wordorder.util.arrays import Array, Store, WordIndex, append, row_hashes, write_word_index
 from wordorder.util.files import PathLike
-from wordorder.util.mapped import Store, append
-from wordorder.util.word_index import WordIndex, write_word_index
 
+_DIGITS = 6
+_DIGIT_BITS = 20
+_POWERS = np.array([float(10**places) for places in range(128)])
+_TINY = 1e-120
 KIND = "phrase table"
 # A word's links inside a phrase are the bits of one byte.
 LONGEST_PHRASE = 8
@@ -24,6 +31,24 @@ ENTRY = np.dtype(
         ("counts", np.uint32, 3),  # of the target phrase, the source phrase and the pair
     ]
 )
+
+
+def to_decimals(probabilities: Array) -> Array:
+    """Round as `%g` does. The low bits hold the digits, and the high bits the decimal places."""
+    places = _DIGITS - 1 - np.floor(np.log10(probabilities.clip(min=_TINY))).astype(np.int32)
+    scales = _POWERS[places]
+    scaled = probabilities * scales
+    digits = np.rint(scaled)
+    # Next to a half, the product's own rounding error could tip the last digit.
+    close = np.abs(scaled - digits) > 0.499999
+    printed = [float(f"{value:g}") for value in probabilities[close].tolist()]
+    digits[close] = np.rint(printed * scales[close])
+    return (places.astype(np.uint32) << _DIGIT_BITS) | digits.astype(np.uint32)
+
+
+def from_decimals(decimals: Array) -> Array:
+    digits = decimals & ((1 << _DIGIT_BITS) - 1)
+    return digits / _POWERS.take(decimals >> _DIGIT_BITS)
 
 
 def write_index(

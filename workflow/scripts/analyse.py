@@ -1,4 +1,0 @@
-from job import run
-from wordorder.analysis.output import analyse_folder
-
-run(analyse_folder)

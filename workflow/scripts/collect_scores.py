@@ -1,4 +1,0 @@
-from job import run
-from wordorder.metrics.collection import collect_scores
-
-run(collect_scores)

@@ -1,4 +1,0 @@
-from job import run
-from wordorder.corpus.sets import count_overlap
-
-run(count_overlap)

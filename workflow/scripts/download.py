@@ -1,4 +1,0 @@
-from job import run
-from wordorder.sources.download import fetch
-
-run(fetch)

@@ -1,4 +1,0 @@
-from job import run
-from wordorder.nn.card import publish
-
-run(publish)

@@ -1,4 +1,0 @@
-from job import run
-from wordorder.corpus.monolingual import clean_monolingual
-
-run(clean_monolingual)

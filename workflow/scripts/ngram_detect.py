@@ -1,4 +1,0 @@
-from job import run
-from wordorder.probe.ngram import predict
-
-run(predict)

@@ -1,4 +1,0 @@
-from job import run
-from wordorder.nn.pretrained import pin
-
-run(pin)

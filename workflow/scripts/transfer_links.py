@@ -1,4 +1,0 @@
-from job import run
-from wordorder.translation.preorder import permute_links
-
-run(permute_links)

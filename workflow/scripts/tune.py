@@ -1,4 +1,0 @@
-from job import run
-from wordorder.translation.phrase.tuning import tune
-
-run(tune)
