@@ -1,3 +1,4 @@
-# After ../kannada/config.yaml: its reorderers, with three seeds.
+# After ../kannada/config.yaml: its reorderers, with the default IL.
 
-seeds: [1, 2, 3]
+name: kannada-reordering
+il: {attach: end, ties: spelling}

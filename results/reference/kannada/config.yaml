@@ -13,6 +13,7 @@ corpora:
     holdout: {dev: 500, test: 1000}
 
 alignment: {model: eflomal, stem: 4}
+il: {attach: previous, ties: keep}  # the paper's
 
 reordering:
   systems: [transformer, transformer-constrained, pointer, pointer+lm]
