@@ -17,7 +17,6 @@ import multiprocessing.resource_tracker
 import multiprocessing.util
 import os
 import re
-import runpy
 import subprocess
 import tempfile
 import threading
@@ -42,6 +41,7 @@ from wordorder.plan.networks import LONG
 from wordorder.runner import lock
 from wordorder.util.code_hash import LIBRARY, code_hash, job_modules
 from wordorder.util.files import content_of
+from wordorder.util.parallel import run_script
 
 RECORDS = ".records"
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
@@ -219,11 +219,6 @@ def preload_transformers() -> None:
     multiprocessing.set_forkserver_preload([_PRELOADED, "transformers.modeling_utils"])
 
 
-def _run_script(path: str, tmpdir: str) -> None:
-    os.environ["TMPDIR"] = tempfile.tempdir = tmpdir
-    runpy.run_path(path, run_name="__main__")
-
-
 @contextmanager
 def warm_starts() -> Iterator[None]:
     if len(tempfile.gettempdir()) > _LONGEST_TMPDIR:
@@ -241,7 +236,7 @@ def warm_starts() -> Iterator[None]:
         # Until a job has a network, the imports would not be repaid.
         if not apart and _NETWORKS in job_modules(source, script.params.get("call", ())):
             warm.set()
-        process = context.Process(target=_run_script, args=(path, script.resources.tmpdir))
+        process = context.Process(target=run_script, args=(path, script.resources.tmpdir))
         if not apart and warm.is_set() and not broken.is_set():
             try:
                 # Starting one process polls the others, and only one thread may read a status.

@@ -3,7 +3,9 @@
 import itertools
 import multiprocessing
 import os
+import runpy
 import sys
+import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -34,6 +36,12 @@ def limit_openmp_spin() -> None:
     By default they spin, and one other busy process then makes a search many times as slow.
     """
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
+
+def run_script(path: str, tmpdir: str) -> None:
+    """Be a forked job. Each job imports this function's module, so that must load quickly."""
+    os.environ["TMPDIR"] = tempfile.tempdir = tmpdir
+    runpy.run_path(path, run_name="__main__")
 
 
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
