@@ -99,6 +99,15 @@ def test_a_script_that_the_checkpoint_cannot_read_is_refused(options):
         wordorder.analyse(["the owl"], ["ልጁ ውሃ ጠጣ ።"], **options | {"languages": ("en", "am")})
 
 
+@pytest.fixture
+def interruptible():
+    """Let Ctrl-C raise, also in a background job, which starts with the signal ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_a_folder_is_wholly_the_old_analysis_or_wholly_the_new(options, tmp_path, monkeypatch):
     def analyse(name, lines):
         wordorder.analyse(SOURCE[:lines], {name: SOURCE[:lines]}, output=tmp_path, **options)
