@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wordorder.align.links import Link, Pair, format_links
+from wordorder.align.links import Link, Pair, count_linked_words, format_links
 from wordorder.align.stretches import Stretch, by_length, whole
 from wordorder.config.sections import Alignment
 from wordorder.config.training_key import digest
@@ -145,8 +145,7 @@ class Aligner:
             return 1.0
         if given and (confidence := getattr(given[0][0], "confidence", None)) is not None:
             return round(confidence, 3)
-        linked = sum(len(set(side)) for side in zip(*links, strict=True))
-        return round(linked / max(1, sum(map(len, sides))), 3)
+        return round(count_linked_words(links) / max(1, sum(map(len, sides))), 3)
 
     def _run(self, pairs: Pairs, languages: Sequence[str] | None) -> Iterator[Iterable[Link]]:
         if self._model:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wordorder.align.aligner import Aligner, Row, blocks
-from wordorder.align.links import APART, parse_links
+from wordorder.align.links import APART, count_linked_words, parse_links
 from wordorder.config.sections import Alignment
 from wordorder.util.files import PathLike, read_lines, read_together, write_lines, writing
 
@@ -92,7 +92,7 @@ def warning_of_few_links(
     for row, line in rows:
         if all(row):
             words += sum(len(side.split()) for side in row)
-            linked += sum(len(set(side)) for side in zip(*parse_links(line), strict=True))
+            linked += count_linked_words(parse_links(line))
         yield line
     if linked < words / 2:
         logger.warning(

@@ -63,6 +63,11 @@ def parse_human_links(line: str, name: PathLike, number: int, one_based: bool) -
     return HumanLinks(*({link for link, sure in links if sure == kind} for kind in (True, False)))
 
 
+def count_linked_words(links: Iterable[Link]) -> int:
+    """Count the words of both sides that have a link."""
+    return sum(len(set(side)) for side in zip(*links, strict=True))
+
+
 def format_links(links: Iterable[Link]) -> str:
     return " ".join([f"{i}-{j}" for i, j in links])
 
