@@ -15,13 +15,13 @@ import time
 from pathlib import Path
 
 from wordorder.align.corpus import Bitext, align_splits
-from wordorder.align.quality import measure_aligner
+from wordorder.align.quality import write_quality
 from wordorder.align.reading import import_gold
 from wordorder.config.sections import HUMAN, Alignment, Gold, Language, LocalSource, Policy
 from wordorder.sources.read import read_source
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.text.truecase import learn_truecaser, truecase_column
-from wordorder.util.files import write_lines
+from wordorder.util.files import read_table, write_lines
 
 MAX_TOKENS = 80
 
@@ -74,7 +74,8 @@ def main() -> None:
             seconds = time.process_time() - start
             files = [sources[1], targets[1], folder / "human", folder / "links"]
             label = {"corpus": options.gold, "source": first, "target": second, "system": name}
-            scores, _ = measure_aligner(files, label, Policy(), 1000)
+            write_quality(files, [label], Policy(), 1000, folder / "scores", folder / "tests")
+            scores = read_table(folder / "scores")
             ribes = {
                 system: [
                     r["value"] for r in scores if (r["system"], r["metric"]) == (system, "ribes")

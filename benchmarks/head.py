@@ -48,7 +48,7 @@ def main() -> None:
     pairs, examples = {}, {}
     for name in SETS:
         source, target, links = (str(options.gold / name / f) for f in ("src", "tgt", "links"))
-        rows = read_gold(Gold([source, target], links))
+        rows = list(read_gold(Gold([source, target], links)))
         pairs[name] = [(ours.split(), theirs.split()) for ours, theirs, _ in rows]
         gold = [with_function_words(a.split(), h) if name == "en-cs" else h for a, _, h in rows]
         read = read_examples(aligner, pairs[name], gold, [None, None])

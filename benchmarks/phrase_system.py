@@ -32,10 +32,14 @@ Job = Callable[[], object]
 
 def translate(count: int) -> None:
     # Imported here, so that only these jobs pay for Numba, as in the workflow.
-    from wordorder.translation.phrase.engine import PhraseEngine
+    from wordorder.translation.phrase import engine
+    from wordorder.translation.phrase.decoding.model import PhraseModel
+    from wordorder.translation.phrase.decoding.stack_decoder import Decoder
+    from wordorder.translation.phrase.features import read_weights
 
-    system = PhraseEngine("table", "lm", "weights", Search())
-    write_tokens("output", system.translate(itertools.islice(read_tokens("test"), count)))
+    decoder = Decoder(PhraseModel("table", "lm"), read_weights("weights"), Search())
+    sentences = itertools.islice(read_tokens("test"), count)
+    write_tokens("output", engine.translate(decoder, sentences, None))
 
 
 def jobs() -> Iterator[tuple[str, Job, str]]:

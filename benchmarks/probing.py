@@ -71,14 +71,14 @@ def current(folder: Path, out: Path, plan: dict[str, Any]) -> list[Callable[[], 
     from wordorder.nn.batches import Training
     from wordorder.nn.train.fitting import Fit
     from wordorder.probe.detection import load_detector
-    from wordorder.probe.training import probe_checkpoint
+    from wordorder.probe.training import train_detector
 
     # The folder of a bare training lacks a unit and a layer, and every layer is scored here.
     logging.getLogger(load_detector.__module__).setLevel(logging.ERROR)
     job = Fit(folder / "train", folder / "dev", Training(**plan), out / "model", out / "resume")
     xs = {name: folder / f"{name}.x" for name in SETS[1:]}
     return [
-        partial(probe_checkpoint, "pretrained", folder / "checkpoint", 0.0, job),
+        partial(train_detector, "pretrained", None, 0.0, job, checkpoint=folder / "checkpoint"),
         lambda: load_detector(out / "model").predict(xs, out / "moves"),
     ]
 

@@ -49,9 +49,9 @@ def reference_model(folder: Path, direction: str) -> PhraseModel:
 
 def measure(decoder: Decoder, sentences: list[list[str]]) -> tuple[float, list[float]]:
     """Return the CPU seconds that the sentences take, and their model scores."""
-    decoder.nbest(sentences[0], 1)
+    decoder.translate(sentences[0])
     start = time.process_time()
-    scores = [decoder.nbest(sentence, 1)[0].score for sentence in sentences]
+    scores = [float(decoder.candidates(s, 1).features[0] @ decoder.weights) for s in sentences]
     return time.process_time() - start, scores
 
 

@@ -52,8 +52,9 @@ def corpus_stages(languages: Sequence[str], workers: int) -> Iterator[Stage]:
     yield "read", partial(read_sources, [{"files": ["raw0", "raw1"]}], languages, "rows")
     tokenisers = [Language(code=code) for code in languages]
     yield "tokenise", partial(tokenise_rows, "rows", "tokens", tokenisers, workers)
-    splits = {name: name for name in ("train", "dev", "test")}
-    split = partial(split_corpus, "tokens", {}, splits, "stats", name="", seed=1)
+    split = partial(
+        split_corpus, "tokens", None, None, ["train", "dev", "test"], "stats", name="", seed=1
+    )
     yield (
         "split",
         partial(split, holdout=Holdout(500, 1000), cleaning=Cleaning(), languages=tokenisers),
@@ -103,7 +104,7 @@ def train_one_step() -> None:
     """Do a whole training job with a tiny network, so that its time is that of starting."""
     from wordorder.nn.batches import Training
     from wordorder.nn.train.fitting import Fit
-    from wordorder.probe.training import probe_new_encoder
+    from wordorder.probe.training import train_detector
 
     shape = Architecture(layers=1, width=16, feed_forward=16, heads=2)
     plan = Training(
@@ -115,7 +116,7 @@ def train_one_step() -> None:
         seed=1,
     )
     job = Fit("train.wrd", "test.wrd", plan, "detector", "checkpoints")
-    probe_new_encoder("wrd", shape, "subwords", 0, job)
+    train_detector("wrd", shape, 0, job, Path("subwords"))
 
 
 def measure(stage: Callable[[], object]) -> Cost:

@@ -1,6 +1,7 @@
 """Fixtures for the tests of language models and of phrase-based systems."""
 
 import functools
+import itertools
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +12,10 @@ from wordorder.lm.arpa import write_arpa
 from wordorder.lm.kneser_ney import estimate
 from wordorder.lm.ngram import pack_language_model
 from wordorder.sources.demo import generate_aligned
-from wordorder.translation.phrase.features import default_weights, write_weights
+from wordorder.translation.phrase.decoding.model import PhraseModel
+from wordorder.translation.phrase.decoding.stack_decoder import Decoder
+from wordorder.translation.phrase.engine import translate
+from wordorder.translation.phrase.features import default_weights, read_weights, write_weights
 from wordorder.translation.phrase.table.phrase_table import build_phrase_table, write_lexical_tables
 from wordorder.util.files import write_lines, write_tokens
 
@@ -97,3 +101,20 @@ def packed(tmp_path_factory):
         return files.lm
 
     return pack
+
+
+def phrase_engine(table, lm, weights, search, guide=None):
+    decoder = Decoder(PhraseModel(table, lm), read_weights(weights), search)
+    return SimpleNamespace(
+        translate=lambda text, workers=1: translate(decoder, text, guide, workers)
+    )
+
+
+def nbest(decoder, sentence, n, costs=None):
+    """List up to n translations with their words and scores, the best first."""
+    words, lengths, features = decoder.candidates(sentence, n, costs)
+    spelt = iter(decoder.model.spell(words, sentence))
+    return [
+        SimpleNamespace(words=list(itertools.islice(spelt, length)), score=row @ decoder.weights)
+        for length, row in zip(lengths, features, strict=True)
+    ]

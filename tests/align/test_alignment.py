@@ -7,7 +7,7 @@ from wordorder.align import directional
 from wordorder.align.aligners.eflomal import eflomal
 from wordorder.align.aligners.fast_align import fast_align
 from wordorder.align.corpus import Bitext, align_splits
-from wordorder.align.directional import as_direction, number_sides
+from wordorder.align.directional import direction_of, number_sides
 from wordorder.align.links import parse_links
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
@@ -60,7 +60,7 @@ def symmetrised(source, target, folder):
 
 def one_way(model, pairs, reverse):
     sides = number_sides((source.split(), target.split()) for source, target in pairs)
-    return list(as_direction(model)(*sides, reverse))
+    return list(direction_of(model, *sides, reverse))
 
 
 def program(folder, code):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from thot.alignment import FastAlignModel
 
 from wordorder.align.aligners.fast_align import fast_align, sums
-from wordorder.align.directional import as_direction, number_sides
+from wordorder.align.directional import direction_of, number_sides
 from wordorder.align.links import parse_links
 from wordorder.sources.demo import generate_aligned
 from wordorder.util.files import write_tokens
@@ -47,6 +47,6 @@ def test_the_links_are_those_of_sil_thot(tmp_path, reverse):
     ]
 
     ours = map(
-        parse_links, as_direction(fast_align)(*number_sides(zip(*sides, strict=True)), False)
+        parse_links, direction_of(fast_align, *number_sides(zip(*sides, strict=True)), False)
     )
     assert sum(a == b for a, b in zip(ours, theirs, strict=True)) >= 0.995 * len(theirs)

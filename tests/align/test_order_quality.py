@@ -3,7 +3,7 @@ import pytest
 from wordorder.align.il import source_ranks
 from wordorder.align.quality import write_order_quality
 from wordorder.config.sections import Policy
-from wordorder.metrics.labels import LABEL, LinkedSet, OrderedSet
+from wordorder.metrics.labels import LABEL, OrderedSet
 from wordorder.util.files import read_table, write_lines
 
 
@@ -20,7 +20,7 @@ def test_orders_are_scored_against_sure_links_and_the_unchanged_source(tmp_path,
     write_lines(linked, [links, ""])
     write_lines(order, ["1 2 0", ""])
     labels = [dict.fromkeys(LABEL) | {"system": name} for name in ("unchanged", "mine")]
-    sets = [OrderedSet(LinkedSet(text, linked, flip), labels, [None, order])]
+    sets = [OrderedSet(text, linked, flip, labels, [None, order])]
     write_order_quality(sets, Policy(), 10, scores=scores, tests=tests)
     assert [(row["system"], row["metric"], row["value"]) for row in read_table(scores)] == [
         ("unchanged", "tau", "33.33"),

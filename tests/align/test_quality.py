@@ -1,11 +1,11 @@
 import pytest
 
 import wordorder
-from wordorder.align.quality import measure_aligner
+from wordorder.align.quality import write_quality
 from wordorder.align.reading import import_gold
 from wordorder.config.sections import Gold, Policy
 from wordorder.errors import UserError
-from wordorder.util.files import read_lines, write_lines
+from wordorder.util.files import read_lines, read_table, write_lines
 
 
 @pytest.mark.parametrize(
@@ -67,10 +67,12 @@ def test_a_diagonal_aligner_hides_the_reordering_of_both_sides(tmp_path):
     for name, line in texts.items():
         write_lines(tmp_path / name, [line] * 3 + [""])
     label = {"corpus": "c", "source": "s", "target": "t", "system": "ours"}
-    scores, tests = measure_aligner(
-        [tmp_path / name for name in texts], label, Policy("random", "random", "shuffle"), 20
-    )
-    ribes = {(r["target"], r["system"]): r["value"] for r in scores if r["metric"] == "ribes"}
+    files, policy = [tmp_path / name for name in texts], Policy("random", "random", "shuffle")
+    write_quality(files, [label], policy.for_measuring(), 20, tmp_path / "a", tmp_path / "b")
+    scores, tests = read_table(tmp_path / "a"), read_table(tmp_path / "b")
+    ribes = {
+        (r["target"], r["system"]): float(r["value"]) for r in scores if r["metric"] == "ribes"
+    }
     assert ribes == {("t", "ours"): 1, ("t", "human"): 0.1667, ("s", "ours"): 1, ("s", "human"): 0}
-    assert [(row["target"], row["delta"]) for row in tests] == [("t", 0.8333), ("s", 1)]
-    assert (scores[0]["metric"], scores[0]["value"], scores[0]["n"]) == ("aer", 85.71, 4)
+    assert [(row["target"], float(row["delta"])) for row in tests] == [("t", 0.8333), ("s", 1)]
+    assert (scores[0]["metric"], scores[0]["value"], scores[0]["n"]) == ("aer", "85.71", "4")

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import wordorder
 from toys import paragraphs, toy_checkpoint, toy_sentences
-from wordorder.align.aligners.pretrained.encoder import Encoder
 from wordorder.align.il import Policy
 from wordorder.cli.main import main
 from wordorder.errors import UserError
+from wordorder.nn.frozen import Encoder
 from wordorder.util.files import read_lines, read_table, write_lines
 
 SENTENCES = list(toy_sentences(40, seed=1))

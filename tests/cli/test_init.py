@@ -57,7 +57,7 @@ def test_what_cannot_become_a_study_writes_nothing():
     write_lines("two", ["x"])
     for files, languages, message in [
         ("one two", None, "--languages"),
-        ("one two", ["no", "en"], "one has 100 lines"),
+        ("one two", ["no", "en"], "one has 100"),
         ("two two", ["no", "en"], "are 1 pairs"),
         ("a.en b.en", ["en", "EN"], "Both files"),
     ]:

@@ -56,7 +56,7 @@ def command(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("line", ["il s t links", "aer links plain", "analyse s t --links links"])
 def test_every_command_reads_every_form_of_links(command, line, form):
     assert command(line, plain=LINKS) == command(line, links=FORMS[form])
-    assert read_gold(Gold(["s", "t"], "links"))[0][2].sure == {(0, 2), (1, 1), (2, 0), (3, 3)}
+    assert next(read_gold(Gold(["s", "t"], "links")))[2].sure == {(0, 2), (1, 1), (2, 0), (3, 3)}
 
 
 def test_links_that_are_all_possible_are_refused_until_they_count(command):

@@ -1,9 +1,8 @@
 import unicodedata
-from collections import Counter
 
 import pytest
 
-from wordorder.corpus.clean import comparison_key, length_fault, without_overlap
+from wordorder.corpus.clean import OverlapFilter, comparison_key, length_fault
 
 
 @pytest.mark.parametrize(
@@ -38,6 +37,7 @@ def test_length_fault(row, fault):
 
 def test_overlap_on_any_side_is_dropped_and_counted():
     rows = [("The owl sat .", "x"), ("y", "ಕಾಲು !"), ("z", "ಕಲಿ"), ("the owl sat",)]
-    dropped = Counter()
-    assert list(without_overlap(rows, ["the owl sat", "ಕಾಲು"], dropped)) == [("z", "ಕಲಿ")]
-    assert dropped == {"overlap": 3}
+    keep = OverlapFilter(["the owl sat", "ಕಾಲು"], remove=True)
+    assert list(filter(keep, rows)) == [("z", "ಕಲಿ")]
+    dropped = {"empty": 2, "overlap": 3}
+    assert keep.counts(empty=2) == {"read": 6, "kept": 1, "dropped": dropped, "overlap_kept": 0}

@@ -15,5 +15,5 @@ def test_text_is_truecased_without_held_out_sentences(tmp_path, monkeypatch, cap
     assert list(read_lines("out")) == ["“ the cat ”"]
     assert read_json("n")["dropped"] == {"empty": 1, "overlap": 1}
     assert (
-        "dropped 1 of 3 lines as dev or test sentences (see `text.remove_overlap`)" in caplog.text
+        "dropped 1 of 2 lines as dev or test sentences (see `text.remove_overlap`)" in caplog.text
     )

@@ -20,8 +20,9 @@ def split(tmp_path):
         outputs = {name: tmp_path / name for name in ("train", "dev", "test")}
         split_corpus(
             tmp_path / "rows",
-            paths,
-            outputs,
+            paths.get("dev"),
+            paths.get("test"),
+            list(outputs.values()),
             tmp_path / "stats",
             name="owls",
             holdout=Holdout(dev, test),

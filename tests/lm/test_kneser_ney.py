@@ -100,8 +100,8 @@ def stand_in(folder, body):
 )
 def test_lmplz_gets_the_escaped_text_and_each_option_once(tmp_path, form, options):
     program = stand_in(tmp_path, "print(*sys.argv[1:]); print(sys.stdin.read(), end='')")
-    estimate([tmp_path / "text"], tmp_path / "lm.gz", order=3, lmplz=form.format(program))
-    given, text = read_lines(tmp_path / "lm.gz")
+    estimate([tmp_path / "text"], tmp_path / "lm", order=3, lmplz=form.format(program))
+    given, text = read_lines(tmp_path / "lm")
     assert re.sub(f"{re.escape(str(tmp_path))}/.lmplz.*/", "SCRATCH", given) == options
     assert text == "a &lt;unk&gt;"
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF, TER
 
 from wordorder.metrics.counting import Forms, sentence_statistics
-from wordorder.metrics.summary import EDITS, METRICS
+from wordorder.metrics.registry import EDITS, METRICS
 
 SCORERS = {"bleu": BLEU(tokenize="none"), "chrf": CHRF(), "ter": TER(case_sensitive=True)}
 HYPOTHESES = ["a b c d", "c b a d", "", "a a b", "A b"]

@@ -103,9 +103,9 @@ def test_a_further_reference_counts_in_every_metric_and_signature(study):
 
 
 def test_a_users_file_of_another_length_is_refused_and_nothing_is_written(study):
-    with pytest.raises(UserError, match=r"more0 has 2 lines but .* de-en/test has 3"):
+    with pytest.raises(UserError, match=r"2 sentences in .*more0 but 3 in .* de-en/test"):
         study.add("own", 1, TOKENISED, RAW).score(RAW[:2])
-    with pytest.raises(UserError, match=r"output1.1 has 4 lines"):
+    with pytest.raises(UserError, match=r"4 sentences in .*output1.1"):
         study.add("llm", raw=[*RAW, "More."], outside=True).score()
     assert not list(study.store.parent.iterdir())
 

@@ -74,7 +74,7 @@ def test_a_line_of_six_thousand_words_is_scored():
         ([], [], "nothing to score"),
         ("a", ["a"], "hypotheses are of type str"),
         (["a"], "a", "references are of type str"),
-        (iter(["a"]), ["a"], "Give the hypotheses as a list"),
+        (5, ["a"], "Give the hypotheses as a list"),
         (["a"], [["a"], "a"], "Sentence 1 is of type list. Give the references"),
         (["a"], [["a"], ["a", "b"]], "2 sentences in the list of references of set 2"),
         (["a", "b " * (MAX_TOKENS + 1)], ["a", "b"], "Line 2 of .* over the limit of 20,000"),

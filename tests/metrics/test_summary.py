@@ -4,8 +4,9 @@ import random
 import pytest
 
 from wordorder.metrics import counting
+from wordorder.metrics.registry import TEXT_METRICS as METRICS
 from wordorder.metrics.scoring import score
-from wordorder.metrics.summary import METRICS, by_length, differences, estimates
+from wordorder.metrics.summary import by_length, difference, estimates
 
 LENGTHS = [0, 1, 5, 6, 10, 11, 20, 41] * 4
 REFERENCES = [" ".join(map(str, range(length))) for length in LENGTHS]
@@ -42,7 +43,7 @@ def test_estimates_are_rounded_scores_inside_their_intervals(hypotheses, shuffle
 
 
 def test_each_sentence_is_scored_in_the_bin_of_its_references_length(hypotheses, shuffled):
-    rows = by_length(shuffled, ["ter"], 50)
+    rows = list(by_length(shuffled, ["ter"], 50))
     sizes = [("0", 4), ("1-5", 8), ("6-10", 8), ("11-20", 8), ("41+", 4)]
     assert [(row["length"], row["n"]) for row in rows] == sizes
     assert rows[-1]["value"] == round(score(hypotheses[7::8], REFERENCES[7::8])["ter"], 2)
@@ -50,7 +51,7 @@ def test_each_sentence_is_scored_in_the_bin_of_its_references_length(hypotheses,
 
 def test_a_comparison_is_the_system_less_the_baseline(hypotheses, shuffled):
     perfect = sentence_statistics(REFERENCES, REFERENCES)
-    ter, permutation = differences(perfect, shuffled, ["ter", "permutation"], 199)
+    ter, permutation = (difference(perfect, shuffled, m, 199) for m in ("ter", "permutation"))
     assert ter["delta"] == -round(score(hypotheses, REFERENCES)["ter"], 2)
     assert ter["low"] < ter["delta"] < ter["high"] < 0
     assert ter["p"] == 0.005

@@ -62,7 +62,7 @@ def test_a_causal_encoders_detector_also_gets_the_next_tokens_state():
 @pytest.mark.parametrize(("encoder", "causal"), [("san", False), ("san-causal", True)])
 def test_the_folder_and_the_predictions_say_whether_it_is_causal(toy, tmp_path, encoder, causal):
     job = fit_job(toy / "dev", toy / "dev", tmp_path / "model", **PLAN)
-    training.probe_new_encoder("wrd", shape(encoder=encoder), toy / "subwords", 0, job)
+    training.train_detector("wrd", shape(encoder=encoder), 0, job, toy / "subwords")
     load_detector(tmp_path / "model", CPU).predict({"dev": toy / "dev.x"}, tmp_path / "out")
     assert read_json(tmp_path / "model" / "model.json")["causal"] is causal
     assert read_json(tmp_path / "out" / "choice.json")["causal"] is causal
@@ -86,13 +86,13 @@ def test_a_causal_checkpoints_plain_detector_still_opens_but_is_not_resumed(
 
     with monkeypatch.context() as first_release:
         first_release.setattr(training, "is_causal", lambda _: False)
-        training.probe_checkpoint("pretrained", checkpoint, 0, job)
+        training.train_detector("pretrained", None, 0, job, checkpoint=checkpoint)
     description = read_json(model / "model.json")
     del description["causal"]
     write_json(model / "model.json", description)
     assert load_detector(model, CPU).probe.detectors.key.size(-1) == 16
 
-    training.probe_checkpoint("pretrained", checkpoint, 0, job)
+    training.train_detector("pretrained", None, 0, job, checkpoint=checkpoint)
     assert load_detector(model, CPU).probe.detectors.key.size(-1) == 32
     facts = {"causal": True, "checkpoint": str(config.parent), "revision": None}
     assert facts.items() <= read_json(model / "model.json").items()

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 from string import ascii_lowercase
 
 import numpy as np
@@ -18,7 +18,7 @@ from wordorder.probe.code_length import write_code_length
 from wordorder.probe.detector import Detectors, OwnReader, Probe
 from wordorder.probe.moves import read_instances
 from wordorder.probe.summary import accuracy, chance
-from wordorder.probe.training import probe_new_encoder, probe_translator
+from wordorder.probe.training import train_detector
 from wordorder.text.profile import Profile
 from wordorder.translation.examples import write_translation_examples
 from wordorder.translation.training import train_translator
@@ -27,6 +27,7 @@ from wordorder.util.files import (
     read_lines,
     read_table,
     read_tokens,
+    write_json,
     write_lines,
     write_tokens,
 )
@@ -61,8 +62,8 @@ def test_neither_the_batch_nor_the_gold_labels_change_a_prediction(toy, encoder)
 
 
 def published(network, folder, card, facts):
-    Profile([], 0, ascii_lowercase).save(profile := folder.with_name("profile"))
-    publish(network, profile, folder, card, facts)
+    write_json(profile := folder.with_name("profile"), vars(Profile([], 0, ascii_lowercase)))
+    publish(folder, asdict(card) | facts, {".": network, "language.json": profile})
 
 
 def detector(folder, layer="best", unit="word"):
@@ -81,7 +82,7 @@ def both(toy, folder):
 @pytest.mark.parametrize("encoder", ["rnn", "san", "disan-nopos"])
 def test_an_encoder_that_sees_order_learns_to_detect_a_move(toy, tmp_path, encoder):
     job = fit_job(toy / "train", toy / "dev", tmp_path / "model", **PLAN, steps=150)
-    probe_new_encoder("wrd", shape(width=32, encoder=encoder), toy / "subwords", 0, job)
+    train_detector("wrd", shape(width=32, encoder=encoder), 0, job, toy / "subwords")
     guessing = 100 * chance(read_instances(toy / "dev.x", toy / "dev.y"))[:, 2].mean()
     assert both(toy, tmp_path) > 5 * guessing
 
@@ -115,7 +116,7 @@ def test_probing_trains_every_layers_detector_and_no_weight_of_the_encoder(
     def train(steps):
         settings = PLAN | {"steps": steps, "weight_decay": 0.1}
         job = fit_job(toy / "train", toy / "dev", tmp_path / "model", **settings)
-        probe_translator(translator, 0.1, job)
+        train_detector("nmt", None, 0.1, job, translator=translator)
         return load_file(tmp_path / "model" / "weights.safetensors")
 
     early, late, theirs = train(1), train(60), load_file(translator / "weights.safetensors")
@@ -141,7 +142,7 @@ def test_a_trained_encoder_gives_a_shorter_code_and_surer_guesses(toy, tmp_path,
     for condition in "wrd", "untrained":
         folder = tmp_path / condition
         job = fit_job(toy / "train", toy / "dev", folder / "model", **PLAN, steps=150)
-        probe_new_encoder(condition, config, toy / "subwords", 0, job)
+        train_detector(condition, config, 0, job, toy / "subwords")
         model, bits = detector(folder), folder / "bits.npy"
         plan = replace(job.plan, steps=40)
         write_code_length(model.folder, job.train, job.dev, toy / "train.x", plan, bits)
@@ -162,7 +163,7 @@ def test_a_trained_encoder_gives_a_shorter_code_and_surer_guesses(toy, tmp_path,
 def test_each_layer_has_the_weights_of_its_own_best_step(toy, tmp_path):
     settings = PLAN | {"steps": 24, "validate_every": 2, "learning_rate": 0.1}
     job = fit_job(toy / "train", toy / "dev", tmp_path / "model", **settings)
-    probe_new_encoder("untrained", shape(), toy / "subwords", 0, job)
+    train_detector("untrained", shape(), 0, job, toy / "subwords")
     detector(tmp_path, "last").predict({"dev": toy / "dev.x"}, tmp_path / "out")
     history = read_table(tmp_path / "model" / "training.tsv")
     curves = np.array([[float(row[f"dev_accuracy_{n}"]) for row in history] for n in range(3)])
@@ -195,14 +196,14 @@ def test_every_encoder_trains_and_decodes_in_a_translator_and_is_probed(toy, tmp
     # The first line is the last one backwards, which two encoders cannot see.
     assert (outputs == lines) == (encoder not in ("san-nopos", "san-alibi"))
     probing = fit_job(toy / "dev", toy / "dev", tmp_path / "model", **PLAN, steps=1)
-    probe_translator(job.folder, 0, probing)
+    train_detector("nmt", None, 0, probing, translator=job.folder)
     assert detector(tmp_path).probe.causal == ("causal" in encoder)
 
 
 @pytest.mark.parametrize("unit", ["word", "piece"])
 def test_positions_count_the_lines_own_tokens_whatever_the_unit(toy, tmp_path, unit):
     job = fit_job(toy / "dev", toy / "dev", tmp_path / "model", **PLAN, steps=1)
-    probe_new_encoder("wrd", shape(), toy / "subwords", 0, job)
+    train_detector("wrd", shape(), 0, job, toy / "subwords")
     model, lines = (
         detector(tmp_path, unit=unit),
         ["Badgerotterheron followsquiet.", "", "owlowlowl"],

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -37,13 +39,13 @@ def models(tmp_path_factory):
         words = ("<s>", *known, "</s>")
         return sum(after(words[max(0, end - 5) : end]) for end in range(2, len(words) + 1))
 
-    return ngram.NgramDetector(folder / "lm"), score
+    return partial(ngram.detect, *ngram.open_language_model(folder / "lm")), score
 
 
 @given(st.lists(st.sampled_from([*WORDS, "unseen"]), min_size=1, max_size=16))
 def test_it_finds_the_move_that_brute_force_finds(models, tokens):
     detector, score = models
-    moves, found = list(legal_moves(tokens)), detector.detect(tokens)
+    moves, found = list(legal_moves(tokens)), detector(tokens)
     assert len(moves) == count_legal_moves(tokens)
     assert found in (moves or [(0, 0)])
     best = max((score(undo(tokens, move)) for move in moves), default=score(tokens))

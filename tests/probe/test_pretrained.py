@@ -10,9 +10,8 @@ from wordorder.errors import UserError
 from wordorder.nn.batches import load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.probe.detection import load_detector
-from wordorder.probe.examples import example, write_wrd_examples
-from wordorder.probe.moves import Instance, Move
-from wordorder.probe.training import probe_checkpoint
+from wordorder.probe.examples import encode, write_wrd_examples
+from wordorder.probe.training import train_detector
 from wordorder.util.files import read_json
 
 transformers = pytest.importorskip("transformers")
@@ -31,9 +30,7 @@ def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
     words = ["the", "owl", "sees", "herons"]
     tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint / "text")
     theirs = tokenizer(words, is_split_into_words=True)
-    ours = example(
-        Instance(words, Move(1, 0)), pretrained.pretrained_tokenizer(checkpoint / "text")
-    )
+    ours = encode(words, pretrained.pretrained_tokenizer(checkpoint / "text"))
     assert [number - 1 for number in ours["source"]] == theirs["input_ids"]
     assert ours["starts"] == [theirs.word_ids().index(word) for word in range(4)]
 
@@ -47,12 +44,12 @@ def test_the_encoder_reads_what_its_own_tokenizer_would_give(checkpoint):
 
 def test_every_word_keeps_a_state_however_odd_or_long(checkpoint):
     tokenizer = pretrained.pretrained_tokenizer(checkpoint / "text")
-    numbered = example(Instance(["\u200c", "[SEP]", "x" * 90, "y" * 90], Move(1, 0)), tokenizer)
+    numbered = encode(["\u200c", "[SEP]", "x" * 90, "y" * 90], tokenizer)
     assert len(set(numbered["starts"])) == 4
     assert len(numbered["source"]) <= 64
     assert numbered["source"].count(tokenizer.frame([]).after[0]) == 1
     with pytest.raises(UserError, match="100 tokens"):
-        example(Instance(["a"] * 100, Move(1, 0)), tokenizer)
+        encode(["a"] * 100, tokenizer)
 
 
 @pytest.mark.parametrize("condition", ["pretrained", "untrained"])
@@ -62,7 +59,13 @@ def test_only_the_twin_has_other_weights_than_the_checkpoint(toy, checkpoint, tm
         toy / "dev.x", toy / "dev.y", pretrained.pretrained_tokenizer(checkpoint / "text"), data
     )
     settings = {"steps": 5, "batch_size": 300, "learning_rate": 0.01}
-    probe_checkpoint(condition, checkpoint, 0, fit_job(data, data, tmp_path / "model", **settings))
+    train_detector(
+        condition,
+        None,
+        0,
+        fit_job(data, data, tmp_path / "model", **settings),
+        checkpoint=checkpoint,
+    )
     probe = load_detector(tmp_path / "model", CPU).probe
     ours = probe.reader.model.state_dict()
     theirs = transformers.AutoModel.from_pretrained(checkpoint).state_dict()

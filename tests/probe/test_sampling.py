@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.probe.moves import move_one_word, read_instances, sample_split, undo
 from wordorder.text import bpe
@@ -14,7 +15,15 @@ TEXT = [USABLE[0], "", "go .", "no no no .", *USABLE[1:], "a b " * 20]
 def sample(folder, count, codes=None, seed="1", text=TEXT):
     write_lines(folder / "text", text)
     files = {name: folder / name for name in ("x", "y", "stats")}
-    sample_split(folder / "text", codes, **files, count=count, max_tokens=30, seed=seed)
+    sample_split(
+        folder / "text",
+        codes,
+        **files,
+        count=count,
+        language=Language(code="en"),
+        max_tokens=30,
+        seed=seed,
+    )
     return list(read_instances(files["x"], files["y"])), read_json(files["stats"])
 
 

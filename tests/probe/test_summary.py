@@ -36,12 +36,15 @@ def tables(tmp_path_factory):
         [folder / "test.x"],
         [folder / "test.y"],
         [folder.joinpath(*run) for run in runs],
-        {kind: folder / kind for kind in KINDS},
+        folder / "wrd-scores.tsv",
         runs=[label("chance"), *(label(*run) for run in runs)],
         resamples=300,
     )
     metrics = {kind: FOUND if kind in ("distances", "ties") else "both" for kind in KINDS}
-    return {k: [r for r in read_table(folder / k) if r["metric"] == metrics[k]] for k in KINDS}
+    return {
+        k: [r for r in read_table(folder / f"wrd-{k}.tsv") if r["metric"] == metrics[k]]
+        for k in KINDS
+    }
 
 
 def test_the_chosen_layer_gives_the_score(tables):

@@ -19,7 +19,7 @@ from wordorder.nn.folder import Card, read_description
 from wordorder.nn.pretrained import pin
 from wordorder.reorder.prediction import write_lm_folder
 from wordorder.text.profile import Profile
-from wordorder.util.files import write_tokens
+from wordorder.util.files import write_json, write_tokens
 
 FRESH = list(toy_sentences(60, seed=5))
 TEXT = [words for words, _ in FRESH]
@@ -33,7 +33,7 @@ def root(tmp_path_factory):
     estimate([root / "text"], root / "arpa", order=5, lmplz=None)
     pack_language_model(root / "arpa", root / "ngrams")
     pin(str(toy_language_model(root / "gpt")), root / "causal")
-    Profile.learn(TEXT).save(root / "profile")
+    write_json(root / "profile", vars(Profile.learn(TEXT)))
     write_tokens(root / "il", IL), write_tokens(root / "reference", TEXT)
     return root
 

@@ -103,7 +103,7 @@ def test_faulty_folders_and_arguments_are_named(train_toy, tmp_path):
     with pytest.raises(UserError, match="not a model folder"):
         wordorder.load(tmp_path)
     folder = shutil.copytree(train_toy("pointer"), tmp_path / "model")
-    with pytest.raises(UserError, match="list of lines"):
+    with pytest.raises(UserError, match="lines as a list"):
         wordorder.load(folder).reorder("owl fox sees")
     (folder / "weights.safetensors").write_bytes(b"cut")
     with pytest.raises(UserError, match=r"weights\.safetensors"):

@@ -3,7 +3,6 @@ import dataclasses
 import pytest
 
 from wordorder.components import ENCODERS
-from wordorder.report.comparisons import headlines
 from wordorder.report.contents import TEMPLATES
 from wordorder.report.tables import translation, wrd
 
@@ -28,7 +27,7 @@ def test_the_tables_rank_causal_encoders_apart_and_say_why(made):
         assert "next word" in footnote
 
 
-def test_the_findings_and_headlines_rank_causal_encoders_apart(made, summary):
+def test_the_findings_rank_causal_encoders_apart(made, summary):
     task, *findings = summary(made)["What encoders know of word order"]
     assert "rnn is causal" in task
     assert findings[:2] == [
@@ -36,10 +35,6 @@ def test_the_findings_and_headlines_rank_causal_encoders_apart(made, summary):
         "Encoders trained to find the move, on en-de/test: san finds 20.0% of the moves and "
         "conv 10.0%.",
     ]
-    assert {
-        "Probing, causal, trained to find the move: rnn 30.0% (chance 7.0%)",
-        "Probing, trained to find the move: san 20.0%, conv 10.0% (chance 7.0%)",
-    } <= set(headlines(made))
 
 
 def test_every_built_in_encoder_is_put_into_words():

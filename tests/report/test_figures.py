@@ -1,4 +1,5 @@
-from wordorder.report.figures import lengths, wrd_distances, write_figures
+from wordorder.report.figures import lengths, wrd_distances
+from wordorder.report.plot import save_plots
 
 
 def binned(column, sizes, **cells):
@@ -20,7 +21,7 @@ def test_a_bin_needs_enough_sentences_and_says_how_many_it_has(results):
 def test_a_figure_is_the_same_bytes_each_time_even_with_no_bin_left(results, tmp_path):
     def drawn(sizes):
         paths = [tmp_path / f"smt-lengths.{suffix}" for suffix in ("svg", "pdf")]
-        write_figures(results(smt_lengths=by_length(sizes)), paths[:1])
+        save_plots({"smt-lengths": lengths("smt", results(smt_lengths=by_length(sizes)))}, tmp_path)
         return [path.read_bytes() for path in paths]
 
     svg, pdf = drawn({"1-5": 30, "6-10": 40})

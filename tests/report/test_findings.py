@@ -1,10 +1,9 @@
-import dataclasses
 import re
 
 import pytest
 
-from wordorder.report.comparisons import headlines
-from wordorder.report.results import Results
+from wordorder.report.comparisons import answers
+from wordorder.report.results import Results, write_sheet
 
 
 def only(results, *names):
@@ -60,32 +59,18 @@ def test_a_term_is_explained_where_it_first_occurs_and_only_there(whole, summary
         assert [part.startswith(sequel) for part in after[:2]] == [True, False], term
 
 
-def test_headlines_need_only_some_studies_scores(whole):
-    assert headlines(only(whole(), "smt-scores")) == [
-        "Translation en→de, BLEU on en-de/test: monotone+pointer 24.0, lexicalized 20.0",
-        "Translation en→de, BLEU on en-de/news: monotone+pointer 19.0, my-llm 35.0, "
-        "lexicalized 15.0",
-    ]
-    assert headlines(only(whole(), "wrd-scores"))[0] == (
-        "Probing, trained to find the move: rnn 30.0%, san 20.0%, conv 10.0% (chance 7.0%)"
+def test_a_terminal_gets_the_answers_of_the_studies_in_scores_tsv_alone(whole, tmp_path):
+    made = whole(name="<b>")
+    for name, rows in made.tables.items():
+        write_sheet(tmp_path / "tables" / f"{name}.tsv", list(rows.first), rows)
+    assert answers(made.study, tmp_path) == []
+    write_sheet(tmp_path / "scores.tsv", ["study"], [*made["smt-scores"], *made["wrd-scores"]])
+    translation, probing = answers(made.study, tmp_path)
+    assert translation == (
+        "Which way of ordering words translates best?",
+        "Into German, monotone+pointer scores 24.0 BLEU: significantly above lexicalized (20.0).",
     )
-    assert headlines(only(whole())) == []
-
-
-def test_many_test_sets_crowd_no_study_out_of_the_headlines(whole, results):
-    made = whole(outputs=[])
-    smt = list(made["smt-scores"].where(testset="en-de/test"))
-    more = [row | {"testset": f"en-de/{n}", "value": 1} for n in range(20) for row in smt]
-    tables = made.tables | results(smt_scores=[row | {"value": 1} for row in smt] + more).tables
-    lines = headlines(dataclasses.replace(made, tables=tables))
-    assert len(lines) == 8
-    assert {line.split()[0] for line in lines} == {
-        "Alignment,",
-        "Reordering",
-        "Translation",
-        "Neural",
-        "Probing,",
-    }
+    assert "rnn finds a moved word 30.0% of the time" in probing[1]
 
 
 def test_generated_text_and_unfinished_training_are_owned_up_to(results, study, summary):

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from wordorder.report.results import MARKS, Score
-from wordorder.report.table import Cell, Table, cell, escape, write_latex
+from wordorder.report.table import Cell, Table, cell, escape, save_tables
 from wordorder.report.tables import TABLES
 
 # The page of an ACL paper. Each table is measured in a box, and then set as running text.
@@ -23,7 +23,7 @@ def test_text_stays_text():
 
 
 def test_a_table_keeps_its_footnotes(whole, tmp_path):
-    write_latex(tmp_path / "t.tex", TABLES["smt"](whole()))
+    save_tables({"t": TABLES["smt"](whole())}, tmp_path)
     text = (tmp_path / "t.tex").read_text()
     assert r"my-llm$\dagger$ &" in text
     assert r"$\dagger$ An outside system" in text
@@ -55,7 +55,7 @@ def test_every_table_compiles_and_fits_the_page(whole, tmp_path):
     made, rng = whole(report={"papers": True}), random.Random(1)
     tables = [make(made) for make in TABLES.values()] + [random_table(rng) for _ in range(10)]
     for number, table in enumerate(tables):
-        write_latex(tmp_path / f"t{number}.tex", table)
+        save_tables({f"t{number}": table}, tmp_path)
     uses = [USE % (f"t{number}", f"t{number}") for number in range(len(tables))]
     (tmp_path / "paper.tex").write_text("\n".join([PREAMBLE, *uses, r"\end{document}"]))
     command = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "paper.tex"]

@@ -1,7 +1,8 @@
 import pytest
 
 from wordorder.report.contents import figure_titles
-from wordorder.report.figures import wrd_positions, write_figures
+from wordorder.report.figures import wrd_positions
+from wordorder.report.plot import save_plots
 from wordorder.report.tables import wrd
 
 BOTH = {"rnn": 60, "san": 30, "san-rope": 40, "san-relative": 50, "san-causal": 55}
@@ -81,7 +82,7 @@ def test_parameters_and_tokens_stand_beside_each_score(made, tmp_path):
     row = next(row for row in wrd(made()).rows if row["encoder"].text == "rnn")
     assert (row["parameters"].text, row["training tokens"].text) == ("1050000", "2400000")
     svg = tmp_path / "wrd-positions.svg"
-    write_figures(made(), [svg])
+    save_plots({svg.stem: wrd_positions(made())}, tmp_path)
     assert "1.05M" in svg.read_text()
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordorder.report.records import describe_corpora, describe_inputs, describe_models
+from wordorder.report.records import describe_counts, describe_inputs, describe_models
 from wordorder.report.results import read_sheet, write_sheet
 from wordorder.util.files import read_table, write_json, write_lines, write_table
 
@@ -33,8 +33,9 @@ def test_a_sheet_reads_back_as_it_was_given(tmp_path_factory, texts):
 def test_a_named_test_set_has_its_overlap_and_no_reason_is_lost(tmp_path):
     write_json(tmp_path / "a", {"read": 9, "kept": 7, "dropped": {"garbled": 2}})
     write_json(tmp_path / "b", {"read": 5, "kept": 5, "dropped": {}, "in_training": 3})
-    labels = [{"corpus": "en-de", "text": text} for text in ("corpus", "test news")]
-    describe_corpora([tmp_path / "a", tmp_path / "b"], labels, tmp_path / "out")
+    texts = {"a": "corpus", "b": "test news"}
+    labels = {tmp_path / file: {"corpus": "en-de", "text": text} for file, text in texts.items()}
+    describe_counts(labels, {}, tmp_path / "out", tmp_path / "il")
     rows = read_table(tmp_path / "out")
     assert [(row["garbled"], row["in_training"]) for row in rows] == [("2", ""), ("", "3")]
 

@@ -1,4 +1,5 @@
-from wordorder.report.showcase import direction, matches
+from wordorder.report.render import direction
+from wordorder.report.showcase import matches
 
 
 def test_equal_words_are_joined_in_their_order():

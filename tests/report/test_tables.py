@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from wordorder.report.comparisons import headlines
 from wordorder.report.results import AT_CHANCE, OUTSIDE, Results, is_published
 from wordorder.report.tables import TABLES, paired_tests, smt, translation, wrd
 
@@ -96,8 +95,6 @@ def test_a_system_is_set_against_the_wide_baseline_too(results, summary):
     found = results(smt_scores=scores, smt_tests=tests)
     guided = TABLES["smt"](found).rows[-1]
     assert (guided["Δ BLEU"].text, guided["Δ BLEU, wide"].text) == ("+5.0", "-1.0")
-    (headline,) = headlines(results(smt_scores=scores))  # a terminal reads no tests
-    assert headline.endswith("guided 25.0, lexicalized-wide 26.0, lexicalized 20.0")
     found = Results(replace(found.study, reordering=None, probing=None), found.tables)
     _, finding = summary(found)["Translation"]
     assert "Against 26.0 for lexicalized-wide" in finding

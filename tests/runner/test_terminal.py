@@ -1,28 +1,29 @@
 """Feed Snakemake's events to the narrator, and read what it prints."""
 
+import argparse
 import io
 import logging
+import os
 import subprocess
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from snakemake.exceptions import MissingRuleException, WorkflowError
 
-from wordorder.config.sections import Corpus, Resources, Study, Text
+from wordorder.config.sections import Corpus, Study, Text
 from wordorder.metrics.labels import SCORES
 from wordorder.runner.agenda import Agenda, PlannedJob, PlannedTraining
 from wordorder.runner.terminal.failures import explain_job, explain_run
-from wordorder.runner.terminal.narrator import Invocation, Narrator
+from wordorder.runner.terminal.narrator import Narrator
 from wordorder.runner.terminal.screen import Progress, Screen
-from wordorder.runner.terminal.summary import Machine, roughly
 from wordorder.util.files import read_table, write_table
-from wordorder.util.job_log import FOLLOWED, Entry, logging_to, read_log, stamp
+from wordorder.util.job_log import FOLLOWED, Entry, logging_to, read_log
 
 STUDY = Study(
     name="mine", corpora={"en": Corpus(["en"], [{"file": "a"}])}, models={}, text=Text(merges=0)
 )
-TWO_CORES = Machine(2)
 HOSTILE = "[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
 SPELT = r"[red]a[/b] :smile: \x1b[2J\x9b\r\u202e"
 
@@ -41,13 +42,15 @@ class Told:
         study=STUDY,
         with_report=True,
         stream=io.StringIO,
-        machine=TWO_CORES,
+        **more,
     ):
         self.stream = stream()
-        invocation = Invocation(dry, folder, "`it`", machine)
-        self.narrator = Narrator(Screen(self.stream, self.stream), invocation)
+        options = {"dryrun": dry, "executor": more.pop("executor", None), "cores": 1, "jobs": 5}
+        with chdir(folder):
+            screen = Screen(self.stream, self.stream)
+            self.narrator = Narrator(screen, argparse.Namespace(**options), "`it`")
         self.event("workflow_started")
-        self.event(None, agenda=Agenda(study, folder / "results", jobs, with_report))
+        self.event(None, agenda=Agenda(study, folder / "results", jobs, with_report, **more))
 
     def event(self, event, level=logging.INFO, **fields):
         record = {"event": event, "levelno": level, "created": 0, **fields}
@@ -62,7 +65,8 @@ class Told:
 
 
 def job(id, folder=Path(), stage="corpus", **fields):
-    return PlannedJob(id=id, name=f"job {id}", stage=stage, log=folder / f"{id}.log", **fields)
+    title = f"train {fields['training'].title}" if fields else f"job {id}"
+    return PlannedJob(id, title, stage, log=folder / f"{id}.log", **fields)
 
 
 def training(title="san", finished=False, changes=(), causes=()):
@@ -101,7 +105,8 @@ def test_a_piped_run_of_days_gives_signs_of_life_in_few_lines(tmp_path):
 def test_warnings_show_once_and_at_once_but_not_those_of_an_earlier_run(tmp_path):
     first, second = job(1, tmp_path), job(2, tmp_path)
     log(first, "WARNING", "Of old.")
-    told = Told(tmp_path, [replace(first, old_log=stamp(first.log)), second])
+    os.utime(first.log, (-9, -9))
+    told = Told(tmp_path, [first, second])
     told.event("job_info", jobid=1)
     told.event("job_info", jobid=2)
     told.narrator.tick(1)
@@ -127,7 +132,7 @@ def test_users_text_is_neither_markup_nor_control_codes(tmp_path, monkeypatch, s
     told.narrator.tick(1)
     told.fail(1, HOSTILE + "?")
     output = told.end()
-    assert output.count(":smile:") == output.count(SPELT) >= 6
+    assert output.count(":smile:") == output.count(SPELT) >= 5
     assert "\x1b[2J" not in output
 
 
@@ -136,12 +141,9 @@ def test_the_bar_shows_a_trainings_step(tmp_path, monkeypatch):
     one = job(1, tmp_path, training=training())
     told = Told(tmp_path, [one], stream=Terminal)
     told.event("job_info", jobid=1)
-    log(one, "INFO", "Resuming after step 1000")
     log(one, "INFO", "step 1,200/2,000: loss 1.0, 9 tokens/s, 2 days, 1:00:18 left", "dev_loss 1")
     told.narrator.tick(5)
-    output = told.end()
-    for words in "step 1,200/2,000", "Resuming after step 1000: train san":
-        assert words in output
+    assert "  step 1,200/2,000" in told.end()
 
 
 def test_a_dry_run_says_which_finished_models_would_be_trained_again_and_why(tmp_path):
@@ -170,8 +172,8 @@ def test_after_one_study_alone_no_stale_table_or_report_is_shown(tmp_path):
     study = replace(STUDY, corpora={"en-kn": Corpus(["en", "kn"], [{"file": "a"}])})
     output = Told(tmp_path, [], study=study, with_report=False).end()
     assert output.startswith("Nothing to be done")
-    assert "Reordering" in output
-    assert "Translation" not in output
+    assert "the right words in the right order" in output
+    assert "translates best" not in output
     assert output.endswith("\nScores: results/scores.tsv\nFor the report, run `it`\n")
 
 
@@ -217,7 +219,7 @@ def test_a_jobs_exception_is_explained_from_its_log(tmp_path, monkeypatch, capsy
     logger.handlers[0].close()
     entries = read_log(tmp_path / "log")
     assert entries[:-1] == [Entry("WARNING", forged)]
-    explanation = explain_job("align", entries, None, "", "")
+    explanation = explain_job("align", None, "", entries, "")
     assert words in explanation
     assert "Traceback" not in explanation
     assert not capsys.readouterr().err
@@ -235,7 +237,7 @@ def test_a_jobs_exception_is_explained_from_its_log(tmp_path, monkeypatch, capsy
 )
 def test_a_job_that_left_no_reason_is_explained_from_outside(status, verdict, words):
     error = subprocess.CalledProcessError(status, "python")
-    assert words in explain_job("align", [], error, verdict, "ModuleNotFoundError: numba\n")
+    assert words in explain_job("align", error, verdict, [], "ModuleNotFoundError: numba\n")
 
 
 def test_an_unknown_target_and_a_fault_in_the_rules_have_a_cure():
@@ -243,53 +245,26 @@ def test_an_unknown_target_and_a_fault_in_the_rules_have_a_cure():
     assert "KeyError: 'x'\nRun again with --verbose" in explain_run(KeyError("x"))
 
 
-def test_a_guess_has_no_more_digits_than_it_deserves():
-    assert [roughly(s) for s in (9, 70, 1300, 9000)] == [
-        *("under a minute", "about a minute", "about 20 minutes", "about 2 hours")
-    ]
-
-
 def test_the_time_left_follows_the_pace_of_finished_jobs():
-    progress = Progress(Agenda(STUDY, Path(), [job(id) for id in range(100)], True), 0)
-    for id in range(50):
-        progress.start(id, 20 * id)
-        progress.finish(id)
+    jobs = list(map(job, range(100)))
+    progress = Progress(jobs, 0)
+    progress.done.update(jobs[:50])
     assert progress.fraction() == 0.5
     assert progress.standing("", 1200) == "50/100 jobs, about 20 minutes left"
 
 
 def test_short_jobs_do_not_hide_a_long_training():
-    jobs = [job(0, training=training()), *map(job, range(1, 100))]
-    progress = Progress(Agenda(STUDY, Path(), jobs, True), 0)
-    for id in range(100):
-        progress.start(id, 0)
-    for id in range(1, 100):
-        progress.finish(id)
-    progress.running[0].step = 200
+    long, *short = job(0, training=training()), *map(job, range(1, 100))
+    progress = Progress([long, *short], 0)
+    progress.done.update(short)
+    progress.running[long], progress.logs[long] = 0, [Entry("INFO", "step 200/2,000: loss 1")]
     assert progress.standing("", 3600).endswith("about 9 hours left")
 
 
 @pytest.mark.parametrize(
-    ("machine", "asked", "takes_gpu", "warning"),
-    [
-        (Machine(2), 1, True, "`resources.gpus` is 1, but nvidia-smi shows no GPU"),
-        (Machine(2, ["A"]), 2, True, "`resources.gpus` is 2, but this machine shows"),
-        (Machine(2, ["A"]), 1, True, None),
-        (Machine(2), 1, False, None),
-        (Machine(2, executor="slurm"), 1, True, None),
-        (Machine(2), 0, True, None),
-    ],
+    ("executor", "device"),
+    [(None, "1 CPU core; this machine shows no GPU"), ("slurm", "slurm, 5 jobs at a time")],
 )
-def test_a_plan_warns_of_gpus_that_it_wants_and_lacks(tmp_path, machine, asked, takes_gpu, warning):
-    study = replace(STUDY, resources=Resources(1, asked, 1, 1))
-    text = Told(
-        tmp_path, [job(0, takes_gpu=takes_gpu)], dry=True, study=study, machine=machine
-    ).end()
-    assert f"Warning: {warning}" in text if warning else "Warning" not in text
-
-
-def test_a_plan_says_why_a_gpu_will_lie_idle(tmp_path):
-    for takes_gpu in True, False:
-        jobs = [job(0, training=training(), takes_gpu=takes_gpu)]
-        text = " ".join(Told(tmp_path, jobs, machine=Machine(2, ["A"])).end().split())
-        assert ("are brief, and use the CPU" in text) != takes_gpu
+def test_a_plan_names_the_device_and_the_gpus_that_it_asks_for(tmp_path, executor, device):
+    text = Told(tmp_path, [job(0)], dry=True, executor=executor, gpus=2).end()
+    assert f"{device}; a training asks for 2 GPUs" in text

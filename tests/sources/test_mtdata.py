@@ -6,6 +6,7 @@ from wordorder.errors import UserError
 from wordorder.sources import download
 from wordorder.sources.download import fetch_dataset, resolve
 from wordorder.sources.read import read_source
+from wordorder.util.files import read_json
 
 ID = "Group-name-1-eng-yor"
 SITE = "https://example.org"
@@ -35,7 +36,8 @@ def test_an_id_becomes_sources_in_the_corpus_order(enter, tmp_path, monkeypatch)
     monkeypatch.setattr(download, "fetch", fetch)
     enter(url=f"{SITE}/en-yo.zip", in_paths=["*.en", "*.yo"], in_ext="txt")
     for languages, row in {("yo", "en-GB"): ["ilé", "house"], ("EN",): ["house"]}.items():
-        (source,) = fetch_dataset(ID, languages, tmp_path / "downloads", "mirror")
+        fetch_dataset(ID, languages, listing := tmp_path / "downloads" / "listing", "mirror")
+        (source,) = read_json(listing)
         assert list(read_source(source, languages)) == [row]
     assert fetched == [(f"{SITE}/en-yo.zip", "en-yo.zip", "mirror")]
 

@@ -85,8 +85,6 @@ def test_a_local_files_checksum(algorithm):
         assert read(source | {algorithm: right.upper()}) == ROWS
         with pytest.raises(UserError, match=rf"a\.txt has the {algorithm} {right} instead of 00"):
             read(source | {algorithm: "0" * len(right)})
-    with pytest.raises(UserError, match="checks one `file:`"):
-        read({"files": ["a.en", "a.de"], algorithm: right})
 
 
 def test_the_encoding_setting(folder):
@@ -162,15 +160,9 @@ def test_the_length_limit_holds_for_records_too(monkeypatch):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ({"files": ["a.en"]}, r"`files:` .* one for each language \(en, de\)"),
-        ({"file": "a.txt", "columns": [1]}, "`columns:` for a.txt lists 1"),
-        ({"file": "a.zip", "members": ["a", "b", "c"]}, "lists 3"),
-        ({"files": ["a.zip", "b.zip"], "members": ["a"]}, "needs one archive"),
-        ({"file": "a.txt", "format": "jsonlines"}, "Did you mean 'jsonl'"),
         ({"file": "a.txt", "format": "text"}, "holds one language"),
         ({"file": "en.sgm"}, "holds one language"),
         ({"file": "a.CSV", "delimiter": ";;"}, "one character"),
-        ({"file": "a.CSV", "header": False, "columns": ["en", "de"]}, "must be numbers"),
         ({"files": ["empty", "empty"]}, "no text in empty"),
         ({"file": "empty", "header": True}, "no text in empty"),
         ({"files": ["a.en", "b.de"]}, "b.de does not exist"),

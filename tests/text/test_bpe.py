@@ -1,7 +1,7 @@
 import io
-import itertools
 import lzma
-from collections import Counter
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -16,12 +16,18 @@ from wordorder.text.bpe import (
     count_pieces,
     decode,
     learn_codes,
-    learn_merges,
 )
 from wordorder.util.files import read_lines, write_lines
 
 FRAGMENTS = ["a", "b", "@", "@@", "</w>", "ಕಾ", "\u200c", "|||", "<unk>", "</s>", "[x]"]
 tokens = st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=5).map("".join)
+
+
+def learnt(words, merges=100):
+    with tempfile.TemporaryDirectory() as folder:
+        write_lines(text := Path(folder, "text"), words)
+        learn_codes([text], merges, codes := Path(folder, "codes"))
+        return Bpe.load(codes)
 
 
 def reference_codes(lines, merges):
@@ -32,7 +38,7 @@ def reference_codes(lines, merges):
 
 @given(st.lists(tokens), st.lists(tokens), st.integers(0, 40))
 def test_round_trip(seen, unseen, merges):
-    bpe = Bpe(itertools.islice(learn_merges(Counter(seen * 2)), merges))
+    bpe = learnt(seen * 2, merges)
     words = seen + unseen
     pieces = bpe.encode(words)
     assert decode(pieces) == words
@@ -41,7 +47,7 @@ def test_round_trip(seen, unseen, merges):
 
 def test_text_that_looks_like_the_marker():
     words = ["see", "@@", "here", "a@@b", "a@@", "@@@"]
-    bpe = Bpe(learn_merges(Counter(words * 2)))
+    bpe = learnt(words * 2)
     assert bpe.split_word("a@@b") == ("a@@b",)
     assert bpe.split_word("a@@") == ("a@@@", "@")
     assert decode(bpe.encode(words)) == words
@@ -50,12 +56,6 @@ def test_text_that_looks_like_the_marker():
 def test_a_dangling_marker_is_removed():
     assert decode(["the", "lan@@"]) == ["the", "lan"]
     assert decode(["the", "@@"]) == ["the"]
-
-
-@given(st.lists(st.text("abc", min_size=2, max_size=9), min_size=1, max_size=30))
-def test_ties_and_overlapping_pairs_merge_as_in_subword_nmt(words):
-    merges = [" ".join(pair) for pair in learn_merges(Counter(words))]
-    assert merges == reference_codes(words, 300).splitlines()[1:]
 
 
 def test_joint_codes_of_real_text_are_subword_nmts(moses, tmp_path):

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 import sacrebleu
 
+from phrase_systems import phrase_engine
 from wordorder.align.il import source_order
 from wordorder.config.sections import Search, Tuning
 from wordorder.sources.demo import generate_aligned
-from wordorder.translation.phrase.engine import Guide, PhraseEngine
+from wordorder.translation.phrase.engine import Guide
 from wordorder.translation.phrase.features import (
     ORDER,
     default_weights,
@@ -40,7 +41,7 @@ def test_a_guide_that_knows_the_order_is_trusted_and_helps(toy, tmp_path):
 
     def bleu(guide):
         tune(*files, search=WIDE, tuning=Tuning(2, 30), seed=1, workers=1, guide=guide)
-        system = PhraseEngine(toy.table, toy.lm, tmp_path / "weights", WIDE, guide)
+        system = phrase_engine(toy.table, toy.lm, tmp_path / "weights", WIDE, guide)
         output = list(map(" ".join, system.translate(read_tokens(toy.dev))))
         wanted = [list(read_lines(toy.reference))]
         return sacrebleu.corpus_bleu(output, wanted, tokenize="none", force=True).score
@@ -61,6 +62,6 @@ def test_each_piece_of_a_long_line_gets_its_own_guidance(train, tmp_path):
         return [word for pair in zip(words[1::2], words[::2], strict=True) for word in pair]
 
     guide = Guide(lambda some: [sure_of(swapped(range(len(s)))) for s in some], "probability")
-    system = PhraseEngine(files.table, files.lm, tmp_path / "weights", WIDE, guide)
+    system = phrase_engine(files.table, files.lm, tmp_path / "weights", WIDE, guide)
     lines = [[f"w{n}" for n in range(length)] for length in (4, 0, 206, 2)]
     assert list(system.translate(lines)) == list(map(swapped, lines))

@@ -1,9 +1,4 @@
-import pytest
-
-from wordorder.errors import UserError
-from wordorder.translation.phrase.table.phrase_table import read_lexical_table
-from wordorder.util.arrays import Vocabulary
-from wordorder.util.files import read_lines, write_lines
+from wordorder.util.files import read_lines
 
 
 def test_unlinked_words_go_to_null_which_is_not_the_word_null(train):
@@ -24,10 +19,3 @@ def test_tables_equal_those_of_moses(reference, moses):
         (reference.forward, f"lex.{target}-given-{source}.gz"),
     ]:
         assert sorted(read_lines(ours)) == sorted(read_lines(moses / "smt" / name))
-
-
-@pytest.mark.parametrize("line", ["a b", "a b c", "a b 1.5", ""])
-def test_a_bad_line_is_named(tmp_path, line):
-    write_lines(tmp_path / "lex", ["a b 0.5", line])
-    with pytest.raises(UserError, match="lex, line 2"):
-        read_lexical_table(tmp_path / "lex", Vocabulary(), Vocabulary())

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu import BLEU
 
-from wordorder.metrics.summary import bleu
+from wordorder.metrics.registry import bleu
 from wordorder.translation.phrase.features import DISTORTION, FEATURES, LM, ORDER, default_weights
 from wordorder.translation.phrase.tuning import (
     STATISTICS,

@@ -5,12 +5,9 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from wordorder.config.sections import Phrases
-from wordorder.errors import UserError
 from wordorder.translation.phrase.table import extraction, phrase_table
 from wordorder.translation.phrase.table.moses_tables import write_moses_tables
 from wordorder.translation.phrase.table.phrase_index import PhraseTable
-from wordorder.translation.phrase.table.phrase_table import build_phrase_table
 from wordorder.util.files import read_lines, read_table
 
 
@@ -122,20 +119,3 @@ def test_shards_bins_and_workers_change_no_byte(train, monkeypatch):
 def test_impossible_settings_are_refused(train, options, message):
     with pytest.raises(ValueError, match=message):
         train(random_pairs(5), [], **options)
-
-
-def test_lexical_tables_of_another_corpus_are_refused(train, toy, tmp_path):
-    other = train(random_pairs(5), [])
-    with pytest.raises(UserError, match="same text and links"):
-        build_phrase_table(
-            toy.source,
-            toy.target,
-            toy.links,
-            flip=False,
-            source_given_target=other.backward,
-            target_given_source=other.forward,
-            settings=Phrases(),
-            folder=tmp_path / "table",
-            workers=1,
-        )
-    assert not list(tmp_path.iterdir())

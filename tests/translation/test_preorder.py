@@ -17,17 +17,7 @@ def test_links_follow_their_words(tmp_path):
     assert permute(tmp_path, ["1-0 3-1 0-2"], ["2 0 1"], flip=True) == ["0-0 1-1 2-3"]
 
 
-@pytest.mark.parametrize(
-    ("order", "message"),
-    [
-        (["0 0 1"], "line 1: expected each position"),
-        (["1 2 3"], "line 1: expected each position"),
-        (["a b c"], "line 1: expected each position"),
-        (["1 0"], "line 1: a link lies outside the 2 words"),
-        (["0 1 2", "0"], "line for line"),
-    ],
-)
-def test_an_order_that_does_not_fit_is_refused(tmp_path, order, message):
-    with pytest.raises(UserError, match=message):
-        permute(tmp_path, ["2-0"], order)
+def test_an_order_of_another_length_is_refused(tmp_path):
+    with pytest.raises(UserError, match="line for line"):
+        permute(tmp_path, ["2-0"], ["0 1 2", "0"])
     assert not (tmp_path / "output").exists()

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from phrase_systems import nbest
 from wordorder.config.sections import Search
 from wordorder.lm.arpa import BEGIN, END
 from wordorder.lm.kneser_ney import kneser_ney
@@ -43,7 +44,7 @@ def test_the_search_is_as_good_as_that_of_moses(reference, name, limit):
     theirs = [
         line.split(" ||| ") for line in read_lines(reference.expected / f"{name}.dl{limit}.nbest")
     ]
-    ours = [decoder.nbest(sentence, 1)[0] for sentence in read_tokens(reference.test)]
+    ours = [nbest(decoder, sentence, 1)[0] for sentence in read_tokens(reference.test)]
     gaps = np.array([best.score - float(row[3]) for best, row in zip(ours, theirs, strict=True)])
     assert np.mean(gaps >= -0.01) >= 0.97
     # Scores that were merely inflated would pass that, but seldom be equal.
@@ -127,7 +128,7 @@ def test_nbest_lists_equal_those_of_exhaustive_search(tmp_path, packed, monkeypa
     decoder = Decoder(
         PhraseModel(tmp_path / "table", folder), weights, Search(limit, stack_size=2000)
     )
-    found = decoder.nbest(sentence, 30, costs)
+    found = nbest(decoder, sentence, 30, costs)
     scores = pytest.approx([item.score for item in found], abs=1e-4)
     assert sorted(best.values(), reverse=True)[:30] == scores
     assert [best[tuple(item.words)] for item in found] == scores

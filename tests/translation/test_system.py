@@ -5,17 +5,17 @@ import sys
 
 import pytest
 
+from phrase_systems import phrase_engine
 from runs import ROOT
 from wordorder.config.sections import Search
 from wordorder.errors import UserError
-from wordorder.translation.phrase.engine import PhraseEngine
 from wordorder.util.files import read_json, read_tokens, write_json
 
 QUICK = Search(stack_size=20)
 
 
 def system_of(files, search=QUICK):
-    return PhraseEngine(files.table, files.lm, files.weights, search)
+    return phrase_engine(files.table, files.lm, files.weights, search)
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_a_moved_and_read_only_system_translates_alike(toy, copy, tmp_path):
     for path in tmp_path.glob("*/*"):
         path.chmod(0o444)
     sentences = list(read_tokens(toy.dev))[:10]
-    moved = PhraseEngine(*copy, QUICK)
+    moved = phrase_engine(*copy, QUICK)
     assert list(moved.translate(sentences)) == list(system_of(toy).translate(sentences))
 
 
@@ -75,7 +75,7 @@ def test_any_damaged_file_is_named(copy, tmp_path, damage):
         if damage != "missing":
             path.write_bytes(whole[: len(whole) // 2] if damage == "cut" else b"")
         with pytest.raises(UserError) as refusal:
-            PhraseEngine(*copy, QUICK)
+            phrase_engine(*copy, QUICK)
         assert str(path) in str(refusal.value)
         path.write_bytes(whole)
 
@@ -83,10 +83,10 @@ def test_any_damaged_file_is_named(copy, tmp_path, damage):
 def test_swapped_folders_and_other_formats_are_refused(copy):
     table, lm, weights = copy
     with pytest.raises(UserError, match="holds a language model, where a phrase table"):
-        PhraseEngine(lm, table, weights, QUICK)
+        phrase_engine(lm, table, weights, QUICK)
     write_json(lm / "contents.json", read_json(lm / "contents.json") | {"version": 99})
     with pytest.raises(UserError, match="is in format 99"):
-        PhraseEngine(*copy, QUICK)
+        phrase_engine(*copy, QUICK)
 
 
 @pytest.mark.parametrize(

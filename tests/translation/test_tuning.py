@@ -1,10 +1,10 @@
 import pytest
 import sacrebleu
 
+from phrase_systems import phrase_engine
 from wordorder.config.sections import Search, Tuning
 from wordorder.errors import UserError
 from wordorder.translation.phrase import tuning
-from wordorder.translation.phrase.engine import PhraseEngine
 from wordorder.translation.phrase.features import default_weights
 from wordorder.translation.phrase.tuning import tune
 from wordorder.util.files import read_lines, read_table, read_tokens
@@ -21,7 +21,7 @@ def run(files, folder, seed=1, workers=1, **settings):
 
 def test_tuned_weights_translate_better_and_as_the_history_says(toy, tmp_path):
     weights, history = run(toy, tmp_path, iterations=6)
-    translations = PhraseEngine(toy.table, toy.lm, weights, QUICK).translate(read_tokens(toy.dev))
+    translations = phrase_engine(toy.table, toy.lm, weights, QUICK).translate(read_tokens(toy.dev))
     output, wanted = list(map(" ".join, translations)), list(read_lines(toy.reference))
     score = sacrebleu.corpus_bleu(output, [wanted], tokenize="none", force=True)
     assert [row["iteration"] for row in history] == ["1", "2", "3", "4", "5", "6"]

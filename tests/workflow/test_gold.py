@@ -22,7 +22,7 @@ def test_the_alignment_study_needs_none_of_the_links_that_models_train_on(tmp_pa
     corpus = {"train": [{"generate": 100}], "holdout": {"dev": 5, "test": 5}, "gold": gold}
     config = {"name": "a", "corpora": {"en-kn": corpus}, "reordering": {}}
     output = run(tmp_path, config | {"alignment": {"model": "./diagonal.py"}}, "alignment")
-    assert "AER on en-kn/gold: diagonal 50.0" in output
+    assert "diagonal has an alignment error rate of 50.0%" in " ".join(output.split())
     rows = scores(tmp_path, "a")
     assert {(row["study"], row["testset"]) for row in rows} == {("alignment", "en-kn/gold")}
     assert [(r["system"], r["metric"], float(r["low"])) for r in rows if r["target"] == "kn"] == [

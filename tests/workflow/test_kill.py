@@ -22,9 +22,14 @@ def test_a_run_killed_in_training_resumes_to_the_same_weights_and_scores(tmp_pat
         weights = next(tmp_path.glob("results/tiny/models/**/*.safetensors"))
         return scores(tmp_path, "tiny"), weights.read_bytes()
 
-    assert "Resuming after step" in run(tmp_path, CONFIG, "probing")
+    def log():
+        return next(tmp_path.glob("results/tiny/logs/train_detector/*.log")).read_text()
+
+    run(tmp_path, CONFIG, "probing")
+    assert "Resuming after step" in log()
     assert not list(tmp_path.rglob(".part*"))
     resumed = outcome()
     shutil.rmtree(tmp_path / "results" / "tiny" / "models")
-    assert "Resuming" not in run(tmp_path, CONFIG, "probing", "--forcerun", "train_detector")
+    run(tmp_path, CONFIG, "probing", "--forcerun", "train_detector")
+    assert "Resuming" not in log()
     assert outcome() == resumed

@@ -106,11 +106,12 @@ rule intermediate_language:
         order=[paths.il("{corpus}", split, "{lang}.order") for split in SPLITS],
         stats=[paths.il("{corpus}", split, "{lang}.json") for split in SPLITS],
     params:
+        call=["align.il:write_il"],
         settings=lambda w: plain(
             policy=study.il, flip=paths.flipped(w.corpus, w.lang), seed=study.data_seed
         ),
     script:
-        "../scripts/intermediate_language.py"
+        "../scripts/call.py"
 
 
 use rule intermediate_language as postordering_il with:

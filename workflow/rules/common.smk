@@ -5,21 +5,19 @@ from dataclasses import replace
 
 from wordorder.config.systems import GUIDED_NEURAL, NGRAM, PAIRWISE, PREORDER, users_components
 from wordorder.config.types import plain
-from wordorder.plan.corpus import AlignmentPlan
+from wordorder.paths import FITTED, HOLDOUT, POSTORDERING, SPLITS, Paths, env, one_of
 from wordorder.plan.analysis import AnalysisPlan
-from wordorder.plan.paths import env
-from wordorder.plan.corpus import CorpusPlan
-from wordorder.plan.paths import FITTED, HOLDOUT, POSTORDERING, SPLITS, Paths, one_of
+from wordorder.plan.corpus import AlignmentPlan, CorpusPlan
+from wordorder.plan.networks import LONG, Needs
 from wordorder.plan.probing import SIDES, ProbingPlan
 from wordorder.plan.reordering import SOURCE_MODELS, ReorderingPlan
-from wordorder.plan.scoring import ReportPlan
-from wordorder.plan.networks import LONG, Needs
-from wordorder.plan.scoring import ScoringPlan
+from wordorder.plan.scoring import DESCRIBED, ReportPlan
 from wordorder.plan.studies import PLANS
 from wordorder.plan.translation import TranslationPlan
-from wordorder.report.contents import TEMPLATES
+from wordorder.report.contents import TEMPLATES, figure_titles, table_titles
 from wordorder.runner.patches import complete_rules
 from wordorder.runner.session import Session, read_study
+from wordorder.sources.locations import dataset_listing
 from wordorder.util.code_hash import hash_files
 from wordorder.util.files import as_input, files_in, users_inputs
 
@@ -28,7 +26,7 @@ study = read_study(workflow, config)
 config["components"] = users_components(study)
 paths, corpora, aligner = Paths(study), CorpusPlan(study), AlignmentPlan(study)
 reorderers, smt, probing = ReorderingPlan(study), TranslationPlan(study), ProbingPlan(study)
-analysis, scoring, reporting = AnalysisPlan(study), ScoringPlan(study), ReportPlan(study)
+analysis, scoring = AnalysisPlan(study), ReportPlan(study)
 needs = Needs(study, scoring.networks)
 OUT, LIMITS = paths.out, study.resources
 session = Session(

@@ -1,9 +1,6 @@
 # From the user's sources to tokenised, cleaned, truecased splits and their subwords.
 
 
-from wordorder.sources.locations import dataset_listing
-
-
 # Downloads lie outside the study's folder, so that studies share them. Their paths already
 # depend on the URL and the checksum, and no change of code should fetch them again.
 # They run where Snakemake does, since compute nodes often have no network.
@@ -33,9 +30,10 @@ rule download_dataset:
     resources:
         **needs(minutes=600),
     params:
+        call=["sources.download:fetch_dataset"],
         settings=lambda w, output: plain(dataset=w.dataset, languages=w.languages.split("+")),
     script:
-        "../scripts/download_dataset.py"
+        "../scripts/call.py"
 
 
 rule read_sources:
@@ -85,9 +83,10 @@ rule split_corpus:
     resources:
         **needs(mb_per_mb=1),
     params:
+        call=["corpus.split:split_corpus", "corpus.clean:write_raw_rows"],
         settings=corpora.split_settings,
     script:
-        "../scripts/split_corpus.py"
+        "../scripts/call.py"
 
 
 rule truecase:

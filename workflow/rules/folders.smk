@@ -4,7 +4,7 @@
 rule model_folder:
     """Give any network its model folder. As a job of its own, it lets a beam change for free."""
     input:
-        unpack(lambda w: scoring.model_folders[w.model].parts),
+        parts=lambda w: list(scoring.model_folders[w.model].parts.values()),
     output:
         folder=directory(f"{OUT}/models/{{model}}"),
     wildcard_constraints:
@@ -15,3 +15,14 @@ rule model_folder:
         settings=lambda w: scoring.model_folders[w.model].folder_settings(),
     script:
         "../scripts/call.py"
+
+
+use rule model_folder as system_folder with:
+    input:
+        parts=lambda w: list(smt.system_parts(w).values()),
+    output:
+        folder=directory(SMT_MODEL),
+    wildcard_constraints:
+        system=one_of(name for name in smt.systems if name not in smt.neural),
+    params:
+        settings=smt.system_settings,

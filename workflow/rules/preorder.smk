@@ -14,11 +14,12 @@ rule ranked_examples:
     resources:
         **needs(2000, 2),
     params:
+        call=["reorder.examples:write_ranked_examples"],
         settings=lambda w: plain(
             flip=not paths.flipped(w.corpus, w.lang), policy=smt.section.il.for_measuring()
         ),
     script:
-        "../scripts/ranked_examples.py"
+        "../scripts/call.py"
 
 
 # These run the other way: from the real source to the target's order.
@@ -64,7 +65,7 @@ rule predict_orders:
     """Order the source of each set that has links, for `tau` and `frs`."""
     input:
         model=SMT_MODEL,
-        texts=lambda w: [each.text for each in smt.linked_sets(w.corpus, w.lang).values()],
+        texts=lambda w: [text for text, _ in smt.linked_sets(w.corpus, w.lang).values()],
     output:
         predictions=directory(paths.predictions(SMT_MODEL)),
     wildcard_constraints:

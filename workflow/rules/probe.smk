@@ -20,9 +20,10 @@ rule sample_wrd:
     resources:
         **needs(2000, minutes=30),
     params:
+        call=["probe.moves:sample_split"],
         settings=probing.sampling_settings,
     script:
-        "../scripts/sample_wrd.py"
+        "../scripts/call.py"
 
 
 rule import_wrd:
@@ -50,9 +51,10 @@ rule wrd_examples:
     resources:
         **needs(2000, 2),
     params:
+        call=["probe.examples:write_own_examples"],
         settings=lambda w: plain(unit=probing.section.unit),
     script:
-        "../scripts/wrd_examples.py"
+        "../scripts/call.py"
 
 
 rule fetch_checkpoint:
@@ -86,8 +88,10 @@ rule pretrained_examples:
         "../../envs/hf.yaml"
     resources:
         **needs(3000),
+    params:
+        call=["probe.pretrained:write_checkpoint_examples"],
     script:
-        "../scripts/pretrained_examples.py"
+        "../scripts/call.py"
 
 
 rule train_detector:
@@ -103,10 +107,11 @@ rule train_detector:
     resources:
         **needs.training(probing.detector),
     params:
+        call=["probe.training:train_detector"],
         settings=probing.detector_settings,
         code=lambda w: probing.detector(w).code(),
     script:
-        "../scripts/train_detector.py"
+        "../scripts/call.py"
 
 
 rule detect:
@@ -122,6 +127,7 @@ rule detect:
     resources:
         **needs.decoding(),
     params:
+        call=["probe.detection:predict_sets"],
         settings=plain(sets=probing.sets),
     script:
-        "../scripts/detect.py"
+        "../scripts/call.py"

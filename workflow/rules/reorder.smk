@@ -25,12 +25,13 @@ rule reordering_examples:
     resources:
         **needs(2000, 2),
     params:
+        call=["reorder.examples:write_reordering_examples"],
         settings=lambda w: plain(
             reorderer=reorderers.component(w.system).reference, to_il=w.system == PREORDER
         ),
         code=lambda w: hash_files(reorderers.component(w.system).files("example")),
     script:
-        "../scripts/reordering_examples.py"
+        "../scripts/call.py"
 
 
 rule pin_checkpoint:
@@ -64,7 +65,7 @@ rule encoder_states:
     resources:
         **needs(6000, 0, 30, 15, min(1, LIMITS.gpus)),
     params:
-        call=["nn.pretrained:write_states"],
+        call=["nn.frozen:write_states"],
         settings=lambda w: plain(language=w.lang),
     script:
         "../scripts/call.py"

@@ -1,10 +1,6 @@
 # scores.tsv, the papers' tables and figures, and the page that shows them.
 
 
-from wordorder.plan.scoring import DESCRIBED
-from wordorder.report.contents import figure_titles, table_titles
-
-
 report: "../report/workflow.rst"
 
 
@@ -24,19 +20,18 @@ rule collect_scores:
 rule describe:
     """Tabulate the lines read and kept, the networks, the inputs' checksums and the signatures."""
     input:
-        corpus_counts=list(reporting.corpus_counts()),
-        il_counts=list(reporting.il_counts()),
+        counts=[*scoring.corpus_counts(), *scoring.il_counts()],
         folders=[network.folder for network in scoring.networks],
-        files=users_inputs(reporting.input_files()),
+        files=users_inputs(scoring.input_files()),
         statistics=[folder for name in scoring.studies for folder in scoring.statistics(name)],
     output:
         **{name: paths.table(name) for name in DESCRIBED},
     params:
         settings=plain(
-            corpus_labels=list(reporting.corpus_counts().values()),
-            il_labels=list(reporting.il_counts().values()),
+            corpus_labels=scoring.corpus_counts(),
+            il_labels=scoring.il_counts(),
             labels=[network.label for network in scoring.networks],
-            input_files=reporting.input_files(),
+            input_files=scoring.input_files(),
         ),
     script:
         "../scripts/describe.py"
@@ -63,9 +58,8 @@ rule page:
     conda:
         "../../envs/report.yaml"
     params:
-        settings=plain(
-            study=replace(study, resources=None, mirror=None), samples=reporting.samples()
-        ),
+        call=["report.page:write_report"],
+        settings=plain(study=replace(study, resources=None, mirror=None)),
         code=hash_files(TEMPLATES.iterdir()),
     script:
-        "../scripts/page.py"
+        "../scripts/call.py"

@@ -41,18 +41,20 @@ for name, summary in scoring.summaries():
 rule summarise_alignment:
     """Score the aligner's links against human ones, and the IL that follows from each."""
     input:
-        sources=[paths.gold(corpus, "source") for corpus in study.gold],
-        targets=[paths.gold(corpus, "target") for corpus in study.gold],
-        human=[paths.gold(corpus, "human.links") for corpus in study.gold],
-        links=[paths.gold(corpus, "aligner.links") for corpus in study.gold],
+        files=[
+            paths.gold(corpus, name)
+            for corpus in study.gold
+            for name in ("source", "target", "human.links", "aligner.links")
+        ],
     output:
         **scoring.summary_outputs("alignment"),
     params:
+        call=["align.quality:write_quality", "metrics.labels:write_key"],
         settings=lambda w: scoring.summary_settings(
-            "alignment", runs=aligner.runs(), policy=study.il
+            "alignment", runs=aligner.runs(), policy=study.il.for_measuring()
         ),
     script:
-        "../scripts/summarise_alignment.py"
+        "../scripts/call.py"
 
 
 rule summarise_order:
@@ -82,8 +84,9 @@ rule summarise_wrd:
     resources:
         **needs(2000, minutes_per_mb=1),
     params:
+        call=["probe.summary:write_wrd_tables", "metrics.labels:write_key"],
         settings=lambda w: scoring.summary_settings(
             "probing", runs=probing.runs(), coded=[network.label for network in probing.coded()]
         ),
     script:
-        "../scripts/summarise_wrd.py"
+        "../scripts/call.py"

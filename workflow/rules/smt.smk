@@ -164,24 +164,6 @@ rule tune_guided:
         "../scripts/tune_guided.py"
 
 
-rule system_folder:
-    """Gather all that a system needs in one model folder."""
-    input:
-        unpack(smt.system_parts),
-        target=paths.pipeline("{corpus}", "{lang}"),
-    output:
-        model=directory(SMT_MODEL),
-    wildcard_constraints:
-        system=one_of(name for name in smt.systems if name not in smt.neural),
-    localrule: True
-    resources:
-        **needs(minutes_per_mb=0.002),
-    params:
-        settings=smt.system_settings,
-    script:
-        "../scripts/system_folder.py"
-
-
 rule decode:
     """Translate the dev set and every test set."""
     input:

@@ -14,8 +14,10 @@ rule translation_examples:
     threads: LIMITS.threads
     resources:
         **needs(2000, 2),
+    params:
+        call=["translation.examples:write_translation_examples"],
     script:
-        "../scripts/translation_examples.py"
+        "../scripts/call.py"
 
 
 rule train_translator:

@@ -1,7 +1,8 @@
 """What every script shares: it calls library functions with its rule's files and settings.
 
 A parameter gets the input, output or setting of its own name, as the type that it is annotated
-with. `workers` is the job's threads, and `job` the `Job`.
+with. `workers` is the job's threads, and `job` the `Job`. If a function takes one file where the
+rule has a list of them, it is called for each position in those lists.
 """
 
 import dataclasses
@@ -40,16 +41,9 @@ class Job:
             "mirror": snakemake.config.get("mirror") or os.environ.get("WORDORDER_MIRROR"),
         }
 
-    def _as(self, kind: Any, files: list[Path]) -> object:
-        """Give a list, or a mapping from the names in the setting `sets`, or else one file."""
-        if get_origin(kind) is Mapping:
-            return dict(zip(self._settings["sets"], files, strict=True))
-        if get_origin(kind) is Sequence:
-            return files
-        return files[0] if files else None
-
     def call(self, function: Callable[..., Result], **given: object) -> Result:
         """Call a function or a dataclass, with these arguments and the rest from the rule."""
+        lists = {}
         for name, parameter in inspect.signature(function).parameters.items():
             kind = parameter.annotation
             if name in given:
@@ -59,21 +53,22 @@ class Job:
             elif name in self._settings:
                 given[name] = structure(kind, self._settings[name])
             elif name in self.files:
-                given[name] = self._as(kind, self.files[name])
+                files = self.files[name]
+                if get_origin(kind) is Mapping:  # The setting `sets` names each file.
+                    given[name] = dict(zip(self._settings["sets"], files, strict=True))
+                elif get_origin(kind) is not Sequence and files[1:]:
+                    lists[name] = files
+                else:
+                    given[name] = files if get_origin(kind) is Sequence else next(iter(files), None)
             elif name in self._context:
                 given[name] = self._context[name]
             elif isinstance(kind, type) and dataclasses.is_dataclass(kind):
                 given[name] = self.call(kind)
-        return function(**given)
-
-    def each(self, function: Callable[..., object], *names: str, **given: object) -> None:
-        """Call a function for each position in those of these lists that have files, or once."""
-        lists = {name: self.files[name] for name in names if self.files.get(name)}
-        for files in zip(*lists.values(), strict=True) if names else [()]:
-            self.call(function, **dict(zip(lists, files, strict=True)), **given)
+        rows = zip(*lists.values(), strict=True) if lists else [()]
+        return [function(**given, **dict(zip(lists, row, strict=True))) for row in rows][-1]
 
 
-def run(*steps: Callable[..., object], each: Sequence[str] = ()) -> None:
+def run(*steps: Callable[..., object]) -> None:
     """Call functions as the rule's job, unless its script is merely being imported."""
     gc.freeze()
     gc.enable()
@@ -90,5 +85,5 @@ def run(*steps: Callable[..., object], each: Sequence[str] = ()) -> None:
         for output in snakemake.output:
             remove_leftovers(output)
         for step in steps:
-            Job(snakemake).each(step, *each)
+            Job(snakemake).call(step)
     gc.freeze()

@@ -24,14 +24,7 @@ from types import ModuleType
 from typing import Any
 
 from wordorder.errors import UserError, suggestion
-from wordorder.util.code_hash import (
-    INIT,
-    LIBRARY,
-    constants,
-    hash_files,
-    modules_used,
-    top_level_names,
-)
+from wordorder.util.code_hash import INIT, LIBRARY, hash_files, modules_used, read_module
 from wordorder.util.files import PathLike
 
 logger = logging.getLogger(__name__)
@@ -87,8 +80,8 @@ class Component:
     def _defining_file(self, name: str) -> Path | None:
         """Find the file that defines a name, or failing that, one that imports it."""
         files = sorted(self.path.glob("*.py")) if self.path.is_dir() else [self.path]
-        homes = [file for file in files if name in top_level_names(file)]
-        return min(homes, key=lambda file: not top_level_names(file)[name], default=None)
+        homes = [file for file in files if name in read_module(file).names]
+        return min(homes, key=lambda file: not read_module(file).names[name], default=None)
 
     def defines(self, name: str) -> bool:
         return self._defining_file(name) is not None
@@ -96,7 +89,7 @@ class Component:
     def constant(self, name: str, default: Any) -> Any:
         """Read a literal such as `LEARNS = False`, without running any code."""
         home = self._defining_file(name)
-        return constants(home).get(name, default) if home else default
+        return read_module(home).constants.get(name, default) if home else default
 
     @property
     def options(self) -> dict[str, Any]:
@@ -166,7 +159,7 @@ class Component:
     def fault(self, name: str, complaint: str) -> UserError:
         """Word an error about a name that the component defines, with its file and line."""
         file = self._defining_file(name) or self.path
-        return UserError(f"{file}, line {top_level_names(file)[name] or 1}: `{name}` {complaint}")
+        return UserError(f"{file}, line {read_module(file).names[name] or 1}: `{name}` {complaint}")
 
     @contextmanager
     def blamed(self, name: str) -> Iterator[None]:

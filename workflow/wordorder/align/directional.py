@@ -6,19 +6,17 @@ Each direction links a word to at most one other. Koehn, Och and Marcu (2003) jo
 import tempfile
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordorder.align.links import Link, Pair, format_links, parse_links
-from wordorder.util.files import PathLike, read_lines, write_lines, zip_aligned
+from wordorder.util.arrays import Array
+from wordorder.util.files import read_together, write_lines
 from wordorder.util.parallel import ordered_map
 
-Array = NDArray[Any]
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 
 
@@ -83,20 +81,6 @@ def grow_diag_final_and(forward: Iterable[Link], reverse: Iterable[Link]) -> lis
     return sorted(links)
 
 
-def symmetrise_files(forward: PathLike, reverse: PathLike, workers: int) -> Iterator[list[Link]]:
-    """Symmetrise two Pharaoh files, both written `source-target`, line by line."""
-
-    def symmetrise(row: tuple[int, tuple[str, str]]) -> list[Link]:
-        number, (forward_line, reverse_line) = row
-        return grow_diag_final_and(
-            parse_links(forward_line, forward, number),
-            parse_links(reverse_line, reverse, number),
-        )
-
-    rows = zip_aligned([read_lines(forward), read_lines(reverse)], [forward, reverse])
-    return ordered_map(symmetrise, enumerate(rows, 1), workers)
-
-
 Direction = Callable[[Numbered, Numbered, bool], Iterable[str]]
 """Takes the source, the target and whether to go in reverse. Gives `source-target` links."""
 
@@ -106,16 +90,16 @@ OneWayModel = Callable[[Numbered, Numbered], Iterable[Sequence[int]]]
 _WORTH_FORKING = 20_000
 
 
-def as_direction(model: OneWayModel) -> Direction:
-    return partial(_direction, model)
-
-
-def _direction(
+def direction_of(
     model: OneWayModel, source: Numbered, target: Numbered, reverse: bool
 ) -> Iterator[str]:
     for origins in model(target, source) if reverse else model(source, target):
         links = ((i - 1, j) for j, i in enumerate(origins) if i)
         yield format_links((j, i) if reverse else (i, j) for i, j in links)
+
+
+def _symmetrise(lines: Sequence[str]) -> list[Link]:
+    return grow_diag_final_and(*map(parse_links, lines))
 
 
 def both_ways(direction: Direction, pairs: Iterable[Pair], workers: int) -> Iterator[list[Link]]:
@@ -130,4 +114,4 @@ def both_ways(direction: Direction, pairs: Iterable[Pair], workers: int) -> Iter
             return path
 
         forward, reverse = ordered_map(run, [False, True], min(workers, 2), chunk_size=1)
-        yield from symmetrise_files(forward, reverse, workers)
+        yield from ordered_map(_symmetrise, read_together(forward, reverse), workers)

@@ -20,9 +20,10 @@ from wordorder.sources.archives import read_as_given
 from wordorder.sources.lines import zip_to_last_text
 from wordorder.sources.read import read_sentences
 from wordorder.text.languages import refuse_unsegmented
-from wordorder.text.pipeline import as_lines, tokeniser
+from wordorder.text.normalise import as_lines
+from wordorder.text.pipeline import tokeniser
 from wordorder.text.tokenise import keep_tokens
-from wordorder.util.files import PathLike, read_lines, write_lines, zip_aligned
+from wordorder.util.files import PathLike, read_lines, write_lines
 from wordorder.util.parallel import chunked
 
 MOST_TOKENS = 5000
@@ -67,9 +68,8 @@ def _from_naacl(lines: Iterable[str], name: str) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         if match := _NAACL.fullmatch(line):
             sentence, i, j = map(int, match.groups()[:3])
-            sentences[sentence] += [f"{i - 1}{'p' if match[4] == 'P' else '-'}{j - 1}"] * bool(
-                i * j
-            )
+            link = f"{i - 1}{'p' if match[4] == 'P' else '-'}{j - 1}"
+            sentences[sentence] += [link] if i and j else []
         elif line.strip():
             raise UserError(
                 f"{name}, line {number} is no link in NAACL's format, as 0001 1 1 S is."
@@ -158,7 +158,8 @@ def check_counting(
         )
 
 
-def _checked_rows(gold: Gold, column: str | None) -> Iterator[tuple[str, str, HumanLinks]]:
+def read_gold(gold: Gold, column: str | None = None) -> Iterator[tuple[str, str, HumanLinks]]:
+    """Yield each pair's tokenised source and target, and its links counted from 0."""
     names = [*gold.files, gold.links]
     texts = [read_sentences(name, gold.encoding, None, column) for name in gold.files]
     given = read_links(gold.links, gold.links, gold.encoding, one_based=gold.one_based)
@@ -178,33 +179,18 @@ def _checked_rows(gold: Gold, column: str | None) -> Iterator[tuple[str, str, Hu
         yield kept[0], kept[1], links
 
 
-def read_gold(gold: Gold, column: str | None = None) -> list[tuple[str, str, HumanLinks]]:
-    """Return each pair's tokenised source and target, and its links counted from 0."""
-    return list(_checked_rows(gold, column))
-
-
 def import_gold(gold: Gold, rows: PathLike, links: PathLike) -> None:
-    checked = read_gold(gold)
+    checked = list(read_gold(gold))
     write_lines(rows, (f"{source}\t{target}" for source, target, _ in checked))
     write_lines(links, (str(human) for *_, human in checked))
 
 
-def _up_to(count: int, lines: Iterator[str]) -> Iterator[str]:
-    """Yield `count` lines, and the rest too unless all of those are blank."""
-    yield from itertools.islice(lines, count)
-    rest = list(lines)
-    if any(map(str.strip, rest)):
-        yield from rest
-
-
 def select_links(corpus: PathLike, links: PathLike, split: PathLike, supplied: PathLike) -> None:
     """Write the links of the rows of `split`, which are some of those of `corpus`, in order."""
-    # Either file may go on with blank lines after the last sentence.
-    count = max((n for n, row in enumerate(read_lines(corpus), 1) if row.strip()), default=0)
 
     def rows() -> Iterator[tuple[list[str], list[str], str]]:
-        streams = [_up_to(count, read_lines(corpus)), _up_to(count, read_links(links, str(links)))]
-        for row, line in zip_aligned(streams, ["the corpus", links]):
+        streams = [read_lines(corpus), read_links(links, str(links))]
+        for row, line in zip_to_last_text(streams, ["the corpus", links]):
             source, target = row.split("\t")
             yield source.split(), target.split(), line
 

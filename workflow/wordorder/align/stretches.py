@@ -13,7 +13,7 @@ import numpy as np
 import regex
 
 from wordorder.align.links import Link
-from wordorder.metrics.summary import Array
+from wordorder.util.arrays import Array
 
 Words = Sequence[str]
 Gain = Callable[[Array, Array, Array, Array], Array]

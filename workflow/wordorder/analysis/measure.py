@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from statistics import fmean
 
 import numpy as np
@@ -12,16 +13,10 @@ from wordorder.align.links import Link, parse_links
 from wordorder.align.stretches import Stretch, by_links, whole
 from wordorder.analysis.linked import REFERENCE, Arc, Linked, Translation
 from wordorder.metrics.labels import SWAP
-from wordorder.metrics.literalness import ANALYSED, JUMPS, Sentence, jumps, percent
-from wordorder.metrics.summary import (
-    Array,
-    Metric,
-    Row,
-    Statistics,
-    by_length,
-    differences,
-    estimates,
-)
+from wordorder.metrics.literalness import ANALYSED, JUMPS, Sentence, jumps
+from wordorder.metrics.registry import percent
+from wordorder.metrics.summary import Row, Statistics, by_length, difference, estimates
+from wordorder.util.arrays import Array
 
 LONGEST_WHOLE = 40
 """A source line with more tokens is measured stretch by stretch. Taken whole, a paragraph would
@@ -96,10 +91,6 @@ def _holm(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _percentages(names: Iterable[str]) -> dict[str, Metric]:
-    return dict.fromkeys(names, Metric(percent))
-
-
 @dataclass(frozen=True)
 class Measured:
     linked: Linked
@@ -114,35 +105,36 @@ class Measured:
         """Name the metrics that all these translations have, but for the relations."""
         return [name for name in ANALYSED if all(name in self.statistics[s] for s in systems)]
 
-    def scores(self) -> Iterator[Row]:
-        for system, own in self.statistics.items():
-            rows = estimates(own, _percentages(self.metrics(system)), self.resamples)
-            for row in estimates(own, _percentages(self.relations), self.resamples):
-                rows.append(row | {"n": int(own[row["metric"]][:, 1].sum())})
-            yield from ({"system": system} | row for row in rows)
+    def _rows(self, rows: Callable[[str, Statistics], Iterable[Row]]) -> list[Row]:
+        return [{"system": s} | row for s, own in self.statistics.items() for row in rows(s, own)]
 
-    def tests(self) -> Iterator[Row]:
+    @cached_property
+    def scores(self) -> list[Row]:
+        return self._rows(
+            lambda system, own: estimates(
+                own, self.metrics(system) + self.relations, self.resamples
+            )
+        )
+
+    @cached_property
+    def tests(self) -> list[Row]:
         """Test each translation against the first, and then against the reference."""
-        first = next(iter(self.statistics))
+        first, found = next(iter(self.statistics)), []
+        # With fewer trials, no p could be low enough to survive Holm's correction.
+        trials = max(self.resamples, 50 * len(self.relations))
         for baseline in dict.fromkeys([first, *[REFERENCE] * (REFERENCE in self.statistics)]):
-            theirs = self.statistics[baseline]
             for system in (name for name in self.statistics if name != baseline):
-                own, metrics = self.statistics[system], _percentages(self.metrics(system, baseline))
-                rows = differences(own, theirs, metrics, self.resamples)
-                # With fewer trials, no p could be low enough to survive the correction.
-                trials = max(self.resamples, 50 * len(self.relations))
-                rows += _holm(differences(own, theirs, _percentages(self.relations), trials))
-                yield from ({"system": system, "baseline": baseline} | row for row in rows)
+                test = partial(difference, self.statistics[system], self.statistics[baseline])
+                rows = [test(metric, self.resamples) for metric in self.metrics(system, baseline)]
+                rows += _holm([test(relation, trials) for relation in self.relations])
+                found += [{"system": system, "baseline": baseline} | row for row in rows]
+        return found
 
-    def lengths(self) -> Iterator[Row]:
-        for system, own in self.statistics.items():
-            rows = by_length(own, _percentages(SORTED_BY), self.resamples)
-            yield from ({"system": system} | row for row in rows)
+    def lengths(self) -> list[Row]:
+        return self._rows(lambda _, own: by_length(own, SORTED_BY, self.resamples))
 
-    def jumps(self) -> Iterator[Row]:
-        for system, own in self.statistics.items():
-            rows = estimates(own, _percentages(JUMPS), self.resamples)
-            yield from ({"system": system} | row for row in rows)
+    def jumps(self) -> list[Row]:
+        return self._rows(lambda _, own: estimates(own, JUMPS, self.resamples))
 
     def by_sentence(self, system: str, metric: str) -> Array:
         """Give each kept line's own score, or NaN where it has nothing to count."""

@@ -1,19 +1,18 @@
 """Write an analysis: its scores, each sentence's, its tables and its page."""
 
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from wordorder.analysis import showcase
 from wordorder.analysis.linked import CACHE, OUTPUTS, Linked
 from wordorder.analysis.measure import SORTED_BY, Measured, measure
 from wordorder.metrics.labels import ESTIMATE, LABEL, REMARKS, SCORES, SWAP, TESTS, Label
-from wordorder.metrics.summary import Row
 from wordorder.report.analysis import analysis_table, as_rows, short_names, swaps_table
 from wordorder.report.plot import Dots, Panel, Plot, save_plots
-from wordorder.report.render import embedded, render
+from wordorder.report.render import render
 from wordorder.report.results import SMALLEST_BIN, Rows, write_sheet
-from wordorder.report.table import write_latex, write_tsv
+from wordorder.report.table import save_tables
 from wordorder.util.files import PathLike, uninterrupted, write_lines
 
 _MOST_LINES_IN_A_PLOT = 12
@@ -25,16 +24,11 @@ def _panel(rows: Rows, x: str, metric: str | None = None) -> Panel:
     return {s: {k: p.score(metric or k) for k, p in own.each(x).items()} for s, own in lines}
 
 
-def write_analysis(
-    measured: Measured,
-    scores: Sequence[Row],
-    tests: Sequence[Row],
-    labels: Mapping[str, Label],
-    folder: PathLike,
-) -> None:
+def write_analysis(measured: Measured, labels: Mapping[str, Label], folder: PathLike) -> None:
     """`labels` has the first columns of each translation's rows."""
     linked, tables = measured.linked, Path(folder, "tables")
-    lengths, jumps = list(measured.lengths()), list(measured.jumps())
+    scores, tests = measured.scores, measured.tests
+    lengths, jumps = measured.lengths(), measured.jumps()
     for path, columns, rows in [
         (Path(folder, "scores.tsv"), SCORES, scores),
         (tables / "analysis-tests.tsv", TESTS, tests),
@@ -45,9 +39,8 @@ def write_analysis(
     first = linked.translations[0].name
     remarks = ({**labels[first], "system": "", "remark": text} for text in measured.remarks)
     write_sheet(tables / "analysis-remarks.tsv", REMARKS, remarks)
-    write_sheet(
-        Path(folder, "sentences.tsv"), [*next(measured.sentence_rows())], measured.sentence_rows()
-    )
+    sentences = measured.sentence_rows
+    write_sheet(Path(folder, "sentences.tsv"), list(next(sentences())), sentences())
 
     names = short_names(measured.statistics)
     shown, tested, binned, jumped = (as_rows(r, names) for r in (scores, tests, lengths, jumps))
@@ -64,10 +57,7 @@ def write_analysis(
         own = (row for row in shown if row["metric"] in measured.relations)
         named = Rows({**row, "metric": row["metric"].removeprefix(SWAP)} for row in own)
         plots["constructions"] = Dots({"": _panel(named, "metric")}, "pairs that change order, %")
-    for name, table in readable.items():
-        write_tsv(tables / f"{name}.tsv", table)
-        write_latex(tables / f"{name}.tex", table)
-    save_plots(plots, Path(folder, "figures"))
+    save_tables(readable, tables)
     page = render(
         "analysis.html",
         title="How these translations order their words",
@@ -76,25 +66,19 @@ def write_analysis(
         scores=shown,
         tests=tested,
         tables=readable,
-        images={name: embedded(Path(folder, "figures", f"{name}.svg")) for name in plots},
+        images=save_plots(plots, Path(folder, "figures")),
         sentences=showcase.sentences(measured),
         sorted_by=SORTED_BY,
     )
     write_lines(Path(folder, "report.html"), [page])
 
 
-def replace_analysis(
-    measured: Measured,
-    scores: Sequence[Row],
-    tests: Sequence[Row],
-    labels: Mapping[str, Label],
-    folder: Path,
-) -> None:
+def replace_analysis(measured: Measured, labels: Mapping[str, Label], folder: Path) -> None:
     """Write a command's folder, so that it holds wholly the old analysis or wholly the new."""
     with tempfile.TemporaryDirectory(prefix=".part", dir=folder) as scratch:
         new = Path(scratch, "new")
         measured.linked.save(new / "links")
-        write_analysis(measured, scores, tests, labels, new)
+        write_analysis(measured, labels, new)
         with uninterrupted():
             (folder / CACHE).rename(new / CACHE)
             for name in OUTPUTS:
@@ -104,5 +88,4 @@ def replace_analysis(
 
 
 def analyse_folder(links: Path, labels: Mapping[str, Label], resamples: int, page: Path) -> None:
-    measured = measure(Linked.load(links), resamples)
-    write_analysis(measured, list(measured.scores()), list(measured.tests()), labels, page.parent)
+    write_analysis(measure(Linked.load(links), resamples), labels, page.parent)

@@ -7,7 +7,8 @@ import numpy as np
 from wordorder.align.aligner import Found, Row
 from wordorder.analysis.measure import sentences
 from wordorder.analysis.screening import is_copy
-from wordorder.metrics.literalness import LinkMetric, percent
+from wordorder.metrics.literalness import LinkMetric
+from wordorder.metrics.registry import percent
 from wordorder.util.arrays import Array
 
 _PAIR = [("counts", "f4", 2), ("length", "i4"), ("linked", "f4"), ("confidence", "f4")]

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordorder.analysis.measure import SORTED_BY, Measured, swaps
 from wordorder.metrics.labels import SWAP
-from wordorder.report.showcase import direction
+from wordorder.report.render import direction
 
 MOST_BYTES = 20_000_000
 _EASY_LENGTHS = range(6, 61)

@@ -1,4 +1,4 @@
-"""`load_aligner`, `align_lines` and `train_aligner`: word links outside a study."""
+"""`load_aligner` and `align_lines`: word links outside a study."""
 
 import logging
 import tempfile
@@ -15,7 +15,7 @@ from wordorder.config.check import aligner_errors, aligner_warnings
 from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, statistical_aligner
 from wordorder.config.types import validated
 from wordorder.errors import UserError
-from wordorder.text.pipeline import as_lines
+from wordorder.text.normalise import as_lines
 from wordorder.util.files import PathLike, writing, zip_aligned
 from wordorder.util.parallel import Track, untracked
 
@@ -138,8 +138,9 @@ def align_rows(
     rows: Iterable[Sequence[str]],
     names: Sequence[str],
     languages: Sequence[str] | None,
-    model: Model,
-    stem: int | None,
+    *,
+    model: Model = None,
+    stem: int | None = None,
     track: Track = untracked,
     **options: Unpack[Options],
 ) -> Iterator[str]:
@@ -184,4 +185,5 @@ def align_lines(
         UserError: If the texts differ in length, or a setting does not suit the aligner.
     """
     rows, names = _rows(sources, targets, languages, tokenized), ["sources", "targets"]
-    return list(map(parse_links, align_rows(rows, names, languages, model, stem, **options)))
+    lines = align_rows(rows, names, languages, model=model, stem=stem, **options)
+    return list(map(parse_links, lines))

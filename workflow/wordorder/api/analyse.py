@@ -19,7 +19,7 @@ from wordorder.metrics.labels import run_label
 from wordorder.metrics.scoring import Named, with_test
 from wordorder.metrics.summary import Row
 from wordorder.sources.read import Role, read_sentences, refuse_fields
-from wordorder.text.pipeline import as_lines
+from wordorder.text.normalise import as_lines
 from wordorder.util.files import PathLike
 from wordorder.util.parallel import Track, untracked
 
@@ -35,18 +35,15 @@ class Analysis(list[Row]):
 
     def __init__(self, measured: Measured) -> None:
         self.measured, self.remarks = measured, measured.remarks
-        self.scores, self.tests = list(measured.scores()), list(measured.tests())
+        self.scores, self.tests = measured.scores, measured.tests
         scores = {(row["system"], row["metric"]): row for row in self.scores}
         rows = {(*key, True): with_test(row) for key, row in scores.items()}
+        first = measured.linked.translations[0].name
         for test in self.tests:
-            key, is_main = (test["system"], test["metric"]), test["baseline"] == self.first
+            key, is_main = (test["system"], test["metric"]), test["baseline"] == first
             rows[*key, is_main] = with_test(scores[key], test["baseline"], test)
         signature = {"signature": f"links:{measured.linked.signature}"}
         super().__init__(row | signature for row in rows.values())
-
-    @property
-    def first(self) -> str:
-        return self.measured.linked.translations[0].name
 
     @functools.cached_property
     def sentences(self) -> list[Row]:
@@ -170,7 +167,7 @@ def analyse(
 
         place = "analysis", "", reads or "", writes or ""
         labels = {t.name: run_label(*place, t.name, None) | {"testset": first.name} for t in found}
-        replace_analysis(result.measured, result.scores, result.tests, labels, Path(output))
+        replace_analysis(result.measured, labels, Path(output))
     return result
 
 

@@ -3,28 +3,20 @@
 import functools
 import logging
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from wordorder.config.sections import Study, folder_name
 from wordorder.config.systems import CHANCE
 from wordorder.errors import UserError
+from wordorder.metrics import scoring
 from wordorder.metrics.between_studies import Result, compare_results, scored_labels, text_results
 from wordorder.metrics.labels import FOUND
 from wordorder.metrics.runs import digest
-from wordorder.metrics.scoring import (
-    Named,
-    Selection,
-    compare_texts,
-    named,
-    named_references,
-    read_texts,
-)
-from wordorder.metrics.summary import Array, Row
-from wordorder.probe.moves import read_instances
-from wordorder.probe.summary import TestSet, hits
+from wordorder.metrics.summary import Row, Statistics
+from wordorder.probe.summary import TestSet
+from wordorder.text.normalise import as_lines
 from wordorder.util.files import PathLike, read_together
 
 logger = logging.getLogger(__name__)
@@ -62,7 +54,7 @@ def compare(
         A row for each system and metric, with `system metric value low high n`, and its test in
         `baseline delta delta_low delta_high p p_sacrebleu`, which are None for a baseline.
     """
-    selection = Selection(systems, metrics)
+    selection = scoring.Selection(systems, metrics)
     if not isinstance(resamples, int) or resamples < 1:
         raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
     paths = [item for item in inputs if isinstance(item, str | os.PathLike)]
@@ -71,8 +63,7 @@ def compare(
             raise UserError(_USAGE)
         if language or more_references or encoding:
             raise UserError("Results folders take no language, further reference or encoding.")
-        studies = [_results(folder, resamples) for folder in paths]
-        return compare_results(studies, baseline, selection)
+        return compare_results(list(map(_results, paths)), baseline, selection, resamples)
     if missing := [path for path in paths if not os.path.exists(path)]:
         raise UserError(f"There is no file or folder {missing[0]}.")
     if len(inputs) < 3:
@@ -80,65 +71,48 @@ def compare(
     if baseline:
         raise UserError("--baseline is for results folders. Among outputs, put the baseline first.")
     if len(paths) == len(inputs):
-        texts = read_texts([*more_references, paths[0]], paths[1:], encoding, language, column)
+        texts = scoring.read_texts(
+            [*more_references, paths[0]], paths[1:], encoding, language, column
+        )
         references, outputs = texts[: len(more_references) + 1], texts[len(more_references) + 1 :]
     elif paths or more_references:
         raise UserError("Give the references and outputs all as files, or all as lists.")
     else:
-        references = named_references(inputs[0])
+        references = scoring.named_references(inputs[0])
         outputs = [
-            Named(f"system {number}", named(f"hypotheses of system {number}", lines).lines)
+            scoring.Named(f"system {number}", as_lines(lines, f"hypotheses of system {number}"))
             for number, lines in enumerate(inputs[1:], 1)
         ]
-    return selection.of(compare_texts(outputs, references, language, resamples))
+    return selection.of(scoring.compare_texts(outputs, references, language, resamples))
 
 
-def _results(folder: PathLike, resamples: int) -> list[Result]:
-    results = [*text_results(folder, resamples), *_wrd_results(folder, resamples)]
-    if not results:
+def _results(folder: PathLike) -> list[Result]:
+    found = [*text_results(folder), *_wrd_results(folder)]
+    if missing := found.count(None):
+        logger.warning(
+            f"{missing:,} runs in {Path(folder, 'scores.tsv')} are left out, since their files in "
+            "statistics/, corpus/, wrd/ or predictions/ are missing. Run the study again."
+        )
+    if not any(found):
         raise UserError(f"{folder} holds no scored system. Run its study to the end.")
-    return results
+    return list(filter(None, found))
 
 
-@dataclass
-class _WrdScores:
-    test_set: Callable[[], TestSet]
-    x: Path
-    predictions: Path
+def _wrd_results(folder: PathLike) -> Iterator[Result | None]:
+    key = functools.cache(lambda x, y: digest([map("\t".join, read_together(x, y))]))
+    test_set = functools.cache(TestSet)
 
-    @functools.cached_property
-    def right(self) -> Array:
-        predicted = read_instances(self.x, self.predictions, gold=False)
-        return hits(self.test_set().instances, (move for _, move in predicted))
+    def statistics(x: Path, y: Path, predictions: Path) -> Statistics:
+        return test_set(x, y).statistics(test_set(x, y).hits(predictions))
 
-    def estimate(self, metric: str) -> Row:
-        return next(self.test_set().estimates(self.right, [metric]))
-
-    def test(self, baseline: "_WrdScores", metric: str) -> Row:
-        return self.test_set().compare(self.right, baseline.right, metric)
-
-
-def _wrd_results(folder: PathLike, resamples: int) -> Iterator[Result]:
-    @functools.cache
-    def load(x: Path, y: Path) -> tuple[str, Callable[[], TestSet]]:
-        instances = map("\t".join, read_together(x, y))
-        return digest([instances]), functools.cache(lambda: TestSet(x, y, resamples))
-
-    missing = 0
     for label in (label for label in scored_labels(folder, "both") if label["system"] != CHANCE):
         name = label["testset"].rsplit("/", 1)[1]
         x, y = (Path(folder, "wrd", f"{name}.{suffix}") for suffix in "xy")
         run = [*(label[key] for key in ("study", "corpus", "source")), folder_name(label["system"])]
         run += [label["condition"], f"seed{label['seed']}"] if label["condition"] else []
-        predictions = Path(folder, "predictions", *run, f"{name}.y")
-        if all(path.is_file() for path in (x, y, predictions)):
-            key, test_set = load(x, y)
-            keys = dict.fromkeys([FOUND, "both"], key)
-            yield Result(str(folder), label, keys, _WrdScores(test_set, x, predictions))
+        files = x, y, Path(folder, "predictions", *run, f"{name}.y")
+        if all(map(Path.is_file, files)):
+            keys = dict.fromkeys([FOUND, "both"], key(x, y))
+            yield Result(str(folder), label, keys, functools.partial(statistics, *files))
         else:
-            missing += 1
-    if missing:
-        logger.warning(
-            f"{missing:,} WRD runs in {Path(folder, 'scores.tsv')} are left out, since their files "
-            "in wrd/ or predictions/ are missing. Run the study again to restore them."
-        )
+            yield None

@@ -16,7 +16,8 @@ from wordorder.analysis.reading import given_links
 from wordorder.analysis.selection import describe, lowest, well_linked
 from wordorder.api.aligning import Model, Options, open_aligner
 from wordorder.errors import UserError, suggestion
-from wordorder.metrics.literalness import ANALYSED, percent
+from wordorder.metrics.literalness import ANALYSED
+from wordorder.metrics.registry import percent
 from wordorder.sources.lines import zip_to_last_text
 from wordorder.sources.read import read_sentences
 from wordorder.util.files import PathLike, read_lines, refuse_to_overwrite, write_lines, writing

@@ -48,8 +48,8 @@ def train_aligner(
         training, and whether training `helped`.
     """
     refuse_to_overwrite(output)
-    rows = read_gold(Gold([str(source), str(target)], str(links), one_based, encoding), column)
-    rows = [row for row in rows if row[0] and row[1]]
+    given = read_gold(Gold([str(source), str(target)], str(links), one_based, encoding), column)
+    rows = [row for row in given if row[0] and row[1]]
     if len(rows) < FEWEST_PAIRS:
         raise UserError(f"{links} has {len(rows)} pairs. Training needs {FEWEST_PAIRS} at least.")
     random.Random(0).shuffle(rows)

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordorder.cli.arguments import Commands, add_command, given_to, positive
-from wordorder.cli.link_commands import add_aligner_options, aligner_options
+from wordorder.cli.arguments import ALIGNER, Commands, add_command, given_to
 from wordorder.util.job_log import printable
 from wordorder.util.parallel import with_bar
 
@@ -49,7 +48,7 @@ def _summary(result: "Analysis") -> Iterator[str]:
 def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.analyse import analyse
 
-    options = given_to(analyse, arguments) | aligner_options(arguments)
+    options = given_to(analyse, arguments)
     rows = analyse(arguments.source, *arguments.translations, track=with_bar, **options)
     yield from [json.dumps(rows)] if arguments.json else _summary(rows)
     if arguments.output and not arguments.json:
@@ -59,7 +58,7 @@ def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
 def _filter(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.filter import filter_pairs
 
-    options = given_to(filter_pairs, arguments) | aligner_options(arguments)
+    options = given_to(filter_pairs, arguments)
     found = filter_pairs(arguments.source, arguments.target, track=with_bar, **options)
     yield f"{'':6}{'pairs':>12}{arguments.by:>16}{'mean length':>14}"
     for when in "before", "after":
@@ -69,23 +68,18 @@ def _filter(arguments: argparse.Namespace) -> Iterator[str]:
 
 
 def add_commands(commands: Commands) -> None:
-    summary = "measure how translations order their words"
-    parser = add_command(commands, "analyse", _analyse, summary, aliases=["analyze"])
-    add = parser.add_argument
+    options = f"--column --tokenized {ALIGNER}"
+    summary, more = "measure how translations order their words", f"{options} --json --resamples"
+    add = add_command(commands, "analyse analyze", _analyse, summary, more)
     add("source", metavar="SRC", help="as CoNLL-U, it also shows which constructions move")
     add("translations", metavar="TRANSLATION", nargs="*", help="the first is the baseline")
     add("--languages", nargs=2, metavar="CODE", help="of SRC, and of the translations")
     add("--reference", metavar="REF", help="adds it as a row, and lrscore")
     add("--output", metavar="DIR", help="also write a page, tables and the links")
-    add("--json", action="store_true", help="print a JSON list of rows")
     add("--links", nargs="+", metavar="FILE", help="your own, for each translation and then REF")
-    add("--tokenized", action="store_true", help="the text is tokenised already")
     add("--possible", action="store_true", help="count possible links, such as 1p3, too")
-    add("--resamples", type=positive, metavar="N", help="default: 1000")
-    add_aligner_options(parser)
 
-    parser = add_command(commands, "filter", _filter, "keep a corpus's most monotonic pairs")
-    add = parser.add_argument
+    add = add_command(commands, "filter", _filter, "keep a corpus's most monotonic pairs", options)
     add("source", metavar="SRC")
     add("target", metavar="TGT")
     add("--languages", nargs=2, metavar="CODE", required=True)
@@ -94,5 +88,3 @@ def add_commands(commands: Commands) -> None:
     add("--by", metavar="METRIC", default="crossings", help="one of analyse's; default: crossings")
     add("--reverse", action="store_true", help="keep the least monotonic pairs")
     add("--links", metavar="FILE", help="your own, in place of an aligner's")
-    add("--tokenized", action="store_true", help="the text is tokenised already")
-    add_aligner_options(parser)

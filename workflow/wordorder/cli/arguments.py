@@ -7,13 +7,15 @@ import argparse
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment
 from wordorder.sources.lines import decode_lines
 from wordorder.util.parallel import LINES_AT_ONCE, chunked
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Action = Callable[[argparse.Namespace], Iterable[str] | None]
 
 
 def positive(text: str) -> int:
@@ -22,37 +24,51 @@ def positive(text: str) -> int:
     return int(text)
 
 
+_FLAG = {"action": "store_true"}
+OPTIONS: dict[str, dict[str, Any]] = {
+    "--column": {"metavar": "NAME", "help": "of a table or JSON Lines, if need be"},
+    "--json": _FLAG | {"help": "print JSON"},
+    "--tokenized": _FLAG | {"help": "the text is tokenised already"},
+    "--resamples": {"metavar": "N", "type": positive, "help": "default: 1000"},
+    "--device": {"help": "cpu, cuda or cuda:N; default: a GPU if there is one"},
+    "--trust-code": _FLAG | {"help": "run the folder's own Python"},
+    "--checkpoint": {
+        "metavar": "NAME",
+        "help": f"an encoder's name on the hub, or a folder; default: {Alignment.checkpoint}",
+    },
+    "--model": {
+        "metavar": "NAME",
+        "help": "pretrained, eflomal, fast_align, a folder from train-aligner, or your own's path; "
+        f"default: pretrained up to {MOST_PAIRS_FOR_A_CPU:,} lines or on a GPU, else eflomal",
+    },
+    "--layer": {"metavar": "N", "type": positive, "help": "link by this layer alone, with no head"},
+    "--threshold": {"metavar": "P", "type": float, "help": "higher gives fewer and surer links"},
+    "--precision": {"choices": ["fp32", "bf16", "int8"], "help": "default: the fastest"},
+}
+"""The options that several commands have."""
+ALIGNER = "--model --checkpoint --layer --threshold --precision --device --trust-code"
+
+
 def add_command(
-    commands: Commands,
-    name: str,
-    action: Callable[[argparse.Namespace], Iterable[str] | None],
-    summary: str,
-    aliases: Sequence[str] = (),
-    reads_files: bool = True,
-) -> argparse.ArgumentParser:
+    commands: Commands, names: str, action: Action, summary: str, options: str = ""
+) -> Callable[..., object]:
+    """Add a command under its `names`, with some of `OPTIONS`, and return its `add_argument`."""
+    name, *aliases = names.split()
     parser = commands.add_parser(name, help=summary, description=summary, aliases=aliases)
     parser.add_argument("--encoding", help="of the input, if it is not UTF-8")
-    if reads_files:
-        parser.add_argument("--column", metavar="NAME", help="of a table or JSON Lines, if need be")
+    for option in options.split():
+        parser.add_argument(option, **OPTIONS[option])
     parser.set_defaults(action=action)
-    return parser
+    return parser.add_argument
 
 
 def given_to(function: Callable[..., object], arguments: argparse.Namespace) -> dict[str, Any]:
     """Pick the options that a Python twin takes by keyword, and that the user has set."""
     parameters = inspect.signature(function).parameters.values()
     names = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
+    if any(each.kind is each.VAR_KEYWORD for each in parameters):  # the aligner's options
+        names |= {option[2:].replace("-", "_") for option in ALIGNER.split()}
     return {k: value for k, value in vars(arguments).items() if k in names and value is not None}
-
-
-def add_device(*parsers: argparse.ArgumentParser) -> None:
-    for parser in parsers:
-        parser.add_argument("--device", help="cpu, cuda or cuda:N; default: a GPU if there is one")
-
-
-def add_trust(*parsers: argparse.ArgumentParser) -> None:
-    for parser in parsers:
-        parser.add_argument("--trust-code", action="store_true", help="run the folder's own Python")
 
 
 def standard_input(

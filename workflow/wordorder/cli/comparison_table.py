@@ -9,7 +9,8 @@ from tabulate import tabulate
 
 from wordorder.metrics.between_studies import run_name
 from wordorder.metrics.labels import FOUND, LABEL, LEVEL
-from wordorder.metrics.summary import METRICS, Row
+from wordorder.metrics.registry import METRICS, TEXT_METRICS
+from wordorder.metrics.summary import Row
 from wordorder.report.results import guarded
 from wordorder.report.table import Cell, Table, latex_lines
 from wordorder.util.job_log import printable
@@ -50,7 +51,7 @@ def over_seeds(rows: Iterable[Row]) -> list[Row]:
 def _heading(row: Row) -> str:
     if "results" not in row:
         return f"{row['n']:,} sentences"
-    if row["metric"] not in METRICS:
+    if row["metric"] not in TEXT_METRICS:
         return f"WRD in {row['source']}, on {row['testset']}: {row['n']:,} instances"
     direction = f"{row['source']} to {row['target']}"
     return f"{row['study']}, {direction}, on {row['testset']}: {row['n']:,} sentences"
@@ -61,8 +62,7 @@ def _name(row: Row) -> str:
 
 
 def _number(row: Row, key: str, sign: str = "") -> str:
-    decimals = METRICS[row["metric"]].decimals if row["metric"] in METRICS else 2
-    return "" if row[key] is None else f"{row[key]:{sign}.{decimals}f}"
+    return "" if row[key] is None else f"{row[key]:{sign}.{METRICS[row['metric']].stored}f}"
 
 
 def _scores(row: Row) -> tuple[Cell, Cell]:

@@ -6,16 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
-from wordorder.cli.arguments import (
-    Commands,
-    add_command,
-    add_device,
-    add_trust,
-    given_to,
-    positive,
-    score_lines,
-)
-from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, Policy, Study
+from wordorder.cli.arguments import ALIGNER, Commands, add_command, given_to, positive, score_lines
+from wordorder.config.sections import Policy, Study
 from wordorder.sources.lines import zip_to_last_text
 from wordorder.util.job_log import printable
 from wordorder.util.parallel import with_bar
@@ -45,19 +37,12 @@ def _tokens(line: str) -> list[str]:
     return [token for token in unicodedata.normalize("NFC", line).split(" ") if token]
 
 
-def aligner_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    keys = "model", "checkpoint", "layer", "threshold", "precision", "device", "trust_code"
-    return {key: getattr(arguments, key) for key in keys}
-
-
 def _align(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.api.aligning import align_rows
 
-    names, options = [arguments.source, arguments.target], aligner_options(arguments)
+    names, options = [arguments.source, arguments.target], given_to(align_rows, arguments)
     rows = zip_to_last_text(_tokenised(_raw_texts(arguments), arguments), names)
-    return align_rows(
-        rows, names, arguments.languages, stem=arguments.stem, track=with_bar, **options
-    )
+    return align_rows(rows, names, arguments.languages, track=with_bar, **options)
 
 
 def _train_aligner(arguments: argparse.Namespace) -> Iterator[str]:
@@ -109,62 +94,31 @@ def _il(arguments: argparse.Namespace) -> Iterable[str]:
     return output  # Nothing is printed before every line has been checked.
 
 
-def _add_encoder_options(parser: argparse.ArgumentParser) -> None:
-    checkpoint = f"an encoder's name on the hub, or a folder; default: {Alignment.checkpoint}"
-    parser.add_argument("--checkpoint", metavar="NAME", help=checkpoint)
-    add_device(parser)
-
-
-def add_aligner_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    models = (
-        "pretrained, eflomal, fast_align, a folder from train-aligner, or the path of your own; "
-        f"default: pretrained up to {MOST_PAIRS_FOR_A_CPU:,} lines or on a GPU, else eflomal"
-    )
-    add("--model", metavar="NAME", help=models)
-    _add_encoder_options(parser)
-    add("--layer", metavar="N", type=positive, help="link by this layer alone, with no head")
-    add("--threshold", metavar="P", type=float, help="higher gives fewer and surer links")
-    add("--precision", choices=["fp32", "bf16", "int8"], help="default: the fastest")
-    add_trust(parser)
-
-
 def add_commands(commands: Commands) -> None:
-    align = add_command(commands, "align", _align, "print the word links of two files")
-    il = add_command(commands, "il", _il, "print the target's words in the source's order")
-    for parser in align, il:
-        add = parser.add_argument
+    shared = "--column --tokenized"
+    align = add_command(commands, "align", _align, "print word links", f"{shared} {ALIGNER}")
+    il = add_command(commands, "il", _il, "print the target's words in the source's order", shared)
+    for add in align, il:
         add("source", metavar="SRC")
         add("target", metavar="TGT")
-        add("--languages", nargs=2, metavar="CODE", help="the text is raw: tokenise it")
-        add("--tokenized", action="store_true", help="it is not, despite --languages")
+        add("--languages", nargs=2, metavar="CODE", help="tokenise the text, unless --tokenized")
+    align("--stem", metavar="N", type=positive, help="align on each word's first N characters")
+    il("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")
+    helps = {"key": "of a word's links", "attach": "for unlinked words", "ties": "of linked words"}
+    for key, kind in Policy.__annotations__.items():
+        il(f"--{key}", choices=get_args(kind), default=getattr(Policy, key), help=helps[key])
+    il("--seed", metavar="N", type=int, default=Study.data_seed, help="as a study's data_seed")
 
-    add_aligner_options(align)
-    add = align.add_argument
-    add("--stem", metavar="N", type=positive, help="align on each word's first N characters")
-
-    summary = "teach the aligner your own human links"
-    train = add_command(commands, "train-aligner", _train_aligner, summary)
-    add = train.add_argument
+    summary, shared = "teach the aligner your own human links", "--column --checkpoint --device"
+    add = add_command(commands, "train-aligner", _train_aligner, summary, shared)
     add("source", metavar="SRC", help="tokenised, as the links count it")
     add("target", metavar="TGT")
     add("links", metavar="LINKS", help="0-2 is sure, 1p3 or 1?3 possible")
     add("--output", metavar="DIR", required=True, help="the new model folder")
     add("--one-based", action="store_true", help="LINKS counts positions from 1")
     add("--languages", nargs=2, metavar="CODE", help="for an encoder that marks languages")
-    _add_encoder_options(train)
 
-    add = il.add_argument
-    add("links", metavar="LINKS", help="Pharaoh links, as in 0-2 1-3")
-    helps = {"key": "of a word's links", "attach": "for unlinked words", "ties": "of linked words"}
-    for key, kind in Policy.__annotations__.items():
-        add(f"--{key}", choices=get_args(kind), default=getattr(Policy, key), help=helps[key])
-    add("--seed", metavar="N", type=int, default=Study.data_seed, help="as a study's data_seed")
-
-    aer = add_command(
-        commands, "aer", _aer, "score word links against human ones", reads_files=False
-    )
-    aer.add_argument("gold", metavar="GOLD", help="human links: 0-2 is sure, 1p3 or 1?3 possible")
-    aer.add_argument("links", metavar="LINKS", help="Pharaoh links, counted from 0")
-    aer.add_argument("--one-based", action="store_true", help="GOLD counts positions from 1")
-    aer.add_argument("--json", action="store_true", help="print one JSON object")
+    add = add_command(commands, "aer", _aer, "score word links against human ones", "--json")
+    add("gold", metavar="GOLD", help="human links: 0-2 is sure, 1p3 or 1?3 possible")
+    add("links", metavar="LINKS", help="Pharaoh links, counted from 0")
+    add("--one-based", action="store_true", help="GOLD counts positions from 1")

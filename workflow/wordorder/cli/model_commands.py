@@ -4,15 +4,7 @@ import argparse
 from collections.abc import Iterable
 
 from wordorder.api.loading import open_model, open_orderer
-from wordorder.cli.arguments import (
-    Commands,
-    add_command,
-    add_device,
-    add_trust,
-    positive,
-    score_lines,
-    standard_input,
-)
+from wordorder.cli.arguments import Commands, add_command, positive, score_lines, standard_input
 from wordorder.errors import UserError
 from wordorder.util.files import refuse_to_overwrite
 from wordorder.util.parallel import available_cores
@@ -20,17 +12,15 @@ from wordorder.util.parallel import available_cores
 
 def _translate(arguments: argparse.Namespace) -> Iterable[str]:
     model = open_model(arguments.model, "translate", arguments.device, workers=available_cores())
-
-    def translate(lines: list[str]) -> list[str]:
-        detokenize = not arguments.keep_tokens
-        return model.translate(lines, tokenized=arguments.tokenized, detokenize=detokenize)
-
-    return standard_input(translate, arguments.encoding)
+    options = {"tokenized": arguments.tokenized, "detokenize": not arguments.keep_tokens}
+    return standard_input(lambda lines: model.translate(lines, **options), arguments.encoding)
 
 
 def _reorder(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.order and arguments.unconstrained:
         raise UserError("An unconstrained output is no permutation, so it has no --order.")
+    if arguments.raw and arguments.tokenized:
+        raise UserError("The text is either --raw or --tokenized. Give only one of the two.")
     lm = arguments.lm, arguments.lm_weight, arguments.language
     model, beam = open_orderer(arguments.model, *lm, arguments.device), arguments.beam
 
@@ -55,47 +45,6 @@ def _detect(arguments: argparse.Namespace) -> Iterable[str]:
             yield f"{guess.move}{sure}{shown}" if guess else ""
 
     return standard_input(detect, arguments.encoding)
-
-
-def add_commands(commands: Commands) -> None:
-    translate = add_command(
-        commands, "translate", _translate, "translate standard input", reads_files=False
-    )
-    add = translate.add_argument
-    add("model", metavar="MODEL_DIR")
-    add("--tokenized", action="store_true", help="the input is tokenised")
-    add("--keep-tokens", action="store_true", help="do not detruecase and detokenise the output")
-
-    reorder = add_command(
-        commands, "reorder", _reorder, "reorder each line of standard input", reads_files=False
-    )
-    add = reorder.add_argument
-    add("model", metavar="MODEL_DIR", nargs="?")
-    add("--lm", metavar="CHECKPOINT", help="a causal language model to search with")
-    add("--lm-weight", type=float, metavar="W", help="default: the folder's, or 0.3")
-    add("--language", metavar="CODE", default="en", help="with --lm alone; default: en")
-    form = reorder.add_mutually_exclusive_group()
-    form.add_argument("--raw", action="store_true", help="tokenise and truecase first")
-    form.add_argument("--tokenized", action="store_true", help="the input is tokenised (default)")
-    add("--order", action="store_true", help="print positions, counted from 0")
-    add("--beam", type=positive, metavar="N", help="default: the study's")
-    add("--unconstrained", action="store_true", help="let a transformer drop and invent words")
-    add_device(translate, reorder)
-    add_trust(translate, reorder)
-    add_wrd_commands(commands)
-
-
-def add_detect(actions: Commands) -> None:
-    detect = add_command(
-        actions, "detect", _detect, "print 'I O' for each line of standard input", reads_files=False
-    )
-    add = detect.add_argument
-    add("model", metavar="MODEL_DIR")
-    add("--tokenized", action="store_true", help="the input is tokenised")
-    add("--confidence", action="store_true", help="add a tab, and the answer's probability")
-    add("--show-tokens", action="store_true", help="add a tab, and the tokens that are counted")
-    add_device(detect)
-    add_trust(detect)
 
 
 def _wrd_sample(arguments: argparse.Namespace) -> None:
@@ -133,22 +82,37 @@ def _wrd_score(arguments: argparse.Namespace) -> Iterable[str]:
     return score_lines(accuracy(instances, (move for _, move in predicted)), arguments.json, {})
 
 
-def add_wrd_commands(commands: Commands) -> None:
-    wrd = commands.add_parser("wrd", help="word reordering detection: sample, detect, or score")
-    actions = wrd.add_subparsers(required=True, metavar="ACTION")
-    sample = add_command(actions, "sample", _wrd_sample, "move a token in each tokenised line")
-    sample.add_argument("text", metavar="TEXT")
-    sample.add_argument("prefix", metavar="OUT_PREFIX", help="of the .x (text) and .y (labels)")
-    sample.add_argument("--count", type=positive, metavar="N", help="default: one a sentence")
-    sample.add_argument("--max-tokens", type=positive, default=80, metavar="N", help="default: 80")
-    sample.add_argument("--seed", type=int, default=1, metavar="N", help="default: 1")
+def add_commands(commands: Commands) -> None:
+    shared = "--tokenized --device --trust-code"
+    add = add_command(commands, "translate", _translate, "translate standard input", shared)
+    add("model", metavar="MODEL_DIR")
+    add("--keep-tokens", action="store_true", help="do not detruecase and detokenise the output")
 
-    add_detect(actions)
+    add = add_command(commands, "reorder", _reorder, "reorder each line of standard input", shared)
+    add("model", metavar="MODEL_DIR", nargs="?")
+    add("--lm", metavar="CHECKPOINT", help="a causal language model to search with")
+    add("--lm-weight", type=float, metavar="W", help="default: the folder's, or 0.3")
+    add("--language", metavar="CODE", default="en", help="with --lm alone; default: en")
+    add("--raw", action="store_true", help="tokenise and truecase first; default: --tokenized")
+    add("--order", action="store_true", help="print positions, counted from 0")
+    add("--beam", type=positive, metavar="N", help="default: the study's")
+    add("--unconstrained", action="store_true", help="let a transformer drop and invent words")
 
-    accuracy = add_command(
-        actions, "score", _wrd_score, "score predicted labels", reads_files=False
-    )
-    accuracy.add_argument("x", metavar="X", help="the changed sentences")
-    accuracy.add_argument("gold", metavar="GOLD")
-    accuracy.add_argument("predicted", metavar="PREDICTED")
-    accuracy.add_argument("--json", action="store_true", help="print one JSON object")
+    group = commands.add_parser("wrd", help="word reordering detection: sample, detect, or score")
+    wrd = group.add_subparsers(required=True, metavar="ACTION")
+    add = add_command(wrd, "sample", _wrd_sample, "move a token in each tokenised line", "--column")
+    add("text", metavar="TEXT")
+    add("prefix", metavar="OUT_PREFIX", help="of the .x (text) and .y (labels)")
+    add("--count", type=positive, metavar="N", help="default: one a sentence")
+    add("--max-tokens", type=positive, default=80, metavar="N", help="default: 80")
+    add("--seed", type=int, default=1, metavar="N", help="default: 1")
+
+    add = add_command(wrd, "detect", _detect, "print 'I O' for each line of standard input", shared)
+    add("model", metavar="MODEL_DIR")
+    add("--confidence", action="store_true", help="add a tab, and the answer's probability")
+    add("--show-tokens", action="store_true", help="add a tab, and the tokens that are counted")
+
+    add = add_command(wrd, "score", _wrd_score, "score predicted labels", "--json")
+    add("x", metavar="X", help="the changed sentences")
+    add("gold", metavar="GOLD")
+    add("predicted", metavar="PREDICTED")

@@ -23,7 +23,7 @@ def _init(arguments: argparse.Namespace) -> Iterable[str]:
 def add_commands(commands: Commands) -> None:
     commands.add_parser("run", help="run the workflow here; takes Snakemake's arguments")
 
-    init = add_command(commands, "init", _init, "write a study's config for two files, or for one")
-    init.add_argument("files", nargs="*", metavar="FILE", help="two sides, or one text to probe")
-    init.add_argument("--languages", nargs="+", metavar="CODE", help="default: by the files' names")
-    init.add_argument("--output", default="study.yaml", metavar="FILE", help="default: study.yaml")
+    add = add_command(commands, "init", _init, "write a study's config for your text", "--column")
+    add("files", nargs="*", metavar="FILE", help="two sides, or one text to probe")
+    add("--languages", nargs="+", metavar="CODE", help="default: by the files' names")
+    add("--output", default="study.yaml", metavar="FILE", help="default: study.yaml")

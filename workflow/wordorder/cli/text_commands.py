@@ -6,14 +6,7 @@ import os
 from collections.abc import Iterable
 from functools import partial
 
-from wordorder.cli.arguments import (
-    Commands,
-    add_command,
-    given_to,
-    positive,
-    score_lines,
-    standard_input,
-)
+from wordorder.cli.arguments import Commands, add_command, given_to, score_lines, standard_input
 from wordorder.util.job_log import printable
 
 
@@ -28,25 +21,8 @@ def _detokenize(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.text.pipeline import detokeniser
 
     code, encoding = arguments.language, arguments.encoding
-    like = (
-        read_sentences(arguments.like, encoding, code, arguments.column) if arguments.like else None
-    )
+    like = arguments.like and read_sentences(arguments.like, encoding, code, arguments.column)
     return standard_input(partial(map, detokeniser(code, like)), encoding)
-
-
-def add_commands(commands: Commands) -> None:
-    there = add_command(
-        commands,
-        "tokenize",
-        _tokenize,
-        "cut standard input into a study's tokens",
-        reads_files=False,
-    )
-    back = add_command(commands, "detokenize", _detokenize, "join such tokens into sentences")
-    for parser in there, back:
-        parser.add_argument("--language", metavar="CODE", required=True)
-    back.add_argument("--like", metavar="FILE", help="raw text whose conventions to follow")
-    add_score_commands(commands)
 
 
 def _score(arguments: argparse.Namespace) -> Iterable[str]:
@@ -82,28 +58,27 @@ def _compare(arguments: argparse.Namespace) -> Iterable[str]:
     return in_full(over_seeds(rows), markdown=bool(arguments.format))
 
 
-def add_score_commands(commands: Commands) -> None:
-    score = add_command(commands, "score", _score, "score text against one or more references")
-    score.add_argument("hypotheses", metavar="HYP")
-    score.add_argument("references", nargs="+", metavar="REF")
-    score.add_argument("--json", action="store_true", help="print one JSON object")
+def add_commands(commands: Commands) -> None:
+    there = add_command(commands, "tokenize", _tokenize, "cut standard input into a study's tokens")
+    back = add_command(commands, "detokenize", _detokenize, "join such tokens again", "--column")
+    for add in there, back:
+        add("--language", metavar="CODE", required=True)
+    back("--like", metavar="FILE", help="raw text whose conventions to follow")
 
-    compare = add_command(commands, "compare", _compare, "test systems or studies for differences")
-    compare.usage = (
-        "%(prog)s REF HYP HYP... [--language CODE] [--reference REF] [options]\n"
-        "       %(prog)s RESULTS_DIR RESULTS_DIR... [--baseline SYSTEM] [options]"
-    )
-    add = compare.add_argument
-    add("inputs", nargs="+", metavar="PATH", help="the first HYP or RESULTS_DIR is the baseline")
+    shared = "--column --json"
+    score = add_command(commands, "score", _score, "score text against references", shared)
+    score("hypotheses", metavar="HYP")
+    score("references", nargs="+", metavar="REF")
+
+    summary = "test systems or studies for differences"
+    add = add_command(commands, "compare", _compare, summary, f"{shared} --resamples")
+    inputs = "REF HYP HYP..., or results folders; the first HYP or folder is the baseline"
+    add("inputs", nargs="+", metavar="PATH", help=inputs)
     further = "a further reference; may be repeated"
     add("--reference", action="append", dest="more_references", metavar="REF", help=further)
     add("--baseline", metavar="SYSTEM", help="of the first folder; default: each system's namesake")
-    add("--resamples", type=positive, metavar="N", help="default: 1000")
     for name in "metric", "system":
         add(f"--{name}", nargs="+", action="extend", dest=f"{name}s", help="keep only these")
-    form = compare.add_mutually_exclusive_group()
-    form.add_argument("--format", choices=["tsv", "latex", "markdown"], help="of every row")
-    form.add_argument("--json", action="store_true", help="print a list of rows, seed by seed")
-
-    for add in score.add_argument, compare.add_argument:
-        add("--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu")
+    add("--format", choices=["tsv", "latex", "markdown"], help="of every row, unless --json")
+    for each in score, add:
+        each("--language", metavar="CODE", help="the text is raw: tokenise it, and add sacrebleu")

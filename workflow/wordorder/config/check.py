@@ -9,16 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from wordorder.components import ENCODERS
+from wordorder.config import systems
 from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import HUMAN, Alignment, Corpus, Output, Probing, Smt, Source, Study
-from wordorder.config.systems import (
-    CHANCE,
-    NGRAM,
-    all_reorderers,
-    probed_encoders,
-    reordering_systems,
-    smt_systems,
-)
 from wordorder.config.types import Config
 from wordorder.errors import UserError, suggestion
 from wordorder.util.language_codes import base
@@ -26,7 +19,7 @@ from wordorder.util.language_codes import base
 SOURCE_KINDS = ("files", "file", "url", "mtdata", "generate")
 
 _FIXED_MODELS = ("transformer", "pointer", "pairwise", "neural", "wrd", "translation", "probe")
-_BASELINES = ("il", CHANCE)
+_BASELINES = ("il", systems.CHANCE)
 _TAKEN_SET_NAME = re.compile(
     r"train|dev|test|raw|stats|choice|source|target|imported|(external|extra|moved|monolingual)(-.*)?"
 )
@@ -78,18 +71,15 @@ def warnings(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
         for key in filter(model.get, _UNREAD.get(name, [])):
             yield f"models.{name}.{key} has no effect on this kind of model. Remove it."
     yield from aligner_warnings(study.alignment)
-    if (
-        study.smt
-        and study.smt.il.key == "random"
-        and any("+" in name for name in study.smt.systems)
-    ):
+    if not (smt := study.smt):
+        return
+    if smt.il.key == "random" and any("+" in name for name in smt.systems):
         yield "With 'il.key: random', the networks of the smt systems learn from shuffled words."
-    decoders = {system.decoder for system in smt_systems(study)}
-    if study.smt and decoders & {"lexicalized-wide", "guided"}:
-        wide, usual = study.smt.wide_limit, study.smt.search.distortion_limit
-        if wide <= usual:
-            yield f"'smt.wide_limit' ({wide}) is no wider than 'distortion_limit' ({usual})."
-    if study.smt and (lmplz := study.smt.language_model.lmplz):
+    decoders = {system.decoder for system in systems.smt_systems(study)}
+    wide, usual = smt.wide_limit, smt.search.distortion_limit
+    if decoders & {"lexicalized-wide", "guided"} and wide <= usual:
+        yield f"'smt.wide_limit' ({wide}) is no wider than 'distortion_limit' ({usual})."
+    if lmplz := smt.language_model.lmplz:
         program = "lmplz" if lmplz == "auto" else lmplz
         if not (shutil.which(program) or shutil.which(program.partition(" ")[0])):
             yield f"'{program}' is not on the PATH here. A large language model will need it."
@@ -98,9 +88,9 @@ def warnings(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
 def component_errors(study: Study) -> Iterator[str]:
     searches: dict[str, Callable[[], object]] = {
         "alignment.model": lambda: study.alignment.component,
-        "reordering.systems": partial(reordering_systems, study),
-        "smt.systems": partial(smt_systems, study),
-        "probing.encoders": partial(probed_encoders, study),
+        "reordering.systems": partial(systems.reordering_systems, study),
+        "smt.systems": partial(systems.smt_systems, study),
+        "probing.encoders": partial(systems.probed_encoders, study),
     }
     if analysis := study.analysis:
         searches["analysis.alignment"] = lambda: analysis.alignment.component
@@ -115,20 +105,12 @@ def component_errors(study: Study) -> Iterator[str]:
 
 def errors(study: Study) -> list[str]:
     """Check in rounds, each of which relies on those before."""
-    corpora = (_corpus_errors(f"corpora.{name}", c, study) for name, c in study.corpora.items())
-    return (
-        [
-            *(error for some in corpora for error in some),
-            *_text_errors(study),
-            *_model_errors(study),
-        ]
-        or [*_study_errors(study)]
-        or [
-            *(_smt_errors(study.smt, study) if study.smt else ()),
-            *(_probing_errors(study.probing, study) if study.probing else ()),
-        ]
-        or [*_name_errors(study), *_output_errors(study)]
-    )
+    found = [e for n, c in study.corpora.items() for e in _corpus_errors(f"corpora.{n}", c, study)]
+    found = [*found, *_text_errors(study), *_model_errors(study)] or [*_study_errors(study)]
+    if not found:
+        found += _smt_errors(study.smt, study) if study.smt else ()
+        found += _probing_errors(study.probing, study) if study.probing else ()
+    return found or [*_name_errors(study), *_output_errors(study)]
 
 
 def _missing(place: str, *paths: str | None) -> Iterator[str]:
@@ -142,11 +124,15 @@ def _source_errors(part: str, sources: Iterable[Source], sides: int) -> Iterator
         place = f"{part}[{number}]"
         if sum(kind in source for kind in SOURCE_KINDS) != 1:
             yield f"{place}: a source needs exactly one of: {', '.join(SOURCE_KINDS)}."
-        if "files" in source and len(source["files"]) != sides:
-            yield (
-                f"{place}: 'files' needs a file for each language ({sides}). "
-                "A table goes in 'file'."
-            )
+        for key in "files", "columns":
+            if key in source and len(source[key]) != sides:
+                yield f"{place}: '{key}' needs one for each language ({sides}), in their order."
+        if "members" in source and (len(source["members"]) > sides or source.get("files", [])[1:]):
+            yield f"{place}: 'members' takes one archive's table, or its file for each language."
+        if source.get("header") is False and str in map(type, source.get("columns", [])):
+            yield f"{place}: 'columns' must be numbers, since it has 'header: false'."
+        if source.get("files", [])[1:] and source.keys() & {"sha256", "md5"}:
+            yield f"{place}: a checksum is for one 'file' or 'url', not for two 'files'."
         yield from _missing(place, *source.get("files", []), source.get("file"))
 
 
@@ -231,8 +217,8 @@ def _text_errors(study: Study) -> Iterator[str]:
 
 
 def _model_errors(study: Study) -> Iterator[str]:
-    known = {*_FIXED_MODELS, *(system.network.name for system in all_reorderers(study))}
-    components = [*probed_encoders(study), *(system.network for system in all_reorderers(study))]
+    known = {*_FIXED_MODELS, *(network.name for network in systems.reordering_networks(study))}
+    components = [*systems.probed_encoders(study), *systems.reordering_networks(study)]
     for name, model in study.models.items():
         declared = [
             key for each in [*components, ENCODERS.find(model.encoder)] for key in each.options
@@ -306,22 +292,20 @@ def _probing_errors(probing: Probing, study: Study) -> Iterator[str]:
 
 
 def _system_names(study: Study) -> dict[str, list[str]]:
-    ngram = [NGRAM] if study.probing and NGRAM in study.probing.controls else []
+    ngram = [systems.NGRAM] if study.probing and systems.NGRAM in study.probing.controls else []
     return {
-        "reordering": [system.name for system in reordering_systems(study)],
-        "smt": [system.name for system in smt_systems(study)],
-        "probing": [encoder.name for encoder in probed_encoders(study)] + ngram,
+        "reordering": [system.name for system in systems.reordering_systems(study)],
+        "smt": [system.name for system in systems.smt_systems(study)],
+        "probing": [encoder.name for encoder in systems.probed_encoders(study)] + ngram,
         "analysis": ["reference"],
     }
 
 
 def _name_errors(study: Study) -> Iterator[str]:
     """Systems share folders and tables, where only their names tell them apart."""
-    networks = {system.network for system in all_reorderers(study)}
     groups = [[*names, *_BASELINES] for names in _system_names(study).values()]
-    groups.append(
-        [*(network.name for network in networks), "wrd", "translation", "probe", "preorder", "lm"]
-    )
+    networks = [network.name for network in systems.reordering_networks(study)]
+    groups.append([*networks, "wrd", "translation", "probe", "preorder", "lm"])
     for name in sorted({n for names in groups for n, count in Counter(names).items() if count > 1}):
         yield f"'{name}' would name two things. Rename your file, or list it once."
 

@@ -17,7 +17,7 @@ from wordorder.config import check
 from wordorder.config.migration import upgrade_config
 from wordorder.config.models import SIZE_KEYS
 from wordorder.config.sections import LEAK_FREE, STUDIES, Alignment, Corpus, Probing, Study
-from wordorder.config.systems import all_reorderers
+from wordorder.config.systems import reordering_networks
 from wordorder.config.types import Config, Item, validated
 from wordorder.errors import UserError
 
@@ -90,7 +90,7 @@ def load_study(config: Mapping[str, Any], warn: Warn = logger.warning) -> Study:
     study = _with_derived_defaults(_without_waiting_corpora(study, warn), given)
     _refuse(check.component_errors(study))
     pointer = replace(study.models["pointer"], pretrained=None, options={})
-    usual = {system.network.name: pointer for system in all_reorderers(study)}
+    usual = {network.name: pointer for network in reordering_networks(study)}
     study = replace(study, models=usual | study.models)
     _refuse(check.errors(study))
     for warning in check.warnings(study, given.get("models", {})):
@@ -178,6 +178,7 @@ def _with_derived_defaults(study: Study, given: Config) -> Study:
 def _corpus(name: str, corpus: Corpus) -> Corpus:
     """Take the languages from the name, and put the `folder` before each relative path."""
     named = name.split("-") if re.fullmatch("[A-Za-z]{2,3}-[A-Za-z]{2,3}", name) else []
+    folder = corpus.folder or ""
 
     def moved(value: Item, is_path: bool) -> Any:
         if isinstance(value, list):
@@ -186,11 +187,7 @@ def _corpus(name: str, corpus: Corpus) -> Corpus:
             return {
                 k: moved(v, is_path or k in ("file", "files", "links")) for k, v in value.items()
             }
-        return (
-            os.path.join(corpus.folder or "", value)
-            if is_path and isinstance(value, str)
-            else value
-        )
+        return os.path.join(folder, value) if is_path and isinstance(value, str) else value
 
     data = vars(corpus) | {"gold": corpus.gold and vars(corpus.gold)}
     paths = {key: moved(data[key], key in ("references", "trees", "links")) for key in _PATHS}

@@ -9,7 +9,7 @@ import platform
 import re
 import sys
 from dataclasses import KW_ONLY, field, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator, with_config
 from typing_extensions import TypedDict
@@ -17,18 +17,7 @@ from typing_extensions import TypedDict
 from wordorder.components import ALIGNERS, Component
 from wordorder.config import types
 from wordorder.config.models import ModelSettings
-from wordorder.config.types import (
-    Config,
-    Count,
-    Path,
-    Some,
-    Str,
-    Whole,
-    built_by_users,
-    default,
-    matching,
-    settings,
-)
+from wordorder.config.types import Config, Count, Path, Some, Str, Whole, default, settings
 from wordorder.util.language_codes import base
 
 STUDIES = ("reordering", "smt", "probing", "analysis")
@@ -38,7 +27,9 @@ MOST_PAIRS_FOR_A_CPU = 20_000
 HUMAN = "human"
 """What the tables call the system that made the gold links."""
 
-Code = Annotated[Str, matching(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]+)*", "Give a code such as pt-BR")]
+Code = Annotated[
+    Str, types.matching(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]+)*", "Give a code such as pt-BR")
+]
 Jump = Annotated[int, Field(ge=0, le=60)]
 OneOrTwo = Field(min_length=1, max_length=2)
 
@@ -60,15 +51,17 @@ class Source(TypedDict, total=False):
     """A line-aligned file for each language."""
     file: Path
     """A table, an archive, or monolingual text."""
-    url: Annotated[str, matching("https?://.*", "Start it with https://")]
+    url: Annotated[str, types.matching("https?://.*", "Start it with https://")]
     """Like `file`, but downloaded."""
-    mtdata: Annotated[str, matching(r"[^/\s]+", "An id has no slash and no space")]
+    mtdata: Annotated[str, types.matching(r"[^/\s]+", "An id has no slash and no space")]
     """The id of a data set in mtdata's index."""
     generate: Count
     """This many English-Kannada pairs from the demo's grammar."""
-    sha256: Annotated[Str, matching("[0-9a-fA-F]{64}", "Give 64 hexadecimal digits in quotes")]
+    sha256: Annotated[
+        Str, types.matching("[0-9a-fA-F]{64}", "Give 64 hexadecimal digits in quotes")
+    ]
     """The download's SHA-256 checksum."""
-    md5: Annotated[Str, matching("[0-9a-fA-F]{32}", "Give 32 hexadecimal digits in quotes")]
+    md5: Annotated[Str, types.matching("[0-9a-fA-F]{32}", "Give 32 hexadecimal digits in quotes")]
     """The download's MD5 checksum."""
     members: Annotated[list[Str], OneOrTwo]
     """In an archive, a member for each language, or one table. Globs work."""
@@ -177,7 +170,7 @@ class Corpus:
         return [path for files in given for path in files.get(language, [])]
 
 
-@built_by_users
+@types.built_by_users
 @settings
 class Policy:
     """Where the IL puts a word that has several links, or none. These defaults are the paper's."""
@@ -227,12 +220,9 @@ class Alignment:
 
     @model_validator(mode="before")
     @classmethod
-    def _binary_is_fast_align(cls, data: object) -> object:
-        return (
-            {"model": "fast_align"} | data
-            if isinstance(data, dict) and data.get("binary")
-            else data
-        )
+    def _binary_is_fast_align(cls, data: Any) -> object:
+        has_binary = isinstance(data, dict) and data.get("binary")
+        return {"model": "fast_align"} | data if has_binary else data
 
     @property
     def folder(self) -> str | None:
@@ -399,7 +389,9 @@ class Analysis(StudySection):
 class Output:
     """An output looks like `{name: mine, testset: en-de/test, language: de, file: mine.de}`."""
 
-    name: Annotated[Str, matching(r"\w[^\x00-\x1f]*", "A name starts with a letter or a digit")]
+    name: Annotated[
+        Str, types.matching(r"\w[^\x00-\x1f]*", "A name starts with a letter or a digit")
+    ]
     """The system's name in the tables."""
     testset: str
     """A corpus and one of its sets, as in `en-de/test`."""
@@ -499,7 +491,9 @@ class Study:
     """A study needs at least `name` and `corpora`. config.yaml is a template."""
 
     _: KW_ONLY
-    name: Annotated[Str, matching(r"[^.\s][^\x00-\x1f]*", "It starts with no dot and no space")]
+    name: Annotated[
+        Str, types.matching(r"[^.\s][^\x00-\x1f]*", "It starts with no dot and no space")
+    ]
     """The study's name, and that of its folder under `results/`."""
     corpora: Annotated[dict[types.Identifier, Corpus], Field(min_length=1)]
     """The corpora, each under a name."""

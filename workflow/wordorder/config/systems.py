@@ -23,28 +23,23 @@ CHANCE, NGRAM = "chance", "ngram"
 
 @dataclass(frozen=True)
 class Reorderer:
-    """A network, and the way in which it is searched."""
+    """A network and the way in which it is searched, or with no network a language model alone."""
 
-    network: Component
-    constrained: bool
-    """Whether every output is a permutation of the input."""
+    network: Component | None
+    constrained: bool = True
+    """Whether every output of the network alone is a permutation of the input."""
+    with_lm: bool = False
+    """Whether a language model takes part in the search, which then always permutes."""
+
+    @property
+    def trained(self) -> str:
+        """The name of the same system without its language model, or "" if there is none."""
+        has_free_search = self.network and self.constrained and self.network.defines("rewrite")
+        return self.network.name + _CONSTRAINED * bool(has_free_search) if self.network else ""
 
     @property
     def name(self) -> str:
-        has_free_twin = self.constrained and self.network.defines("rewrite")
-        return self.network.name + (_CONSTRAINED if has_free_twin else "")
-
-
-@dataclass(frozen=True)
-class WithLm:
-    """A language model in the search: beside a reorderer, or alone."""
-
-    base: Reorderer | None
-    constrained = True
-
-    @property
-    def name(self) -> str:
-        return f"{self.base.name}+{LM}" if self.base else LM
+        return "+".join(filter(None, [self.trained, LM * self.with_lm]))
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ class System:
     decoder: str
     preorder: bool = False
     """Whether a pointer reorders the source first."""
-    reorderer: Reorderer | WithLm | None = None
+    reorderer: Reorderer | None = None
     """What reorders the decoder's output."""
 
     @property
@@ -78,24 +73,18 @@ class System:
         return PREORDER if self.preorder else guides.get(self.decoder)
 
     def search(self, smt: Smt) -> Search:
-        usual = smt.search.distortion_limit
-        limits = {
-            "lexicalized": usual,
-            "lexicalized-wide": smt.wide_limit,
-            "guided": smt.wide_limit,
-        }
+        limits = dict.fromkeys(["lexicalized-wide", "guided"], smt.wide_limit)
+        limits["lexicalized"] = smt.search.distortion_limit
         return replace(smt.search, distortion_limit=limits.get(self.decoder, 0))
-
-
-def orderer(reference: str, others: list[str]) -> Reorderer | WithLm:
-    if reference == LM:
-        return WithLm(None)
-    own = reorderer(reference.removesuffix(f"+{LM}"), [o.removesuffix(f"+{LM}") for o in others])
-    return WithLm(own) if reference.endswith(f"+{LM}") else own
 
 
 def reorderer(reference: str, others: list[str]) -> Reorderer:
     """Read a reorderer's name or path. One that is among `others` by path may go by its name."""
+    if reference == LM:
+        return Reorderer(None, with_lm=True)
+    if reference.endswith(f"+{LM}"):
+        return replace(reorderer(reference.removesuffix(f"+{LM}"), others), with_lm=True)
+    others = [other.removesuffix(f"+{LM}") for other in others]
     paths = {REORDERERS.find(path).name: path for path in others if is_path(path)}
     whole = reference in paths or reference in REORDERERS.built_in
     stem = reference if whole else reference.removesuffix(_CONSTRAINED)
@@ -112,15 +101,15 @@ def smt_system(reference: str, reorderers: list[str]) -> System:
     if first == PREORDER and second in _AFTER_PREORDERING:
         return System(second, preorder=True)
     if first in _BEFORE_REORDERING and second:
-        return System(first, reorderer=orderer(second, reorderers))
+        return System(first, reorderer=reorderer(second, reorderers))
     known = [*_DECODERS, *(f"preorder+{name}" for name in _AFTER_PREORDERING)]
     known += [f"{first}+{name}" for first in _BEFORE_REORDERING for name in REORDERERS.built_in]
     raise UserError(f"There is no system '{reference}'. {suggestion(reference, known)}")
 
 
-def reordering_systems(study: Study) -> list[Reorderer | WithLm]:
+def reordering_systems(study: Study) -> list[Reorderer]:
     references = study.reordering.systems if study.reordering else []
-    return [orderer(reference, references) for reference in references]
+    return [reorderer(reference, references) for reference in references]
 
 
 def smt_systems(study: Study) -> list[System]:
@@ -132,18 +121,14 @@ def source_models(study: Study) -> list[str]:
     return list(dict.fromkeys(filter(None, (s.source_model for s in smt_systems(study)))))
 
 
-def all_orderers(study: Study) -> list[Reorderer | WithLm]:
-    """List all that reorders in both studies, each once."""
-    after_decoding = [system.reorderer for system in smt_systems(study) if system.reorderer]
-    return list(dict.fromkeys([*reordering_systems(study), *after_decoding]))
-
-
-def trained_part(system: Reorderer | WithLm | None) -> Reorderer | None:
-    return system.base if isinstance(system, WithLm) else system
-
-
 def all_reorderers(study: Study) -> list[Reorderer]:
-    return list(dict.fromkeys(filter(None, map(trained_part, all_orderers(study)))))
+    """List the systems that reorder in both studies, and those on which the `+lm` ones build."""
+    named = [*reordering_systems(study), *(s.reorderer for s in smt_systems(study) if s.reorderer)]
+    return list(dict.fromkeys([*(replace(s, with_lm=False) for s in named if s.network), *named]))
+
+
+def reordering_networks(study: Study) -> list[Component]:
+    return list(dict.fromkeys(s.network for s in all_reorderers(study) if s.network))
 
 
 def probed_encoders(study: Study) -> list[Component]:
@@ -152,6 +137,6 @@ def probed_encoders(study: Study) -> list[Component]:
 
 def users_components(study: Study) -> dict[str, str]:
     """Map the title of each encoder and reorderer that the config names by path to that path."""
-    named = [*probed_encoders(study), *(system.network for system in all_reorderers(study))]
+    named = [*probed_encoders(study), *reordering_networks(study)]
     named += [ENCODERS.find(model.encoder) for model in study.models.values()]
     return {each.title: each.reference for each in named if not each.is_built_in}

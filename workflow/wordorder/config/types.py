@@ -12,14 +12,7 @@ from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 import pydantic
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    TypeAdapter,
-    ValidationError,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
 from wordorder.errors import UserError, suggestion
@@ -28,7 +21,7 @@ Config = dict[str, Any]
 """A config, or a part of one, as plain data."""
 Item = TypeVar("Item")
 
-CONFIG = ConfigDict(extra="forbid", defer_build=True)
+CONFIG = pydantic.ConfigDict(extra="forbid", defer_build=True)
 _LIST = "this must be a list. Put it in [brackets], or start each item with '- '."
 
 
@@ -72,11 +65,7 @@ def structure(kind: type[Item], data: Any) -> Item:
     """Build a value from plain data. Of a larger section, a class takes the keys that it has."""
     if dataclasses.is_dataclass(kind):
         given = data if isinstance(data, Mapping) else vars(data)
-        data = {
-            field.name: given[field.name]
-            for field in dataclasses.fields(kind)
-            if field.name in given
-        }
+        data = {name: given[name] for name in kind.__dataclass_fields__ if name in given}
     return pydantic.TypeAdapter(kind).validate_python(data)
 
 

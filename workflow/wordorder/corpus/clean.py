@@ -4,22 +4,15 @@ import hashlib
 import logging
 import operator
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 import regex
 
 from wordorder.config.sections import Language
 from wordorder.text.truecase import Truecaser
-from wordorder.util.files import (
-    PathLike,
-    read_lines,
-    read_together,
-    write_json,
-    write_lines,
-    write_tokens,
-)
+from wordorder.util.files import PathLike, read_lines, read_together, write_json, write_lines
 
 logger = logging.getLogger(__name__)
 
@@ -50,17 +43,24 @@ def length_fault(row: Sequence[str], limits: Sequence[int]) -> str | None:
     return "too_long" if any(map(operator.gt, lengths, limits)) else None
 
 
-def without_overlap(
-    rows: Iterable[Sequence[str]], held_out: Iterable[str], found: Counter[str], remove: bool = True
-) -> Iterator[Sequence[str]]:
-    """Count the rows of which a side is a held-out sentence as `overlap`, and `remove` them."""
-    keys = set(map(comparison_key, held_out))
-    for row in rows:
-        overlaps = bool(keys) and not keys.isdisjoint(map(comparison_key, row))
-        if overlaps:
-            found["overlap"] += 1
-        if not (overlaps and remove):
-            yield row
+class OverlapFilter:
+    """Counts the rows that have a held-out sentence, and leaves them out if asked to `remove`."""
+
+    def __init__(self, held_out: Iterable[str], remove: bool) -> None:
+        self._keys, self._remove = set(map(comparison_key, held_out)), remove
+        self.read = self.overlap = 0
+
+    def __call__(self, row: Sequence[str]) -> bool:
+        overlaps = bool(self._keys) and not self._keys.isdisjoint(map(comparison_key, row))
+        self.read, self.overlap = self.read + 1, self.overlap + overlaps
+        return not (overlaps and self._remove)
+
+    def counts(self, empty: int = 0) -> dict[str, Any]:
+        """Give a stats file's content, with any `empty` rows that were dropped before."""
+        removed = self.overlap * self._remove
+        counts = {"read": self.read + empty, "kept": self.read - removed}
+        dropped = {"empty": empty, "overlap": removed}
+        return counts | {"dropped": dropped, "overlap_kept": self.overlap - removed}
 
 
 def write_raw_rows(
@@ -69,8 +69,8 @@ def write_raw_rows(
     splits: Sequence[PathLike],
     raw_splits: Sequence[PathLike],
 ) -> None:
-    """Write each split's rows as they were in the first of the files that has them."""
-    wanted = [list(read_lines(split)) for split in splits]
+    """Write the hold-out's rows, `splits[1:]`, as they were before tokenising."""
+    wanted = [list(read_lines(split)) for split in splits[1:]]
     originals = dict.fromkeys((row for rows in wanted for row in rows), "")
     for original, row in chain.from_iterable(map(read_together, raw, tokenised)):
         if originals.get(row) == "":
@@ -108,24 +108,13 @@ def clean_monolingual(
     remove_overlap: bool,
 ) -> None:
     """Truecase a text, less its blank lines and the dev and test sentences, and count them."""
-    counts = Counter({"read": 0, "empty": 0, "overlap": 0})
     truecase = Truecaser.load(truecaser, language)
-
-    def rows() -> Iterator[list[str]]:
-        for line in read_lines(tokenised):
-            counts.update(["read"] if line else ["read", "empty"])
-            if line:
-                yield [line]
-
-    sentences = (line for path in held_out for line in read_lines(path))
-    kept = without_overlap(rows(), sentences, counts, remove_overlap)
-    write_tokens(text, (truecase(line.split()) for (line,) in kept))
-    read, overlap_kept = counts.pop("read"), 0 if remove_overlap else counts.pop("overlap")
-    logger.info("Of %d lines, dropped %s", read, dict(counts))
-    if counts["overlap"] > USUAL_LOSS * read:
+    keep = OverlapFilter(chain.from_iterable(map(read_lines, held_out)), remove_overlap)
+    kept = (line for line in read_lines(tokenised) if line and keep([line]))
+    write_lines(text, (" ".join(truecase(line.split())) for line in kept))
+    write_json(stats, keep.counts(empty=sum(not line for line in read_lines(tokenised))))
+    if remove_overlap and keep.overlap > USUAL_LOSS * keep.read:
         logger.warning(
-            "%s: cleaning dropped %s lines as dev or test sentences (see `text.remove_overlap`).",
-            *(language.code, f"{counts['overlap']:,} of {read:,}"),
+            f"{language.code}: cleaning dropped {keep.overlap:,} of {keep.read:,} lines as dev or "
+            "test sentences (see `text.remove_overlap`)."
         )
-    summary = {"read": read, "kept": read - counts.total(), "dropped": counts}
-    write_json(stats, summary | {"overlap_kept": overlap_kept})

@@ -1,9 +1,8 @@
 """Clean a corpus and draw its hold-out, in two passes that keep only hashes in memory."""
 
+import itertools
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -13,7 +12,7 @@ from wordorder.config.sections import Cleaning, Holdout, Language
 from wordorder.corpus.clean import USUAL_LOSS, comparison_key, fingerprint, length_fault
 from wordorder.errors import UserError
 from wordorder.text.languages import token_limit
-from wordorder.util.files import PathLike, read_lines, write_json, write_lines, writing
+from wordorder.util.files import PathLike, read_lines, write_json, write_lines
 
 logger = logging.getLogger(__name__)
 
@@ -39,17 +38,6 @@ class Fate(IntEnum):
 
 _SPLITS = (Fate.TRAIN, Fate.DEV, Fate.TEST)
 _REASONS = (Fate.EMPTY, Fate.TOO_LONG, Fate.DUPLICATE, Fate.OVERLAP)
-
-
-@dataclass
-class _Size:
-    sentences: int
-    tokens: list[int]
-
-    def add(self, row: Sequence[str]) -> None:
-        self.sentences += 1
-        for column, side in enumerate(row):
-            self.tokens[column] += len(side.split())
 
 
 def _read_rows(path: PathLike) -> Iterator[list[str]]:
@@ -99,12 +87,7 @@ def _distinct(rows: Iterable[np.intp], keys: Keys, external: Keys) -> Iterator[n
 
 
 def _hold_out(
-    fates: Fates,
-    keys: Keys,
-    external: Keys,
-    holdout: Holdout,
-    distinct: bool,
-    seed: int,
+    fates: Fates, keys: Keys, external: Keys, holdout: Holdout, distinct: bool, seed: int
 ) -> None:
     """Move rows from train to test and dev, as far as there are any."""
     usable = np.flatnonzero(fates == Fate.TRAIN)
@@ -142,29 +125,20 @@ def _warn_of_loss(name: str, counts: Mapping[Fate, int], limits: Sequence[int]) 
     reasons = sorted(filter(counts.get, _REASONS), key=counts.__getitem__, reverse=True)
     lost, read = sum(counts[reason] for reason in reasons), sum(counts.values())
     listing = "; ".join(f"{counts[reason]:,} {causes[reason]}" for reason in reasons)
-    logger.warning(
-        "%s: cleaning dropped %s.", name, f"{lost / read:.0%} of {read:,} lines: {listing}"
-    )
+    logger.warning(f"{name}: cleaning dropped {lost / read:.0%} of {read:,} lines: {listing}.")
 
 
-def _write_splits(
-    train: PathLike, fates: Fates, outputs: Mapping[str, PathLike], sizes: Mapping[str, _Size]
-) -> None:
-    with ExitStack() as stack:
-        targets = {
-            split.value: (stack.enter_context(writing(outputs[split.label])), sizes[split.label])
-            for split in _SPLITS
-        }
-        for line, fate in zip(read_lines(train), fates.tobytes(), strict=True):
-            if fate in targets:
-                file, size = targets[fate]
-                file.write(f"{line}\n")
-                size.add(line.split("\t"))
+def _size(file: PathLike | None, sides: int) -> dict[str, object]:
+    sentences, tokens = 0, [0] * sides
+    for row in _read_rows(file) if file else ():
+        sentences, tokens = (
+            sentences + 1,
+            [n + len(s.split()) for n, s in zip(tokens, row, strict=True)],
+        )
+    return {"sentences": sentences, "tokens": tokens}
 
 
-def _write_stand_in(
-    external: PathLike, limits: Sequence[int], split: PathLike, size: _Size
-) -> None:
+def _write_stand_in(external: PathLike, limits: Sequence[int], split: PathLike) -> None:
     """Let an external set serve as a part of the hold-out, as far as its rows can be aligned."""
     rows = list(_read_rows(external))
     fit = [row for row in rows if not length_fault(row, limits)]
@@ -173,14 +147,13 @@ def _write_stand_in(
     if unfit := len(rows) - len(fit):
         logger.warning(f"{split} leaves out {unfit:,} blank or too long lines of its external set.")
     write_lines(split, map("\t".join, fit))
-    for row in fit:
-        size.add(row)
 
 
 def split_corpus(
     train: PathLike,
-    external: Mapping[str, PathLike],
-    outputs: Mapping[str, PathLike],
+    dev: PathLike | None,
+    test: PathLike | None,
+    splits: Sequence[PathLike],
     stats: PathLike,
     *,
     name: str,
@@ -189,9 +162,9 @@ def split_corpus(
     languages: Sequence[Language],
     seed: int,
 ) -> None:
-    """Divide a tokenised rows file into `outputs` (train, dev, test), each in the corpus's order.
+    """Divide a tokenised rows file into `splits` (train, dev, test), each in the corpus's order.
 
-    `external` names the dev and test sets that the user gave. One serves where the hold-out
+    `dev` and `test` are the user's external sets. One serves where the hold-out
     has 0. `stats` accounts for every row.
     """
     limits = [token_limit(language, cleaning.max_tokens) for language in languages]
@@ -200,15 +173,8 @@ def split_corpus(
         raise _too_small(name, holdout, 0, 0)
     keys = keys.reshape(len(fates), -1)
 
-    labels = [*(split.label for split in _SPLITS), "external-dev", "external-test"]
-    sizes = {label: _Size(0, [0] * keys.shape[1]) for label in labels}
-    external_bytes = bytearray()
-    for split, path in external.items():
-        for row in _read_rows(path):
-            sizes[f"external-{split}"].add(row)
-            external_bytes += b"".join(map(comparison_key, row))
-    external_keys = np.frombuffer(external_bytes, np.uint64)
-
+    sides = (side for file in (dev, test) if file for row in _read_rows(file) for side in row)
+    external_keys = np.frombuffer(b"".join(map(comparison_key, sides)), np.uint64)
     _hold_out(fates, keys, external_keys, holdout, cleaning.remove_overlap, seed)
     overlapping = _overlapping(fates, keys, external_keys)
     if cleaning.remove_overlap:
@@ -219,20 +185,17 @@ def split_corpus(
     if not counts[Fate.TRAIN]:
         raise _too_small(name, holdout, len(fates), kept)
 
-    _write_splits(train, fates, outputs, sizes)
-    for split in (split for split in external if not getattr(holdout, split)):
-        _write_stand_in(external[split], limits, outputs[split], sizes[split])
+    files = {"external-dev": dev, "external-test": test}
+    for fate, path in zip(_SPLITS, splits, strict=True):
+        if (given := files.get(f"external-{fate.label}")) and not getattr(holdout, fate.label):
+            _write_stand_in(given, limits, path)
+        else:
+            write_lines(path, itertools.compress(read_lines(train), (fates == fate).tolist()))
     dropped = {reason.label: counts[reason] for reason in _REASONS}
     logger.info("%s: kept %d of %d lines; dropped %s", name, kept, len(fates), dropped)
     if kept < (1 - USUAL_LOSS) * len(fates):
         _warn_of_loss(name, counts, limits)
-    write_json(
-        stats,
-        {
-            "read": len(fates),
-            "kept": kept,
-            "dropped": dropped,
-            "overlap_kept": 0 if cleaning.remove_overlap else int(overlapping.sum()),
-            "splits": {label: vars(size) for label, size in sizes.items()},
-        },
-    )
+    named = dict(zip((fate.label for fate in _SPLITS), splits, strict=True)) | files
+    summary = {"read": len(fates), "kept": kept, "dropped": dropped}
+    summary["overlap_kept"] = 0 if cleaning.remove_overlap else int(overlapping.sum())
+    write_json(stats, summary | {"splits": {n: _size(f, len(limits)) for n, f in named.items()}})

@@ -18,7 +18,7 @@ from wordorder.errors import UserError
 from wordorder.lm.arpa import BEGIN, END, MARKERS, Arpa, Ngrams, write_arpa
 from wordorder.text.normalise import escape
 from wordorder.util.arrays import Array, Vocabulary, group
-from wordorder.util.files import PathLike, read_lines, read_tokens, write_tokens, writing
+from wordorder.util.files import PathLike, read_lines, read_tokens, replacing, write_tokens
 
 logger = logging.getLogger(__name__)
 
@@ -118,21 +118,15 @@ def _run_lmplz(lmplz: str, sentences: Iterable[list[str]], order: int, output: P
     if not command or not shutil.which(command[0]):
         raise UserError(f"Cannot run '{lmplz}'. Give the path of KenLM's lmplz, or name none.")
     with (
-        writing(output) as arpa,
-        tempfile.TemporaryDirectory(prefix=".lmplz", dir=Path(output).parent) as folder,
+        replacing(output) as arpa,
+        tempfile.TemporaryDirectory("", ".lmplz", arpa.parent) as folder,
     ):
-        text, log = Path(folder, "text"), Path(folder, "log")
-        write_tokens(text, sentences)
+        write_tokens(text := Path(folder, "text"), sentences)
         command += _lmplz_options(command[1:], order, folder)
-        with (
-            text.open("rb") as stdin,
-            log.open("wb") as stderr,
-            subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr) as run,
-        ):
-            assert run.stdout
-            shutil.copyfileobj(run.stdout, arpa.buffer)
+        with text.open("rb") as stdin, arpa.open("wb") as stdout:
+            run = subprocess.run(command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
         if run.returncode:
-            said = log.read_text(encoding="utf-8", errors="replace")[-2000:].strip()
+            said = run.stderr.decode(errors="replace")[-2000:].strip()
             raise UserError(f"'{lmplz}' failed with status {run.returncode}:\n{said}")
 
 
@@ -149,8 +143,6 @@ def _check_memory(texts: Sequence[PathLike], order: int) -> None:
 
 def estimate(texts: Sequence[PathLike], arpa: PathLike, *, order: int, lmplz: str | None) -> None:
     """Write an ARPA model of the texts. `lmplz` is KenLM's program, with any options of its own."""
-    if order < 1:
-        raise UserError(f"The language model's order is {order}. Choose 1 or more.")
     if not any(any(read_tokens(path)) for path in texts):
         names = ", ".join(map(str, texts))
         raise UserError(f"There are no words in {names}. A language model needs some text.")

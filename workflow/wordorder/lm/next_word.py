@@ -4,7 +4,6 @@ Shapes: B sentences, K hypotheses of each, W words.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 import numpy as np
 import torch
@@ -22,16 +21,6 @@ from wordorder.util.jit import kernel
 Gains = Callable[[Tensor, Tensor, State], Tensor]
 """Takes the words placed last [B, K], or -1, and the free ones [B, K, W]. Gives each free word's
 log p(word | words placed) − log p(word), and in one more column that of the end [B, K, W + 1]."""
-
-
-class NextWordModel(Protocol):
-    def budget(self, beam: int) -> int:
-        """Say how many words to search at once."""
-
-    def gains(
-        self, sentences: Sequence[Sequence[str]], state: State, device: torch.device
-    ) -> Gains:
-        """Put what a search over these sentences needs into its state."""
 
 
 @kernel
@@ -55,11 +44,13 @@ class NgramModel:
         self._lm, self._index = ngram.open_language_model(folder)
 
     def budget(self, beam: int) -> int:
+        """Say how many words to search at once."""
         return 10_000 // beam
 
     def gains(
         self, sentences: Sequence[Sequence[str]], state: State, device: torch.device
     ) -> Gains:
+        """Put what a search over these sentences needs into its state."""
         numbers = [self._index.numbers(map(escape, words)).tolist() for words in sentences]
         state.sentences["lm words"] = pad(numbers, device)
         state.hypotheses["lm state"] = pad([[int(SENTENCE_START)]] * len(numbers), device)

@@ -3,27 +3,19 @@
 import functools
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
 
 from wordorder.errors import UserError, suggestion
 from wordorder.metrics.labels import LABEL, Label
+from wordorder.metrics.registry import HEADLINE
 from wordorder.metrics.runs import INDEX, digest, list_runs, load_statistics
-from wordorder.metrics.scoring import Selection, paired_row, with_test
-from wordorder.metrics.summary import HEADLINE, Row, Statistics, estimates
+from wordorder.metrics.scoring import Selection, tested
+from wordorder.metrics.summary import Row, Statistics
 from wordorder.util.files import PathLike, read_lines, read_table
 
 logger = logging.getLogger(__name__)
-
-
-class Scores(Protocol):
-    """What a run scored on each sentence, from which any metric of its kind can be resampled."""
-
-    def estimate(self, metric: str) -> Row: ...
-
-    def test(self, baseline: Any, metric: str) -> Row: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +26,11 @@ class Result:
     label: Label
     references: dict[str, str]
     """For each metric, what must be equal for two runs to be compared by it."""
-    scores: Scores
+    load: Callable[[], Statistics]
+
+    @functools.cached_property
+    def statistics(self) -> Statistics:
+        return self.load()
 
     def shared_metrics(self, other: "Result") -> list[str]:
         return [name for name, key in self.references.items() if other.references.get(name) == key]
@@ -46,22 +42,6 @@ class Result:
 def run_name(label: Label) -> str:
     seed = None if label.get("seed") is None else f"seed{label['seed']}"
     return "/".join(filter(None, [label["corpus"], label["system"], label["condition"], seed]))
-
-
-@dataclass
-class _TextScores:
-    path: Path
-    resamples: int
-
-    @functools.cached_property
-    def statistics(self) -> Statistics:
-        return load_statistics(self.path)
-
-    def estimate(self, metric: str) -> Row:
-        return estimates(self.statistics, [metric], self.resamples)[0]
-
-    def test(self, baseline: "_TextScores", metric: str) -> Row:
-        return paired_row(self.statistics, baseline.statistics, metric, self.resamples)
 
 
 def scored_labels(folder: PathLike, metric: str) -> list[Label]:
@@ -80,15 +60,14 @@ def scored_labels(folder: PathLike, metric: str) -> list[Label]:
     ]
 
 
-def text_results(folder: PathLike, resamples: int) -> Iterator[Result]:
-    """Yield the runs of the systems that write text, in the order of scores.tsv."""
+def text_results(folder: PathLike) -> Iterator[Result | None]:
+    """Yield the runs that write text, in the order of scores.tsv, or None if files are missing."""
 
     def key(label: Label) -> tuple[object, ...]:
         return tuple(label[column] for column in LABEL)
 
     stores = [index.parent for index in sorted(Path(folder).glob(f"statistics/*/*/*/{INDEX}"))]
     indexed = {key(run.label): (run, path) for run, path in list_runs(stores)}
-    missing = 0
     for label in scored_labels(folder, "bleu"):
         if key(label) in indexed:
             run, path = indexed[key(label)]
@@ -98,15 +77,10 @@ def text_results(folder: PathLike, resamples: int) -> Iterator[Result]:
         else:
             path, reference = _unindexed_files(folder, label)
             if not (path.is_file() and reference.is_file()):
-                missing += 1
+                yield None
                 continue
             references = dict.fromkeys(HEADLINE, digest([read_lines(reference)]))
-        yield Result(str(folder), label, references, _TextScores(path, resamples))
-    if missing:
-        logger.warning(
-            f"{missing:,} runs in {Path(folder, 'scores.tsv')} are left out, since their files in "
-            "statistics/ or corpus/ are missing. Run the study again to restore them."
-        )
+        yield Result(str(folder), label, references, functools.partial(load_statistics, path))
 
 
 def _unindexed_files(folder: PathLike, label: Label) -> tuple[Path, Path]:
@@ -121,7 +95,7 @@ def _unindexed_files(folder: PathLike, label: Label) -> tuple[Path, Path]:
 
 
 def compare_results(
-    studies: Sequence[Sequence[Result]], baseline: str | None, selection: Selection
+    studies: Sequence[Sequence[Result]], baseline: str | None, selection: Selection, resamples: int
 ) -> list[Row]:
     """Return a row for each run and metric, on the test sets that it shares with the first study.
 
@@ -156,15 +130,12 @@ def compare_results(
         )
     if not any(task["rivals"] for task in tasks):
         logger.warning("No system has a baseline on its test sets. Choose one with --baseline.")
-    return [
-        row for t in selection.of(tasks) for row in _resample(t["run"], t["metric"], t["rivals"])
-    ]
-
-
-def _resample(run: Result, metric: str, rivals: Sequence[Result]) -> list[Row]:
-    estimate = {"results": run.folder, **run.label, **run.scores.estimate(metric)}
-    tests = [with_test(estimate, str(r), run.scores.test(r.scores, metric)) for r in rivals]
-    return tests or [with_test(estimate)]
+    rows: list[Row] = []
+    for task in selection.of(tasks):
+        run, theirs = task["run"], {str(rival): rival.statistics for rival in task["rivals"]}
+        found = tested(run.statistics, task["metric"], resamples, theirs)
+        rows += [{"results": run.folder, **run.label, **row} for row in found]
+    return rows
 
 
 def _peers(run: Result, candidates: Sequence[Result]) -> list[Result]:

@@ -17,8 +17,10 @@ from sacrebleu.metrics.chrf import CHRF
 from wordorder import __version__
 from wordorder.config.sections import Language
 from wordorder.metrics import ribes, ter
-from wordorder.metrics.summary import CHRF_BETA, EDITS, Array, Statistics
+from wordorder.metrics.registry import CHRF_BETA, EDITS
+from wordorder.metrics.summary import Statistics
 from wordorder.text.languages import resolved, script
+from wordorder.util.arrays import Array
 from wordorder.util.parallel import ordered_map
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from wordorder.errors import UserError
 from wordorder.metrics.counting import Forms, Lines, as_ours, sentence_statistics, signatures
 from wordorder.metrics.labels import Evaluation, Hypotheses
 from wordorder.metrics.runs import Run, digest, save_runs
-from wordorder.metrics.scoring import Named, mismatch, same_words
+from wordorder.metrics.scoring import Named, check_count, mismatch, same_words
 from wordorder.metrics.summary import Statistics
 from wordorder.sources.read import read_sentences
 from wordorder.sources.suspicions import suspicions
@@ -51,7 +51,6 @@ def _score(
     tokenised = Named(f"the tokenised reference of {evaluation.testset}", first.tokenised)
     if not first.tokenised:
         raise UserError(f"The test set {evaluation.testset} is empty. Check its files.")
-    _check_count(evaluation.raw_reference, first.raw, tokenised)
 
     def read(output: Hypotheses) -> Forms:
         if output.outside and output.raw:
@@ -62,9 +61,10 @@ def _score(
             cure = "If the file is raw, take `tokenized: true` out."
             lines = _read_outside(output.tokenised, output.encoding, tokenised, code, cure)
             return _from_tokens(lines, pipeline)
-        lines = _read_own(output.tokenised, tokenised)
+        lines = list(read_lines(output.tokenised))
+        check_count(Named(output.tokenised, lines), tokenised)
         if output.raw:
-            return Forms(lines, _read_own(output.raw, raw))
+            return Forms(lines, list(read_lines(output.raw)))
         return Forms(lines, [pipeline.sentence(line.split()) for line in lines])
 
     references = [first]
@@ -94,12 +94,6 @@ def _abnormal(path: str, encoding: str | None, code: str) -> bool:
     return not same_words(lines, list(map(normalise, lines)))
 
 
-def _read_own(path: str, reference: Named) -> list[str]:
-    lines = list(read_lines(path))
-    _check_count(path, lines, reference)
-    return lines
-
-
 def _read_outside(
     path: str, encoding: str | None, reference: Named, code: str, cure: str
 ) -> list[str]:
@@ -107,17 +101,9 @@ def _read_outside(
     lines = list(map(normalise, read_sentences(path, encoding, code, role="output")))
     while len(lines) > len(reference.lines) and not lines[-1]:
         lines.pop()
-    _check_count(path, lines, reference)
+    check_count(Named(path, lines), reference)
     if warning := mismatch(Named(path, lines), reference):
         logger.warning(f"{warning} {cure}")
     for suspicion in suspicions([[line] for line in lines[:_SAMPLE_LINES]], [code]):
         logger.warning(f"{path}: {suspicion}")
     return lines
-
-
-def _check_count(path: str, lines: Lines, reference: Named) -> None:
-    if len(lines) != len(reference.lines):
-        raise UserError(
-            f"{path} has {len(lines):,} lines but {reference.name} has {len(reference.lines):,}. "
-            "Give one line for each sentence of the test set, in its order."
-        )

@@ -76,22 +76,16 @@ class Analysed:
 
 
 @dataclass(frozen=True)
-class LinkedSet:
-    """Sentences, and the links that tell their words' order in another language."""
+class OrderedSet:
+    """Sentences, the links that give their words' order in another language, and predictions."""
 
     text: str
     links: str
     flip: bool
     """Whether the links have the positions of `text` first."""
-
-
-@dataclass(frozen=True)
-class OrderedSet:
-    """A linked set, and each system's file of orders. The baseline comes first, and has none."""
-
-    linked: LinkedSet
     labels: list[dict[str, Any]]
     orders: list[str | None]
+    """Each system's file of orders. The baseline comes first, and has none."""
 
 
 def comparisons(

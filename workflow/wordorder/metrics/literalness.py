@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.metrics.order import order_counts
-from wordorder.metrics.summary import Array, Metric
+from wordorder.util.arrays import Array
 
 JUMPS = {"≤−5": -np.inf, "−4…−2": -4, "−1": -1, "0": 0, "+1": 1, "+2…4": 2, "≥+5": 5}
 """Bins of how far the source position moves between two linked target words, by their start."""
@@ -41,12 +40,22 @@ Counts = Sequence[float]
 """A part and its whole. The metric is the sum of the parts over the sum of the wholes."""
 
 
-def percent(sums: Array) -> Array:
-    return 100 * sums[..., 0] / np.maximum(sums[..., 1], 1)
+def order_counts(order: Sequence[int], ranks: Sequence[int | None]) -> dict[str, Counts]:
+    """Compare an order of words with their right places, where unlinked words have None.
+
+    `tau` counts the pairs of words that are the right way round, or tie. `frs`, the fuzzy
+    reordering score (Talbot et al., 2011), counts the neighbours with no break between them.
+    """
+    placed = np.array([ranks[i] for i in order if ranks[i] is not None], int)
+    right, steps = np.triu(placed[:, None] <= placed, 1), np.diff(placed)
+    return {
+        "tau": [int(right.sum()), len(placed) * len(steps) // 2],
+        "frs": [int(np.isin(steps, (0, 1)).sum()), len(steps)],
+    }
 
 
-@dataclass(frozen=True, kw_only=True)
-class LinkMetric(Metric):
+@dataclass(frozen=True)
+class LinkMetric:
     count: Callable[[Sentence], Counts]
     meaning: str
     more: str = ""
@@ -62,7 +71,7 @@ ANALYSED: dict[str, LinkMetric] = {}
 
 def metric(name: str, meaning: str, **facts: str | bool) -> Callable[..., object]:
     def register(count: Callable[[Sentence], Counts]) -> Callable[[Sentence], Counts]:
-        ANALYSED[name] = LinkMetric(percent, count=count, meaning=meaning, **facts)  # type: ignore[arg-type]
+        ANALYSED[name] = LinkMetric(count, meaning, **facts)  # type: ignore[arg-type]
         return count
 
     return register
@@ -82,8 +91,7 @@ def fuzzy_reordering_score(s: Sentence) -> Counts:
     links = np.bincount(s.i, minlength=s.sources)
     means = np.bincount(s.i, s.j, s.sources)[links > 0] / links[links > 0]
     ranks = np.unique(means, return_inverse=True)[1].tolist()
-    breaks, neighbours = order_counts(range(len(ranks)), ranks)["frs"]
-    return neighbours - breaks, neighbours
+    return order_counts(range(len(ranks)), ranks)["frs"]
 
 
 @metric(

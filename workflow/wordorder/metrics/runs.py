@@ -12,14 +12,8 @@ from typing import Any
 import numpy as np
 
 from wordorder.metrics.labels import ESTIMATE, LABEL, SCORES, TESTS, Label, comparisons
-from wordorder.metrics.summary import (
-    HEADLINE,
-    METRICS,
-    Statistics,
-    by_length,
-    differences,
-    estimates,
-)
+from wordorder.metrics.registry import HEADLINE, TEXT_METRICS
+from wordorder.metrics.summary import Statistics, by_length, difference, estimates
 from wordorder.util.files import PathLike, read_json, replacing, write_json, write_table
 
 INDEX = "index.json"
@@ -70,7 +64,6 @@ def load_statistics(path: PathLike) -> Statistics:
 
 def write_summaries(
     folders: Sequence[PathLike],
-    *,
     scores: PathLike,
     lengths: PathLike,
     tests: PathLike,
@@ -86,11 +79,9 @@ def write_summaries(
     `conditions` maps the conditions to keep to their names in the tables. A system's runs on a
     test set are then kept only if they cover all of those conditions.
     """
-    found = list_runs(folders)
-    if conditions:
-        found = list(_under(conditions, found))
+    found = list(_under(conditions, list_runs(folders))) if conditions else list_runs(folders)
     runs, loaded = [run for run, _ in found], [load_statistics(path) for _, path in found]
-    metrics = [name for name in METRICS if name not in omit]
+    metrics = [name for name in TEXT_METRICS if name not in omit]
     tested = [name for name in (*HEADLINE, "sacrebleu") if name not in omit]
     score_rows, length_rows, test_rows = [], [], []
     for run, statistics in zip(runs, loaded, strict=True):
@@ -101,7 +92,7 @@ def write_summaries(
         if not pairs.keys() & {(i, j), (j, i)}:
             pairs[i, j] = runs[i].label, ["bleu"]
     for (i, j), (label, wanted) in pairs.items():
-        rows = differences(loaded[i], loaded[j], wanted, resamples)
+        rows = (difference(loaded[i], loaded[j], metric, resamples) for metric in wanted)
         test_rows += [{**label, "baseline": runs[j].label[column], **row} for row in rows]
     write_table(scores, SCORES, score_rows)
     write_table(lengths, [*LABEL, "length", *ESTIMATE], length_rows)

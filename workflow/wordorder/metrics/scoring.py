@@ -8,20 +8,12 @@ import regex
 
 from wordorder.config.sections import Language
 from wordorder.errors import UserError, suggestion
-from wordorder.metrics.summary import (
-    EDITS,
-    HEADLINE,
-    METRICS,
-    Row,
-    Statistics,
-    differences,
-    estimates,
-    sacrebleu_p,
-)
+from wordorder.metrics.registry import EDITS, HEADLINE, METRICS
+from wordorder.metrics.summary import Row, Statistics, difference, estimate, sacrebleu_p
 from wordorder.sources.lines import zip_to_last_text
 from wordorder.sources.read import read_sentences
 from wordorder.text.languages import refuse_unsegmented, resolved
-from wordorder.text.normalise import normalise
+from wordorder.text.normalise import as_lines, normalise
 from wordorder.text.pipeline import tokeniser
 from wordorder.util.files import PathLike
 
@@ -34,6 +26,7 @@ _ATTACHED = regex.compile(r"[\p{L}\p{M}](?:[.,?!।،](?!\S)|[。、，])")
 MAX_TOKENS = 20_000
 """In one line. TER can take seconds on a line of this length."""
 
+Rows = list[Row]
 References = Sequence[str] | Sequence[Sequence[str]]
 
 
@@ -116,7 +109,7 @@ def totals(statistics: Statistics, signatures: Mapping[str, str]) -> dict[str, A
     for name in *HEADLINE, *EDITS, "sacrebleu":
         if name in statistics:
             value = float(METRICS[name].aggregate(statistics[name].sum(axis=0)))
-            scores[name] = value if METRICS[name].decimals else round(value)
+            scores[name] = value if METRICS[name].stored else round(value)
     if "sacrebleu" in scores:
         scores["sacrebleu_signature"] = signatures["sacrebleu"]
     return scores
@@ -133,7 +126,7 @@ def measure(
             "Several references go in one list: [first, second]."
         )
     for text in texts:
-        _check_count(text, references[0])
+        check_count(text, references[0])
         _check_lengths(text)
         if warning := mismatch(text, references[0]):
             logger.warning(f"{warning} Give both raw, with their language, or both tokenised.")
@@ -163,27 +156,17 @@ def _treat(texts: Sequence[Named], treat: Callable[[str], str]) -> list[Named]:
 
 
 def named(name: str, lines: Any) -> Named:
-    """Check that a caller's argument is a list of strings."""
-    cure = f"Give the {name} as a list with one string a sentence, as in ['the owl sat']."
-    if not _is_list(lines):
-        raise UserError(f"The {name} are of type {type(lines).__name__}. {cure}")
-    for number, line in enumerate(lines, 1):
-        if not isinstance(line, str):
-            raise UserError(f"Sentence {number} is of type {type(line).__name__}. {cure}")
-    return Named(f"the list of {name}", list(lines))
+    return Named(f"the list of {name}", as_lines(lines, name))
 
 
 def named_references(references: Any) -> list[Named]:
-    if _is_list(references) and len(references) and all(map(_is_list, references)):
+    is_nested = hasattr(references, "__len__") and len(references)
+    if is_nested and all(hasattr(r, "__len__") and not isinstance(r, str) for r in references):
         return [named(f"references of set {n}", lines) for n, lines in enumerate(references, 1)]
     return [named("references", references)]
 
 
-def _is_list(value: object) -> bool:
-    return hasattr(value, "__len__") and not isinstance(value, str | bytes)
-
-
-def _check_count(text: Named, reference: Named) -> None:
+def check_count(text: Named, reference: Named) -> None:
     if len(text.lines) != len(reference.lines):
         raise UserError(
             f"There are {len(text.lines):,} sentences in {text.name} but "
@@ -202,18 +185,21 @@ def _check_lengths(text: Named) -> None:
             )
 
 
-def paired_row(statistics: Statistics, baseline: Statistics, metric: str, resamples: int) -> Row:
-    """Return the test of a study's tables, and beside it the p-value that sacrebleu would give."""
-    (row,) = differences(statistics, baseline, [metric], resamples)
-    p = sacrebleu_p(statistics[metric], baseline[metric], METRICS[metric].aggregate, resamples)
-    return row | {"p_sacrebleu": float(f"{p:.3g}")}
-
-
 def with_test(estimate: Row, baseline: str | None = None, test: Row | None = None) -> Row:
     """Join a score and its paired test in one row. Without a test, those cells are None."""
     names = "delta", "delta_low", "delta_high", "p", "p_sacrebleu"
     tested = {name: (test or {}).get(name.removeprefix("delta_")) for name in names}
     return {**estimate, "baseline": baseline, **tested}
+
+
+def tested(own: Statistics, metric: str, resamples: int, rivals: Mapping[str, Statistics]) -> Rows:
+    """Give a score's row for each baseline, with sacrebleu's p-value beside ours, or else alone."""
+    row, rows = estimate(own, metric, resamples), []
+    for name, theirs in rivals.items():
+        p = sacrebleu_p(own[metric], theirs[metric], METRICS[metric].aggregate, resamples)
+        test = difference(own, theirs, metric, resamples) | {"p_sacrebleu": float(f"{p:.3g}")}
+        rows.append(with_test(row, name, test))
+    return rows or [with_test(row)]
 
 
 class Selection(NamedTuple):
@@ -237,15 +223,11 @@ def compare_texts(
 ) -> list[Row]:
     """Return a row for each output and metric. The first output is the baseline."""
     results, signatures = measure(outputs, references, language)
+    baseline = {outputs[0].name: results[0]}
     metrics = [*HEADLINE, "sacrebleu"] if language else HEADLINE
-    rows = []
-    for output, statistics in zip(outputs, results, strict=True):
-        for estimate in estimates(statistics, metrics, resamples):
-            metric = estimate["metric"]
-            if statistics is results[0]:
-                row = with_test(estimate)
-            else:
-                test = paired_row(statistics, results[0], metric, resamples)
-                row = with_test(estimate, outputs[0].name, test)
-            rows.append({"system": output.name, **row, "signature": signatures[metric]})
-    return rows
+    return [
+        {"system": output.name, **row, "signature": signatures[metric]}
+        for output, own in zip(outputs, results, strict=True)
+        for metric in metrics
+        for row in tested(own, metric, resamples, {} if own is results[0] else baseline)
+    ]

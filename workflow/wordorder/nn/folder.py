@@ -3,22 +3,18 @@
 docs/models.md lists its files. Format 1 has no checksums, languages or search settings.
 """
 
-import logging
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from wordorder.config.models import Decoding
 from wordorder.config.types import structure
 from wordorder.errors import UserError
-from wordorder.text.profile import Profile
 from wordorder.util.files import PathLike, checksum, files_in, read_json, replacing, write_json
-
-logger = logging.getLogger(__name__)
 
 if TYPE_CHECKING:
     import torch
@@ -32,19 +28,7 @@ TEXT, TARGET_TEXT, RAW_TEXT = "text", "target-text", "raw-text"
 PHRASE_BASED, TRANSLATION, DETECTOR, ALIGNER = "phrase-based", "translation", "detector", "aligner"
 LM, LANGUAGE_MODEL = "lm", "language-model"
 PROFILE = "language.json"
-PARTS = {
-    "table": "phrase-table",
-    "language_model": LANGUAGE_MODEL,
-    "tuned": "weights.txt",
-    "history": "tuning.tsv",
-    "source": TEXT,
-    "target": TARGET_TEXT,
-    "profile": "language.json",
-    "preorderer": "preorderer",
-    "guide": "guide",
-    "reorderer": "reorderer",
-}
-"""What a phrase-based system's folder may hold, and under which names."""
+PHRASE_TABLE = "phrase-table"
 
 
 class Kind(NamedTuple):
@@ -159,54 +143,13 @@ class Card:
     """None for a model that writes positions."""
     decoding: Decoding = field(default_factory=Decoding)
 
-
-@dataclass(frozen=True)
-class TrainedModel:
-    """What every model that `wordorder.load` returns has."""
-
-    folder: Path
-    card: Card
-
-    @property
-    def reads(self) -> str:
-        return self.card.reads
-
-    @property
-    def writes(self) -> str | None:
-        return self.card.writes
-
-    def check_language(self, sentences: Sequence[Sequence[str]]) -> None:
-        """Warn of text that is unlike the model's training text."""
-        path = self.folder / PROFILE
-        if path.is_file() and not Profile.load(path).fits(sentences):
-            logger.warning(
-                f"The text does not look like the {self.reads} that {self.folder} was trained on. "
-                f"{self.card.about}"
-            )
+    def unless_stored(self, description: Description) -> "Card":
+        """Read a folder's own card. One of format 1 has none, and gets this one."""
+        return structure(Card, description) if "reads" in description else self
 
 
-def as_lines(lines: Iterable[str]) -> Iterable[str]:
-    if isinstance(lines, str):
-        raise UserError("A model takes a list of lines, not one string. Write [line].")
-    return lines
-
-
-def stored_card(description: Mapping[str, Any], usual: Card) -> Card:
-    """Read a folder's card. One of format 1 has none, and gets the `usual`."""
-    return structure(Card, description) if "reads" in description else usual
-
-
-def publish(
-    network: PathLike,
-    profile: PathLike,
-    folder: PathLike,
-    card: Card,
-    facts: Mapping[str, str],
-    pipeline: PathLike | None = None,
-    preorderer: PathLike | None = None,
-) -> None:
-    """Make a model folder of a trained network."""
-    parts = {".": network, PROFILE: profile, RAW_TEXT: pipeline, "preorderer": preorderer}
-    contents = {name: path for name, path in parts.items() if path}
-    with writing_folder(folder, asdict(card) | open_folder(network) | dict(facts), contents):
+def publish(folder: PathLike, description: dict[str, Any], contents: dict[str, str]) -> None:
+    """Make a model folder of its parts. The part `.` is a trained network's own folder."""
+    trained = open_folder(contents["."]) if "." in contents else {}
+    with writing_folder(folder, trained | description, contents):
         pass

@@ -1,11 +1,16 @@
-"""Apply a model to long lines in parts, and to all of a study's sets."""
+"""Apply a model to text: to a user's lines, to long lines in parts, and to a study's sets."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
+from wordorder.nn.folder import PROFILE, Card
+from wordorder.text.normalise import as_lines, normalise
 from wordorder.text.pipeline import Pipeline
-from wordorder.util.files import PathLike, read_tokens, replacing, write_lines, write_tokens
+from wordorder.text.profile import Profile
+from wordorder.util.files import PathLike, read_json, read_tokens, replacing, write_lines
 from wordorder.util.parallel import LINES_AT_ONCE, chunked
 
 logger = logging.getLogger(__name__)
@@ -13,6 +18,36 @@ logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 MOST_WORDS = 250
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    """What every model that `wordorder.load` returns has."""
+
+    folder: Path
+    card: Card
+
+    @property
+    def reads(self) -> str:
+        return self.card.reads
+
+    @property
+    def writes(self) -> str | None:
+        return self.card.writes
+
+    def tokens(self, lines: Iterable[str], pipeline: Pipeline | None) -> list[list[str]]:
+        """Cut raw lines with a pipeline, or tokenised ones at their spaces."""
+        split = pipeline.words if pipeline else lambda line: normalise(line).split()
+        return list(map(split, as_lines(lines)))
+
+    def check_language(self, sentences: Sequence[Sequence[str]]) -> None:
+        """Warn of text that is unlike the model's training text."""
+        path = self.folder / PROFILE
+        if path.is_file() and not Profile(**read_json(path)).fits(sentences):
+            logger.warning(
+                f"The text does not look like the {self.reads} that {self.folder} was trained on. "
+                f"{self.card.about}"
+            )
 
 
 def write_predictions(
@@ -26,7 +61,7 @@ def write_predictions(
         for name, text in texts.items():
             chunks = chunked(read_tokens(text), LINES_AT_ONCE)
             outputs = [words for chunk in chunks for words in apply(chunk)]
-            write_tokens(temporary / f"{name}.txt", outputs)
+            write_lines(temporary / f"{name}.txt", map(" ".join, outputs))
             write_lines(temporary / f"{name}.detok.txt", map(target.sentence, outputs))
 
 

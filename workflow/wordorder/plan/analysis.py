@@ -8,7 +8,7 @@ from wordorder.analysis.linked import REFERENCE, distinct
 from wordorder.config.sections import Analysis, Output
 from wordorder.config.types import Config, plain
 from wordorder.metrics.labels import Analysed, Label, run_label
-from wordorder.plan.paths import Paths, Wildcards
+from wordorder.paths import Paths, Wildcards
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.translation import TranslationPlan
 from wordorder.util.files import users_inputs

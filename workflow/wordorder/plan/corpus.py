@@ -7,7 +7,7 @@ from wordorder.align.links import APART
 from wordorder.config.sections import Cleaning, Language, Source
 from wordorder.config.types import Config, plain, structure
 from wordorder.metrics.labels import run_label
-from wordorder.plan.paths import HOLDOUT, SPLITS, Paths, Wildcards, checkpoint_key, encoder_of
+from wordorder.paths import HOLDOUT, SPLITS, Paths, Wildcards, checkpoint_key, encoder_of
 from wordorder.sources.locations import Located, download_path, localise
 
 

@@ -13,8 +13,8 @@ from wordorder.config.models import Architecture, Decoding, ModelSettings, Optim
 from wordorder.config.sections import Study
 from wordorder.config.types import Config, plain, structure
 from wordorder.errors import UserError
-from wordorder.nn.folder import FORMAT, Card, read_description
-from wordorder.plan.paths import Wildcards
+from wordorder.nn.folder import FORMAT, PROFILE, RAW_TEXT, Card, read_description
+from wordorder.paths import Paths, Wildcards
 from wordorder.util.code_hash import hash_files
 
 _TOKENS_PER_SENTENCE = 25
@@ -31,7 +31,6 @@ Asked = dict[str, Any]
 @dataclass(frozen=True)
 class Network:
     folder: str
-    trained: str
     profile: str
     label: dict[str, Any]
     title: str
@@ -53,11 +52,14 @@ class Network:
             object.__setattr__(self, "config", config)
 
     @property
+    def trained(self) -> str:
+        return Paths.trained(self.folder)
+
+    @property
     def parts(self) -> dict[str, str]:
-        """What its model folder is made from."""
-        parts = {"network": self.trained, "profile": self.profile, "pipeline": self.pipeline}
-        parts["preorderer"] = self.preorderer
-        return {name: path for name, path in parts.items() if path}
+        """What its model folder holds, under the names that they have there."""
+        parts = {".": self.trained, PROFILE: self.profile, RAW_TEXT: self.pipeline}
+        return {n: path for n, path in (parts | {"preorderer": self.preorderer}).items() if path}
 
     @property
     def checkpoints(self) -> Path:
@@ -100,7 +102,7 @@ class Network:
 
     def folder_settings(self) -> Config:
         card = replace(self.card, decoding=structure(Decoding, self.model))
-        return plain(card=card, facts=self.facts)
+        return plain(description=asdict(card) | self.facts, contents=self.parts)
 
     def changes(self) -> list[str] | None:
         """Say what makes it certain to be trained again; None if it has never been trained.

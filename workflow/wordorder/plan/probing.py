@@ -5,7 +5,6 @@ The source is always the probed language, and the first corpus supplies the WRD 
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import product
 
 from wordorder.config.models import Architecture, ModelSettings
@@ -14,8 +13,8 @@ from wordorder.config.systems import CHANCE, NGRAM, probed_encoders
 from wordorder.config.types import Config, plain, structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.folder import Card
+from wordorder.paths import Paths, Seed, Wildcards, env
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import Paths, Seed, Wildcards, env
 
 SIDES = ["source", "target"]
 
@@ -34,10 +33,10 @@ class ProbingPlan(Paths):
         own_sets = self.corpora[self.first].evaluation_sets if study.probing else []
         self.sets = [*own_sets, *self.extra_sets]
         """Those of WRD: dev first, and then the test sets."""
-
-    @cached_property
-    def encoders(self) -> dict[str, str]:
-        return {encoder.name: encoder.reference for encoder in probed_encoders(self.study)}
+        self.encoders = {encoder.name: encoder.reference for encoder in probed_encoders(study)}
+        self.ngram_predictions = (
+            f"{self.out}/predictions/probing/{self.first}/{self.language}/{NGRAM}"
+        )
 
     def side(self, corpus: str, split: str, side: str) -> str:
         return self.interim(corpus, f"probing/{split}.{side}")
@@ -51,9 +50,6 @@ class ProbingPlan(Paths):
     def _truecaser(self, corpus: str, side: str) -> str:
         owner = self.first if side == "source" else corpus
         return self.truecaser(owner, self.side_language(corpus, side))
-
-    def instances(self, name: str, extension: str) -> str:
-        return f"{self.out}/wrd/{name}.{extension}"
 
     def instance_files(self, sets: list[str], suffix: str = "s") -> dict[str, list[str]]:
         return {kind + suffix: [self.instances(name, kind) for name in sets] for kind in "xy"}
@@ -128,7 +124,6 @@ class ProbingPlan(Paths):
         folder = self.model("probing", corpus, target, system, seed)
         return Network(
             folder,
-            self.trained(folder),
             self.profile(corpus, source),
             run_label("probing", corpus, source, target, system, int(seed), None, "nmt"),
             f"{system} translator into {target} in {corpus}",
@@ -151,7 +146,6 @@ class ProbingPlan(Paths):
         folder = self.model("probing", corpus, lang, f"{system}/{condition}", seed)
         return Network(
             folder,
-            self.trained(folder),
             self.profile(self.first, lang),
             run_label("probing", corpus, lang, lang, name, int(seed), None, condition),
             f"detector on {name} ({condition}) in {corpus}",
@@ -184,10 +178,6 @@ class ProbingPlan(Paths):
         """Label what the WRD tables score: chance, and then each detector."""
         chance = run_label("probing", self.first, self.language, self.language, CHANCE, None)
         return [chance, *(network.label for network in self.detectors())]
-
-    @property
-    def ngram_predictions(self) -> str:
-        return f"{self.out}/predictions/probing/{self.first}/{self.language}/{NGRAM}"
 
     def coded(self) -> list[Network]:
         """The detectors whose encoders get a code length."""

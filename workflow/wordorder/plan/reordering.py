@@ -1,25 +1,16 @@
 """The plan of the reorderers, whichever study asks for them."""
 
-from functools import cached_property
 from pathlib import Path
 
 from wordorder.components import REORDERERS, Component
 from wordorder.config.models import Architecture
-from wordorder.config.systems import (
-    LM,
-    PAIRWISE,
-    PREORDER,
-    Reorderer,
-    WithLm,
-    all_orderers,
-    all_reorderers,
-    trained_part,
-)
+from wordorder.config.sections import Study
+from wordorder.config.systems import LM, PAIRWISE, PREORDER, all_reorderers
 from wordorder.config.types import structure
 from wordorder.metrics.labels import run_label
 from wordorder.nn.folder import Card
+from wordorder.paths import FITTED, Paths, Seed, Wildcards, checkpoint_key, env
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import FITTED, Paths, Seed, Wildcards, checkpoint_key, env
 from wordorder.util.files import files_in
 from wordorder.util.language_codes import base
 
@@ -30,39 +21,29 @@ SOURCE_MODELS = {PREORDER: "pointer", PAIRWISE: "pairwise"}
 
 
 class ReorderingPlan(Paths):
-    @cached_property
-    def systems(self) -> dict[str, Reorderer | WithLm]:
-        return {s.name: s for s in [*all_reorderers(self.study), *all_orderers(self.study)]}
-
-    @property
-    def with_lm(self) -> list[str]:
-        return [name for name, system in self.systems.items() if isinstance(system, WithLm)]
-
-    @cached_property
-    def checkpoints(self) -> dict[str, str]:
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self.systems = {system.name: system for system in all_reorderers(study)}
+        self.with_lm = [name for name, system in self.systems.items() if system.with_lm]
+        names = [model.pretrained for model in study.models.values()]
+        names += study.reordering.lm.values() if study.reordering else []
+        self.checkpoints = {checkpoint_key(name): name for name in filter(None, names)}
         """Each Hugging Face checkpoint that a reorderer may need, under the name of its files."""
-        names = [model.pretrained for model in self.study.models.values()]
-        names += self.study.reordering.lm.values() if self.study.reordering else []
-        return {checkpoint_key(name): name for name in filter(None, names)}
+        self.env = env("hf" if self.checkpoints else "torch")
 
     def checkpoint_files(self) -> list[str]:
         return [file for name in self.checkpoints.values() for file in files_in(name)]
 
-    @property
-    def env(self) -> str:
-        return env("hf" if self.checkpoints else "torch")
-
     def component(self, name: str) -> Component:
         """A model folder goes by its system's name, and a trained network by its component's."""
-        for system in all_reorderers(self.study):
-            if name in (system.name, system.network.name):
+        for system in self.systems.values():
+            if system.network and name in (system.name, system.network.name):
                 return system.network
         return REORDERERS.find(SOURCE_MODELS[name])
 
     def search_files(self, name: str) -> list[Path]:
-        own = trained_part(self.systems[name]) if name in self.systems else None
         names = "Network", "search", "rewrite", "precedence", "scorer"
-        return [] if name == LM else (own.network if own else self.component(name)).files(*names)
+        return [] if name == LM else self.component(name).files(*names)
 
     def examples_env(self, w: Wildcards) -> str:
         """A component of one file has its network beside its examples."""
@@ -92,13 +73,12 @@ class ReorderingPlan(Paths):
         chosen = self.study.reordering.lm if self.study.reordering else {}
         name = chosen.get(w.lang) or chosen.get(base(w.lang))
         model = self.pinned(checkpoint_key(name)) if name else self.ngrams(w.corpus, w.lang)
-        own = trained_part(self.systems[w.system])
-        reorderer = own and self.model(w.task, w.corpus, w.lang, own.name, w.seed)
+        own = self.systems[w.system].trained
         return {
             "language_model": model,
             "pipeline": self.pipeline(w.corpus, w.lang),
             "profile": self.profile(w.corpus, w.lang),
-            "reorderer": reorderer or [],
+            "reorderer": self.model(w.task, w.corpus, w.lang, own, w.seed) if own else [],
             "il": self.il(w.corpus, "dev", w.lang, w.task),
             "reference": self.text(w.corpus, "dev", w.lang),
         }
@@ -124,7 +104,6 @@ class ReorderingPlan(Paths):
         model = self.study.models[component.name]
         return Network(
             folder,
-            self.trained(folder),
             self.profile(corpus, reads),
             run_label(study, corpus, reads, reads, name, int(seed)),
             f"{title} in {corpus}",

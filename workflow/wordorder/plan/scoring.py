@@ -12,11 +12,10 @@ from wordorder.config.types import Config, plain
 from wordorder.errors import UserError
 from wordorder.metrics import labels
 from wordorder.metrics.labels import Evaluation, Hypotheses, run_label
+from wordorder.paths import HOLDOUT, Wildcards, aligner_files
 from wordorder.plan.corpus import AlignmentPlan, CorpusPlan
-from wordorder.plan.paths import HOLDOUT, Wildcards, aligner_files
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.studies import Studies, Summary
-from wordorder.report.showcase import Samples, TextSample, WrdSample
 from wordorder.util.code_hash import hash_files
 from wordorder.util.files import content_of, users_inputs
 
@@ -179,31 +178,3 @@ class ReportPlan(ScoringPlan):
     def input_files(self) -> list[str]:
         files = [f for name in self.corpora for f in CorpusPlan(self.study).source_files(name)]
         return list(dict.fromkeys(files + [f for s in self.studies for f in self.users_files(s)]))
-
-    def _outputs(self, study: str, corpus: str, lang: str, file: str) -> dict[str, str]:
-        seed, systems = self.study.seeds[0], self.studies[study].systems
-        models = {name: self.model(study, corpus, lang, name, seed) for name in systems}
-        return {name: f"{self.predictions(model)}/{file}" for name, model in models.items()}
-
-    def samples(self) -> Samples:
-        """The tables of scores depend on all these files, so the page need not name them."""
-        samples, probing = Samples(), ProbingPlan(self.study)
-        for corpus, lang in self._directions("reordering"):
-            source = self.text(corpus, "test", self.other(corpus, lang))
-            target = self.text(corpus, "test", lang)
-            links = self.links(corpus, "test") if self.languages(corpus)[1:] else ""
-            il = self.il(corpus, "test", lang)
-            outputs = self._outputs("reordering", corpus, lang, "test.txt")
-            flip = self.flipped(corpus, lang)
-            sample = TextSample(corpus, lang, source, target, outputs, links, flip, il)
-            samples.reordering.append(sample)
-        for corpus, lang in self._directions("smt"):
-            test = self.main_sets(corpus)[1]
-            source = self.raw_text(corpus, test, self.other(corpus, lang))
-            target = self.raw_text(corpus, test, lang)
-            outputs = self._outputs("smt", corpus, lang, f"{test}.detok.txt")
-            samples.translation.append(TextSample(corpus, lang, source, target, outputs))
-        for network in probing.detectors():
-            x, y = (probing.instances(probing.sets[1], extension) for extension in "xy")
-            samples.wrd.append(WrdSample(network.label, x, y, self.predictions(network.folder)))
-        return samples

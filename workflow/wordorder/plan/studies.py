@@ -6,10 +6,10 @@ from itertools import product
 from pathlib import PurePath
 
 from wordorder.config.sections import Study
-from wordorder.config.systems import reordering_systems, source_models, trained_part
+from wordorder.config.systems import reordering_systems, source_models
+from wordorder.paths import Paths, aligner_files
 from wordorder.plan.analysis import AnalysisPlan
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import Paths, aligner_files
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.reordering import ReorderingPlan
 from wordorder.plan.translation import TranslationPlan
@@ -56,7 +56,7 @@ def _alignment(study: Study) -> StudyPlan:
 def _reordering(study: Study) -> StudyPlan:
     plan, corpora = ReorderingPlan(study), study.reordering.corpora if study.reordering else []
     systems = [system.name for system in reordering_systems(study)]
-    trained = [own.name for own in map(trained_part, reordering_systems(study)) if own]
+    trained = [system.trained for system in reordering_systems(study) if system.trained]
     grid = product(plan.directions(corpora), trained, study.seeds)
     return StudyPlan(
         section=study.reordering,

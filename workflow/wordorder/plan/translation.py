@@ -6,28 +6,20 @@ seed N reordered; or `transfer`, whose target is the IL.
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cached_property, partial
+from functools import partial
 from itertools import product
 from pathlib import Path
 
+from wordorder.config import systems
 from wordorder.config.models import Architecture
-from wordorder.config.sections import Smt
-from wordorder.config.systems import (
-    GUIDED_NEURAL,
-    NEURAL,
-    PAIRWISE,
-    PREORDER,
-    UNCHANGED,
-    System,
-    smt_systems,
-    source_models,
-    trained_part,
-)
+from wordorder.config.sections import Smt, Study
+from wordorder.config.systems import GUIDED_NEURAL, NEURAL, PAIRWISE, PREORDER, UNCHANGED, System
 from wordorder.config.types import Config, plain, structure
-from wordorder.metrics.labels import LinkedSet, OrderedSet, run_label
+from wordorder.metrics.labels import OrderedSet, run_label
+from wordorder.nn import folder as layout
 from wordorder.nn.folder import Card
+from wordorder.paths import FITTED, HOLDOUT, SPLITS, Paths, Seed, Wildcards
 from wordorder.plan.networks import Network
-from wordorder.plan.paths import FITTED, HOLDOUT, SPLITS, Paths, Seed, Wildcards
 from wordorder.plan.reordering import ReorderingPlan
 from wordorder.util.files import as_input
 
@@ -39,33 +31,21 @@ def variant_of(system: System, seed: Seed) -> str:
 
 
 class TranslationPlan(Paths):
-    @property
-    def section(self) -> Smt:
-        return self.study.smt or Smt()
-
-    @cached_property
-    def systems(self) -> dict[str, System]:
-        return {system.name: system for system in smt_systems(self.study)}
-
-    @property
-    def neural(self) -> list[str]:
-        return [name for name, system in self.systems.items() if system.is_neural]
-
-    @property
-    def tuned(self) -> dict[str, System]:
-        return {s.tuned.name: s.tuned for s in self.systems.values() if not s.is_neural}
-
-    @property
-    def with_network(self) -> list[str]:
-        return [n for n, s in self.systems.items() if s.is_neural or s.source_model or s.reorderer]
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self.section, every = study.smt or Smt(), systems.smt_systems(study)
+        self.systems = {system.name: system for system in every}
+        self.neural = [system.name for system in every if system.is_neural]
+        self.tuned = {s.tuned.name: s.tuned for s in every if not s.is_neural}
+        self.with_network = [s.name for s in every if s.is_neural or s.source_model or s.reorderer]
 
     def networks(self) -> Iterator[Network]:
         reordering, directions = ReorderingPlan(self.study), self.directions(self.section.corpora)
         for place, seed, system in product(directions, self.study.seeds, self.systems.values()):
             if system.source_model:
                 yield reordering.network("smt", *place, system.source_model, seed)
-            if own := trained_part(system.reorderer):
-                yield reordering.network(self.smt_il, *place, own.name, seed)
+            if own := system.reorderer and system.reorderer.trained:
+                yield reordering.network(self.smt_il, *place, own, seed)
             if system.is_neural:
                 yield self._translator(*place, system, seed)
 
@@ -74,7 +54,6 @@ class TranslationPlan(Paths):
         folder = self.model("smt", corpus, lang, system.name, seed)
         return Network(
             folder,
-            self.trained(folder),
             self.profile(corpus, source),
             run_label("smt", corpus, source, lang, system.name, int(seed)),
             f"{system.name} into {lang} in {corpus}",
@@ -161,10 +140,18 @@ class TranslationPlan(Paths):
 
     def system_parts(self, w: Wildcards) -> dict[str, str]:
         system, source = self.systems[w.system], self.other(w.corpus, w.lang)
-        parts = self._engine_inputs(w, system)
-        parts |= self.weights(w.corpus, w.lang, system.tuned.name, w.seed)
-        parts["source"] = self.pipeline(w.corpus, source)
-        parts["profile"] = self.profile(w.corpus, source)
+        engine = self._engine_inputs(w, system)
+        weights = self.weights(w.corpus, w.lang, system.tuned.name, w.seed)
+        parts = {
+            layout.PHRASE_TABLE: engine["table"],
+            layout.LANGUAGE_MODEL: engine["language_model"],
+        }
+        parts |= {Path(file).name: file for file in weights.values()}
+        parts |= {
+            layout.TEXT: self.pipeline(w.corpus, source),
+            layout.PROFILE: self.profile(w.corpus, source),
+        }
+        parts[layout.TARGET_TEXT] = self.pipeline(w.corpus, w.lang)
         if name := system.source_model:
             role = "preorderer" if system.preorder else "guide"
             parts[role] = self.model("smt", w.corpus, w.lang, name, w.seed)
@@ -175,10 +162,10 @@ class TranslationPlan(Paths):
     def system_settings(self, w: Wildcards) -> Config:
         system, source = self.systems[w.system], self.other(w.corpus, w.lang)
         about = f"The phrase-based system {w.system}, from {source} to {w.lang}."
-        card = Card(about, source, w.lang)
-        constrained = not system.reorderer or system.reorderer.constrained
-        engine = self._engine_settings(system)
-        return plain(description=asdict(card) | engine | {"constrained": constrained})
+        card = {"kind": layout.PHRASE_BASED, **asdict(Card(about, source, w.lang))}
+        constrained = not (after := system.reorderer) or after.constrained or after.with_lm
+        description = card | self._engine_settings(system) | {"constrained": constrained}
+        return plain(description=description, contents=self.system_parts(w))
 
     def search_files(self, w: Wildcards) -> list[Path]:
         system = self.systems[w.system]
@@ -189,29 +176,30 @@ class TranslationPlan(Paths):
         grid = product(self.directions(self.section.corpora), self.tuned.values(), self.study.seeds)
         return [self.file(*to, f"{variant_of(s, seed)}/phrase-table.gz") for to, s, seed in grid]
 
-    def linked_sets(self, corpus: str, lang: str) -> dict[str, LinkedSet]:
-        """The source's sets whose order in `lang` is known from links: an aligner's or people's."""
+    def linked_sets(self, corpus: str, lang: str) -> dict[str, tuple[str, str]]:
+        """The source's texts whose order in `lang` is known, each with the links that give it."""
         source, flip = self.other(corpus, lang), not self.flipped(corpus, lang)
         sets = {s: (self.text(corpus, s, source), self.links(corpus, s)) for s in HOLDOUT}
         if self.corpora[corpus].gold:
             side = "source" if flip else "target"
             sets["gold"] = self.gold(corpus, side), self.gold(corpus, "human.links")
-        return {name: LinkedSet(text, links, flip) for name, (text, links) in sets.items()}
+        return sets
 
     def ordered_sets(self) -> Iterator[OrderedSet]:
         """Each linked set with all that is scored on it. The unchanged source is the baseline."""
-        runs = list(product(source_models(self.study), self.study.seeds))
+        runs = list(product(systems.source_models(self.study), self.study.seeds))
         for corpus, lang in self.directions(self.section.corpora):
             place = "smt", corpus, self.other(corpus, lang), lang
             folders = [self.predictions(self.model("smt", corpus, lang, *run)) for run in runs]
-            for name, linked in self.linked_sets(corpus, lang).items():
+            for name, (text, links) in self.linked_sets(corpus, lang).items():
                 labels = [run_label(*place, *run, name) for run in [(UNCHANGED, None), *runs]]
-                yield OrderedSet(linked, labels, [None, *(f"{f}/{name}.order" for f in folders)])
+                orders = [None, *(f"{folder}/{name}.order" for folder in folders)]
+                yield OrderedSet(text, links, not self.flipped(corpus, lang), labels, orders)
 
     def order_inputs(self) -> dict[str, list[str]]:
         sets = list(self.ordered_sets())
         return {
-            "texts": [each.linked.text for each in sets],
-            "links": [each.linked.links for each in sets],
+            "texts": [each.text for each in sets],
+            "links": [each.links for each in sets],
             "predictions": [str(Path(f).parent) for each in sets for f in each.orders if f],
         }

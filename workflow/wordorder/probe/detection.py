@@ -14,25 +14,14 @@ from torch import Tensor
 from wordorder.config.sections import Language
 from wordorder.nn.batches import in_batches, pad
 from wordorder.nn.dataset import Example, Indices
-from wordorder.nn.device import device_of, inference, search_budget, within_memory
-from wordorder.nn.folder import (
-    RAW_TEXT,
-    TEXT,
-    Card,
-    Description,
-    Device,
-    TrainedModel,
-    as_lines,
-    open_folder,
-    stored_card,
-)
-from wordorder.nn.inference import MOST_WORDS, in_parts
+from wordorder.nn.device import device_of, inference, own_device, search_budget, within_memory
+from wordorder.nn.folder import RAW_TEXT, TEXT, Card, Description, Device, open_folder
+from wordorder.nn.inference import MOST_WORDS, TrainedModel, in_parts
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.probe.detector import UNSAVED, OwnReader, Probe, Reader
 from wordorder.probe.examples import Tokenizer, encode, own_tokenizer, warn_of_unknown_pieces
 from wordorder.probe.moves import Move
 from wordorder.text.bpe import Bpe, continues
-from wordorder.text.normalise import normalise
 from wordorder.text.pipeline import Pipeline
 from wordorder.text.truecase import Truecaser
 from wordorder.util.arrays import Array
@@ -66,21 +55,18 @@ class Detector(TrainedModel):
 
         A blank line gives None.
         """
-        return self.detect_words(self.words(lines, tokenized=tokenized))
+        guesses = self.guesses(self.words(lines, tokenized=tokenized))
+        return [guess and guess.move for guess in guesses]
 
     def words(self, lines: Iterable[str], *, tokenized: bool = False) -> list[list[str]]:
         """Return the tokens that `detect` counts."""
-        split = (lambda line: normalise(line).split()) if tokenized else self.pipeline.words
-        sentences = [split(line) for line in as_lines(lines)]
+        sentences = self.tokens(lines, None if tokenized else self.pipeline)
         if not (tokenized and self.unit == "piece"):
             self.check_language(sentences)
         return sentences
 
-    def detect_words(self, sentences: Sequence[Sequence[str]]) -> list[Move | None]:
-        return [guess and guess.move for guess in self.guesses(sentences)]
-
     def guesses(self, sentences: Sequence[Sequence[str]]) -> list[Guess | None]:
-        """Like `detect_words`, with probabilities. Of a very long line, the surest part counts."""
+        """Give each move with its probability. Of a very long line, the surest part counts."""
         found: list[Guess | None] = []
         for parts in in_parts(self._guess_parts, sentences):
             shifted = (
@@ -182,7 +168,7 @@ def load_detector(
     load_weights(probe, folder, device, None if "architecture" in description else UNSAVED)
 
     code = pipeline.language.code
-    card = stored_card(description, Card(f"A detector of moved words in {code}.", code, None))
+    card = Card(f"A detector of moved words in {code}.", code, None).unless_stored(description)
     if "unit" not in description:
         logger.warning(
             f"{folder} does not record its unit and its best layer, so it points at words from its "
@@ -192,3 +178,8 @@ def load_detector(
     layer = description["best_layer"] if description.get("layer") == "best" else probe.layers[-1]
     steps = description.get("best_steps") or [description["best_step"]] * len(probe.layers)
     return Detector(Path(folder), card, probe, tokenizer, pipeline, unit, layer, steps)
+
+
+def predict_sets(model: PathLike, xs: Mapping[str, PathLike], predictions: PathLike) -> None:
+    with own_device() as device:
+        load_detector(model, device).predict(xs, predictions)

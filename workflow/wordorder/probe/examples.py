@@ -2,12 +2,11 @@
 
 import itertools
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wordorder.config.sections import Language
-from wordorder.corpus.clean import without_overlap
+from wordorder.corpus.clean import OverlapFilter
 from wordorder.errors import UserError
 from wordorder.nn.dataset import Example, Examples, write_examples
 from wordorder.probe.moves import Instance, parse_instance, read_instances, undo, write_instances
@@ -20,7 +19,6 @@ from wordorder.util.files import (
     PathLike,
     read_lines,
     read_together,
-    replacing,
     write_json,
     write_lines,
     writing,
@@ -56,23 +54,16 @@ def write_sides(
 
     Rows that repeat a sentence of `held_out`, or of the instances `xs` and `ys`, are counted.
     """
-    models, found = list(map(Truecaser.load, truecasers, languages)), Counter[str]()
-    lines: Iterable[Sequence[str]] = (row.split("\t") for row in read_lines(rows))
-    lines = without_overlap(lines, _held_out(held_out, xs, ys), found, remove_overlap)
-    kept = 0
+    models = list(map(Truecaser.load, truecasers, languages))
+    keep = OverlapFilter(_held_out(held_out, xs, ys), remove_overlap)
     with writing(source) as sources, writing(target) as targets:
-        for row in lines:
+        for row in filter(keep, (line.split("\t") for line in read_lines(rows))):
             sides = reversed(row) if column else row
             for file, model, side in zip((sources, targets), models, sides, strict=False):
                 file.write(" ".join(model(side.split())) + "\n")
-            kept += 1
-        if not kept:
+        if not keep.counts()["kept"]:
             raise UserError(f"Every line of {rows} is a WRD dev or test sentence. Add other text.")
-    if found:
-        logger.info("%d lines of %s are WRD dev or test sentences.", found["overlap"], rows)
-    dropped = found["overlap"] if remove_overlap else 0
-    counts = {"read": kept + dropped, "dropped": {"overlap": dropped}, "kept": kept}
-    write_json(stats, counts | {"overlap_kept": found["overlap"] - dropped})
+    write_json(stats, keep.counts())
 
 
 def _plain(token: str) -> str:
@@ -90,9 +81,9 @@ def import_instances(x: PathLike, y: PathLike, new_x: PathLike, new_y: PathLike)
 
 def import_codes(codes: PathLike, imported: PathLike) -> None:
     """Check and copy a user's BPE codes, so that they suit text without entities."""
-    with replacing(imported) as temporary:
-        write_lines(temporary, (" ".join(map(_plain, line.split())) for line in read_text(codes)))
-        bpe.Bpe.parse(read_lines(temporary), codes)
+    lines = [" ".join(map(_plain, line.split())) for line in read_text(codes)]
+    bpe.Bpe.parse(lines, codes)
+    write_lines(imported, lines)
 
 
 class Tokenizer(NamedTuple):
@@ -132,11 +123,6 @@ def encode(tokens: Sequence[str], tokenizer: Tokenizer) -> Example:
     }
 
 
-def example(instance: Instance, tokenizer: Tokenizer) -> Example:
-    label = {"target": [instance.move.insert], "original": [instance.move.original]}
-    return {**encode(instance.tokens, tokenizer), **label}
-
-
 def warn_of_unknown_pieces(share: float, x: PathLike) -> None:
     if share > 0.05:
         logger.warning(
@@ -149,7 +135,14 @@ def write_wrd_examples(
     x: PathLike, y: PathLike, tokenizer: Tokenizer, folder: PathLike, workers: int = 1
 ) -> None:
     def encode_row(row: tuple[int, Sequence[str]]) -> Example:
-        return example(parse_instance(*row, x, y), tokenizer)
+        tokens, move = parse_instance(*row, x, y)
+        return {**encode(tokens, tokenizer), "target": [move.insert], "original": [move.original]}
 
     write_examples(folder, encode_row, enumerate(read_together(x, y), 1), workers)
     warn_of_unknown_pieces(Examples(folder).share("source", tokenizer.unknown), x)
+
+
+def write_own_examples(
+    x: PathLike, y: PathLike, subwords: PathLike, unit: str, folder: PathLike, workers: int = 1
+) -> None:
+    write_wrd_examples(x, y, own_tokenizer(subwords, unit), folder, workers)

@@ -11,8 +11,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.text.bpe import Bpe, continues
+from wordorder.text.languages import token_limit
 from wordorder.util.files import (
     PathLike,
     read_lines,
@@ -205,7 +207,8 @@ def sample_split(
     y: PathLike,
     stats: PathLike,
     count: int,
-    max_tokens: int,
+    language: Language,
+    max_tokens: int | None,
     seed: str,
 ) -> None:
     """Move words or, given `codes`, BPE pieces."""
@@ -214,7 +217,8 @@ def sample_split(
     def sentences() -> Iterator[list[str]]:
         return map(units, read_tokens(text))
 
-    write_json(stats, sample(sentences, text, x, y, count=count, max_tokens=max_tokens, seed=seed))
+    limit = token_limit(language, max_tokens)
+    write_json(stats, sample(sentences, text, x, y, count=count, max_tokens=limit, seed=seed))
 
 
 def move_one_word(text: PathLike, moved: PathLike, seed: int) -> None:

@@ -19,7 +19,7 @@ from wordorder.lm.ngram_scores import SENTENCE_END, SENTENCE_START, advance
 from wordorder.probe.moves import Move, legal_moves
 from wordorder.text.bpe import Bpe
 from wordorder.text.normalise import escape
-from wordorder.util.arrays import Array, int64
+from wordorder.util.arrays import Array, WordIndex, int64
 from wordorder.util.files import PathLike, read_tokens, replacing, write_lines
 from wordorder.util.jit import compiled
 
@@ -67,21 +67,17 @@ def _undone(lm: LanguageModel, words: Array, moves: Array) -> Array:
     return totals
 
 
-class NgramDetector:
-    def __init__(self, folder: PathLike) -> None:
-        self._lm, self._index = open_language_model(folder)
-
-    def detect(self, tokens: Sequence[str]) -> Move:
-        """Of moves that are equally likely, such as a swap's two labels, take the first."""
-        moves = list(legal_moves(tokens))
-        words = np.append(self._index.numbers(map(escape, tokens)), SENTENCE_END).astype(np.int32)
-        pairs = np.fromiter(itertools.chain(*moves), np.int64).reshape(-1, 2)
-        return moves[_undone(self._lm, words, pairs).argmax()] if moves else Move(0, 0)
+def detect(lm: LanguageModel, index: WordIndex, tokens: Sequence[str]) -> Move:
+    """Of moves that are equally likely, such as a swap's two labels, take the first."""
+    moves = list(legal_moves(tokens))
+    words = np.append(index.numbers(map(escape, tokens)), SENTENCE_END).astype(np.int32)
+    pairs = np.fromiter(itertools.chain(*moves), np.int64).reshape(-1, 2)
+    return moves[_undone(lm, words, pairs).argmax()] if moves else Move(0, 0)
 
 
 def predict(model: PathLike, xs: Mapping[str, PathLike], predictions: PathLike) -> None:
     """Write NAME.y for each set of instances."""
-    detect = NgramDetector(model).detect
+    lm = open_language_model(model)
     with replacing(predictions) as temporary:
         for name, x in xs.items():
-            write_lines(temporary / f"{name}.y", (str(detect(each)) for each in read_tokens(x)))
+            write_lines(temporary / f"{name}.y", (str(detect(*lm, s)) for s in read_tokens(x)))

@@ -12,7 +12,7 @@ from wordorder.nn.folder import TEXT, Description
 from wordorder.nn.pretrained import Pieces, Pretrained
 from wordorder.nn.weights import load_weights
 from wordorder.probe.detector import CHECKPOINT, RANDOM_ENCODER, Reader
-from wordorder.probe.examples import Tokenizer
+from wordorder.probe.examples import Tokenizer, write_wrd_examples
 from wordorder.probe.training import trial
 from wordorder.text.subwords import PAD, Framed
 from wordorder.util.files import PathLike
@@ -38,6 +38,10 @@ def pretrained_tokenizer(text: PathLike) -> Tokenizer:
         return Framed(_raised(runs[0]), list(map(_raised, runs[1:])), _raised(after))
 
     return Tokenizer(frame, pieces.unknown + 1, pieces.limit)
+
+
+def write_checkpoint_examples(x: Path, y: Path, checkpoint: Path, folder: Path) -> None:
+    write_wrd_examples(x, y, pretrained_tokenizer(checkpoint / TEXT), folder)
 
 
 class PretrainedReader(Pretrained, Reader):

@@ -3,20 +3,20 @@
 The code lengths join the scores, under the training set on which they are measured.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from wordorder.config.systems import NGRAM
 from wordorder.metrics.labels import ESTIMATE, FOUND, LABEL, SCORES, TESTS, Label, comparisons
-from wordorder.metrics.summary import Array, Difference, Estimate, interval, paired_test
+from wordorder.metrics.summary import Row, Statistics, difference, estimate, estimates
 from wordorder.probe.moves import Instance, Move, breaks_word, legal_moves, read_instances, undo
+from wordorder.util.arrays import Array
 from wordorder.util.files import PathLike, read_json, write_table
 
 METRICS = ("insert", "original", "both", "both_lenient")
-Row = dict[str, Any]
 
 DISTANCES = {"1": 1, "2": 2, "3-4": 4, "5-7": 7, "8-10": 10, "11-20": 20, "21+": np.inf}
 """Each bin's name and longest distance."""
@@ -65,25 +65,11 @@ def accuracy(instances: Iterable[Instance], predictions: Iterable[Move]) -> dict
     return dict(zip(METRICS, (100 * hits(instances, predictions).mean(0)).tolist(), strict=True))
 
 
-def _percentage(sums: Array) -> Array:
-    return 100 * sums[..., 0] / sums[..., 1]
-
-
-def _compression(sums: Array) -> Array:
-    return sums[..., 0] / sums[..., 1]
-
-
-def _row(metric: str, found: Estimate | Difference, n: int) -> Row:
-    digits = ".3f" if metric == "compression" else ".2f"
-    cells = {k: float(f"{v:{'.3g' if k == 'p' else digits}}") for k, v in found._asdict().items()}
-    return {"metric": metric, **cells, "n": n}
-
-
 class TestSet:
     """Instances, grouped by sentence: those of one sentence are not independent."""
 
-    def __init__(self, x: PathLike, y: PathLike, resamples: int) -> None:
-        self.instances, self._resamples = list(read_instances(x, y)), resamples
+    def __init__(self, x: Path, y: Path) -> None:
+        self.x, self.instances = x, list(read_instances(x, y))
         sentences = [" ".join(undo(*instance)) for instance in self.instances]
         numbers = {sentence: number for number, sentence in enumerate(dict.fromkeys(sentences))}
         self._sentences = np.array([numbers[sentence] for sentence in sentences])
@@ -95,21 +81,15 @@ class TestSet:
             "word": {"whole": ~broken, "broken": broken},
         }
 
-    def _by_sentence(self, right: Array, chosen: Array | slice = slice(None)) -> Array:
-        groups = self._sentences[chosen]
-        rows = np.column_stack([np.bincount(groups, right[chosen]), np.bincount(groups)])
-        return rows[rows[:, 1] > 0]
+    def hits(self, predictions: PathLike) -> Array:
+        guesses = read_instances(self.x, predictions, gold=False)
+        return hits(self.instances, (move for _, move in guesses))
 
-    def estimates(
-        self, right: Array, metrics: Sequence[str], chosen: Array | slice = slice(None)
-    ) -> Iterator[Row]:
-        for name in metrics if (n := len(right[chosen])) else ():
-            rows = self._by_sentence(right[:, METRICS.index(name)], chosen)
-            yield _row(name, interval(rows, _percentage, self._resamples), n)
-
-    def compare(self, right: Array, baseline: Array, metric: str = FOUND) -> Row:
-        ours, theirs = (self._by_sentence(r[:, METRICS.index(metric)]) for r in (right, baseline))
-        return _row(metric, paired_test(ours, theirs, _percentage, self._resamples), len(right))
+    def statistics(self, right: Array, chosen: Array | slice = slice(None)) -> Statistics:
+        """Sum the `hits` of the chosen instances by sentence."""
+        sizes = np.bincount(groups := self._sentences[chosen])
+        sums = (np.column_stack([np.bincount(groups, each), sizes]) for each in right[chosen].T)
+        return {name: rows[sizes > 0] for name, rows in zip(METRICS, sums, strict=True)}
 
 
 def _pairs(runs: Sequence[Label], causal: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
@@ -123,92 +103,83 @@ def _pairs(runs: Sequence[Label], causal: Sequence[bool]) -> Iterator[tuple[int,
             yield i, j, runs[j]["system"]
     for i, run in enumerate(runs):
         for j, other in enumerate(runs):
-            twins = all(run[key] == other[key] for key in ("system", "seed"))
+            same = all(run[key] == other[key] for key in ("system", "seed"))
             if run["condition"] and not other["condition"]:
                 yield i, j, other["system"]
-            elif twins and other["condition"] == "untrained" != run["condition"]:
+            elif same and other["condition"] == "untrained" != run["condition"]:
                 yield i, j, "untrained"
 
 
-def _layers(test: TestSet, name: str, folder: PathLike) -> tuple[Array, list[tuple[str, Row]]]:
+def _layers(test: TestSet, folder: Path, resamples: int) -> tuple[Array, list[tuple[str, Row]]]:
     """Return a detector's hits in its chosen layer, and every layer's rows with their tables."""
-    choice, rows = read_json(Path(folder, "choice.json")), []
-    moves = np.load(Path(folder, f"{name}.npy")).tolist()
-    found = [hits(test.instances, map(Move._make, each)) for each in moves]
-    best = found[choice["layers"].index(choice["layer"])]
-    for layer, step, right in zip(choice["layers"], choice["best_steps"], found, strict=True):
-        facts = {"layer": layer, "chosen": int(right is best), "best_step": step}
+    choice, rows = read_json(folder / "choice.json"), []
+    moves = zip(choice["layers"], np.load(folder / f"{test.x.stem}.npy").tolist(), strict=True)
+    found = {layer: hits(test.instances, map(Move._make, each)) for layer, each in moves}
+    best = test.statistics(found[choice["layer"]])
+    for layer, step in zip(found, choice["best_steps"], strict=True):
+        own = test.statistics(found[layer])
+        facts = {"layer": layer, "chosen": int(layer == choice["layer"]), "best_step": step}
         facts |= {"parameters": choice["parameters"], "causal": int(choice["causal"])}
-        rows += [("layerwise", facts | row) for row in test.estimates(right, METRICS)]
-        if right is not best:
+        rows += [("layerwise", facts | row) for row in estimates(own, METRICS, resamples)]
+        if layer != choice["layer"]:
             tested = {"layer": layer, "baseline": choice["layer"]}
-            rows.append(("ties", tested | test.compare(right, best)))
-    return best, rows
+            rows.append(("ties", tested | difference(own, best, FOUND, resamples)))
+    return found[choice["layer"]], rows
 
 
 def _tabulate(
-    test: TestSet, x: Path, ngram: PathLike | None, folders: Sequence[Path], runs: Sequence[Label]
+    test: TestSet, ngram: Path | None, folders: Sequence[Path], runs: list[Row], resamples: int
 ) -> Iterator[tuple[str, Row]]:
     """Yield one test set's rows, each with its table. The baselines' runs come first."""
-    results = [chance(test.instances)]
-    if ngram:
-        guesses = read_instances(x, Path(ngram, f"{x.stem}.y"), gold=False)
-        results.append(hits(test.instances, (move for _, move in guesses)))
+    results = [chance(test.instances), *([test.hits(ngram / f"{test.x.stem}.y")] if ngram else [])]
     causal = [False] * len(results) + [read_json(f / "choice.json")["causal"] for f in folders]
     for folder, run in zip(folders, runs[len(results) :], strict=True):
-        right, rows = _layers(test, x.stem, folder)
+        right, rows = _layers(test, folder, resamples)
         results.append(right)
-        yield from ((table, {**run, **row}) for table, row in rows)
-    for run, right in zip(runs, results, strict=True):
-        yield from (("scores", {**run, **row}) for row in test.estimates(right, METRICS))
+        yield from ((table, run | row) for table, row in rows)
+    whole = list(map(test.statistics, results))
+    for run, right, own in zip(runs, results, whole, strict=True):
+        yield from (("scores", run | row) for row in estimates(own, METRICS, resamples))
         for table, column in ("distances", "distance"), ("breaks", "word"):
             for value, subset in test.subsets[column].items():
-                estimates = test.estimates(right, [FOUND], subset)
-                yield from ((table, {**run, column: value, **row}) for row in estimates)
-    for i, j, baseline in _pairs(runs, causal):
-        for metric in FOUND, "both":
-            tested = test.compare(results[i], results[j], metric)
-            yield "tests", {**runs[i], "baseline": baseline, **tested}
-
-
-def _code_lengths(
-    bits: Sequence[PathLike], runs: Sequence[Label], resamples: int
-) -> Iterator[tuple[str, Row]]:
-    """Yield each frozen encoder's compression, and its test against its random-weight control."""
-    sums = list(map(np.load, bits))
-    for run, rows in zip(runs, sums, strict=True):
-        estimate, n = interval(rows, _compression, resamples), int(rows[:, 2].sum())
-        yield "scores", {**run, **_row("compression", estimate, n)}
-    for i, j, baseline in _pairs(runs, [False] * len(runs)):
-        if baseline == "untrained":
-            test = paired_test(sums[i], sums[j], _compression, resamples)
-            yield "tests", {**runs[i], "baseline": baseline, **_row("compression", test, n)}
+                if subset.any():
+                    row = estimate(test.statistics(right, subset), FOUND, resamples)
+                    yield table, run | {column: value} | row
+    for (i, j, baseline), metric in itertools.product(_pairs(runs, causal), [FOUND, "both"]):
+        tested = difference(whole[i], whole[j], metric, resamples)
+        yield "tests", runs[i] | {"baseline": baseline} | tested
 
 
 def write_wrd_tables(
     xs: Sequence[Path],
     ys: Sequence[Path],
     detectors: Sequence[Path],
-    outputs: Mapping[str, PathLike],
-    *,
+    scores: Path,
     runs: Sequence[Label],
     resamples: int,
-    ngram: PathLike | None = None,
+    ngram: Path | None = None,
     bits: Sequence[PathLike] = (),
     coded: Sequence[Label] = (),
 ) -> None:
     """Score the folders that `detect` wrote, and the `bits` of the runs that were `coded`.
 
-    `runs` has the label of chance, then each folder's.
+    `runs` has the label of chance, then each folder's. The other tables go beside `scores`.
     """
 
-    def on(name: str, chosen: Iterable[Label]) -> list[Label]:
+    def on(name: str, chosen: Iterable[Label]) -> list[Row]:
         return [{**run, "testset": f"{runs[0]['corpus']}/{name}"} for run in chosen]
 
     every = [runs[0], *([{**runs[0], "system": NGRAM}] if ngram else []), *runs[1:]]
     rows: list[tuple[str, Row]] = []
     for x, y in zip(xs, ys, strict=True):
-        rows += _tabulate(TestSet(x, y, resamples), x, ngram, detectors, on(x.stem, every))
-    rows += _code_lengths(bits, on("train", coded), resamples)
+        rows += _tabulate(TestSet(x, y), ngram, detectors, on(x.stem, every), resamples)
+    frozen, sums = on("train", coded), [{"compression": np.load(file)} for file in bits]
+    for run, own in zip(frozen, sums, strict=True):
+        rows.append(("scores", run | estimate(own, "compression", resamples)))
+    for i, j, baseline in _pairs(frozen, [False] * len(frozen)):
+        if baseline == "untrained":
+            test = difference(sums[i], sums[j], "compression", resamples)
+            rows.append(("tests", frozen[i] | {"baseline": baseline} | test))
     for table, columns in TABLES.items():
-        write_table(outputs[table], columns, (row for own, row in rows if own == table))
+        path = scores.with_name(f"wrd-{table}.tsv")
+        write_table(path, columns, (row for own, row in rows if own == table))

@@ -73,13 +73,13 @@ def _own_probe(
 
 
 def _pretrained_probe(
-    checkpoint: PathLike, twin: Path | None, dropout: float, causal: bool
+    checkpoint: PathLike, baseline: Path | None, dropout: float, causal: bool
 ) -> Probe:
     from wordorder.probe.pretrained import PretrainedReader
 
-    reader = PretrainedReader(checkpoint, weights=not twin)
-    if twin:
-        load_weights(reader, twin)
+    reader = PretrainedReader(checkpoint, weights=not baseline)
+    if baseline:
+        load_weights(reader, baseline)
     return Probe(reader, True, dropout, causal)
 
 
@@ -99,24 +99,26 @@ def _examine(dev: PathLike, probe: Probe, bests: list[Best], **facts: object) ->
     steps = [each.step for each in bests]
     best = max(range(len(bests)), key=lambda index: (bests[index].accuracy, index))
     layers = {"layers": list(probe.layers), "best_layer": probe.layers[best]}
-    return {
-        **layers,
-        "best_step": steps[best],
-        "best_steps": steps,
-        "causal": probe.causal,
-        **facts,
-    }
+    return layers | {"best_step": steps[best], "best_steps": steps, "causal": probe.causal, **facts}
 
 
-def _train_own(
+def train_detector(
     condition: str,
-    config: Architecture,
-    text: PathLike,
+    config: Architecture | None,
     dropout: float,
     fitting: Fit,
-    translator: PathLike | None = None,
+    subwords: Path | None = None,
+    translator: Path | None = None,
+    checkpoint: Path | None = None,
 ) -> None:
-    size = len(Vocabulary.load(text))
+    """Probe a new encoder that reads these `subwords`, a `translator`'s, or a `checkpoint`."""
+    if checkpoint:
+        return _probe_checkpoint(condition, checkpoint, dropout, fitting)
+    if translator:
+        config, subwords = stored_config(translator, open_folder(translator)), translator / TEXT
+    assert config
+    assert subwords
+    size = len(Vocabulary.load(subwords))
     description = {"kind": DETECTOR, "condition": condition, "dropout": dropout}
     description |= {"architecture": describe_config(config), "vocabulary": size}
     if translator:
@@ -125,23 +127,12 @@ def _train_own(
         description["causal"] = True
     build = partial(_own_probe, config, size, condition != "wrd", dropout, causal, translator)
     encoder = ENCODERS.find(config.encoder)
-    fit(build, fitting, description, [encoder], {TEXT: text}, partial(_examine, fitting.dev))
+    examine = partial(_examine, fitting.dev)
+    return fit(build, fitting, description, [encoder], {TEXT: subwords}, examine)
 
 
-def probe_new_encoder(
-    condition: str, config: Architecture, subwords: PathLike, dropout: float, fitting: Fit
-) -> None:
-    """The encoder learns with its detector (`wrd`), or stays as it began (`untrained`)."""
-    _train_own(condition, config, subwords, dropout, fitting)
-
-
-def probe_translator(translator: PathLike, dropout: float, fitting: Fit) -> None:
-    config = stored_config(translator, open_folder(translator))
-    _train_own("nmt", config, Path(translator, TEXT), dropout, fitting, translator)
-
-
-def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, fitting: Fit) -> None:
-    """Probe a Hugging Face model (`pretrained`), or its twin with random weights (`untrained`)."""
+def _probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, fitting: Fit) -> None:
+    """Probe a Hugging Face model (`pretrained`), or a copy with random weights (`untrained`)."""
     from wordorder.nn.pretrained import ORIGIN
     from wordorder.probe.pretrained import PretrainedReader
 
@@ -151,15 +142,19 @@ def probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, fitti
     with trial():
         if causal := is_causal(PretrainedReader(checkpoint)):
             description["causal"] = True
-    twin = None
+    baseline = None
     if condition == "untrained":
         # The random weights are stored, since another torch may draw others from the same seed.
-        twin = Path(fitting.checkpoints, f"{RANDOM_ENCODER}-{digest([weights, fitting.plan.seed])}")
-        if not twin.exists():
-            with trial(fitting.plan.seed), replacing(twin) as folder:
+        baseline = Path(
+            fitting.checkpoints, f"{RANDOM_ENCODER}-{digest([weights, fitting.plan.seed])}"
+        )
+        if not baseline.exists():
+            with trial(fitting.plan.seed), replacing(baseline) as folder:
                 folder.mkdir()
                 save_weights(PretrainedReader(checkpoint, weights=False), folder)
-    build = partial(_pretrained_probe, checkpoint, twin, dropout, causal)
-    linked = {TEXT: text} | ({RANDOM_ENCODER: twin} if twin else {CHECKPOINT: Path(checkpoint)})
+    build = partial(_pretrained_probe, checkpoint, baseline, dropout, causal)
+    linked = {TEXT: text} | (
+        {RANDOM_ENCODER: baseline} if baseline else {CHECKPOINT: Path(checkpoint)}
+    )
     examine = partial(_examine, fitting.dev, **read_json(text / ORIGIN))
     fit(build, fitting, description, [], linked, examine, UNSAVED)

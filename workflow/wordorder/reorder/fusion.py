@@ -30,8 +30,9 @@ from wordorder.util.files import PathLike
 Scorer = Callable[[Tensor, Tensor, State], Tensor]
 """Takes the words placed last [B, K], or -1 at the start, and those still free [B, K, W].
 Updates the state, and scores each word as the next [B, K, W]."""
-if TYPE_CHECKING:  # It loads Numba, which a network alone does not need.
-    from wordorder.lm.next_word import NextWordModel
+if TYPE_CHECKING:  # These load Numba and transformers, which a network alone does not need.
+    from wordorder.lm.causal import CausalModel
+    from wordorder.lm.next_word import NgramModel
 
 BEAM = 8
 USUAL_WEIGHT = 0.3
@@ -86,7 +87,7 @@ def _near(orders: Sequence[Sequence[int]], state: State, device: torch.device) -
 @dataclass(frozen=True)
 class Fused(Orderer):
     reorderer: Reorderer | None
-    lm: "NextWordModel"
+    lm: "NgramModel | CausalModel"
     weight: float
     device: torch.device
 
@@ -109,27 +110,29 @@ class Fused(Orderer):
     def _search(self, beam: int, sentences: list[Sequence[str]]) -> list[list[int]]:
         state = State()
         scorer, gains = self._scorer(sentences, state), self.lm.gains(sentences, state, self.device)
-        twins = [[-1] * len(words) if self.reorderer else _twins(words) for words in sentences]
-        state.sentences["twins"] = pad(twins, self.device)
+        equals = [
+            [-1] * len(words) if self.reorderer else _previous_equal(words) for words in sentences
+        ]
+        state.sentences["equals"] = pad(equals, self.device)
 
         def bonus(previous: Tensor, free: Tensor, state: State) -> Tensor:
             scores = self.weight * gains(previous, free, state)
             # To a language model alone, equal words are one candidate: the first that is free.
-            twin = state.sentences["twins"][:, None].expand_as(free)
-            scores[..., :-1].masked_fill_((twin >= 0) & free.gather(2, twin.clamp(0)), -torch.inf)
+            equal = state.sentences["equals"][:, None].expand_as(free)
+            scores[..., :-1].masked_fill_((equal >= 0) & free.gather(2, equal.clamp(0)), -torch.inf)
             return scores
 
         lengths = torch.tensor(list(map(len, sentences)), device=self.device)
         return place_words(lengths, state, beam, scorer, bonus)
 
 
-def _twins(words: Sequence[str]) -> list[int]:
+def _previous_equal(words: Sequence[str]) -> list[int]:
     """For each word, find the last equal one before it, or else give -1."""
     equal = ([i for i in range(place) if words[i] == word] for place, word in enumerate(words))
     return [max(places, default=-1) for places in equal]
 
 
-def _checkpoint(name: str, language: Language, device: torch.device) -> "NextWordModel":
+def _checkpoint(name: str, language: Language, device: torch.device) -> "NgramModel | CausalModel":
     from wordorder.lm.causal import CausalModel
 
     return CausalModel(name, language, device)
@@ -144,9 +147,9 @@ def load_orderer(folder: PathLike, device: Device, description: Description) -> 
     if "checkpoint" in lm:
         model = _checkpoint(pinned_name(lm), pipeline.language, place)
     else:
-        from wordorder.lm.next_word import NgramModel
+        from wordorder.lm import next_word
 
-        model = NgramModel(Path(folder, LANGUAGE_MODEL))
+        model = next_word.NgramModel(Path(folder, LANGUAGE_MODEL))
     card = structure(Card, description)
     return Fused(Path(folder), card, pipeline, own, model, lm["weight"], place)
 

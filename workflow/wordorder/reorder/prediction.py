@@ -1,7 +1,7 @@
 """Run a reorderer over a study's files, and choose the weight of its language model on dev."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
@@ -51,22 +51,14 @@ def order_sets(model: PathLike, texts: Mapping[str, PathLike], predictions: Path
             write_tokens(temporary / f"{name}.order", (map(str, order) for order in orders))
 
 
-def preorder_files(
-    model: PathLike,
-    sources: Sequence[PathLike],
-    *,
-    texts: Sequence[PathLike],
-    orders: Sequence[PathLike],
-) -> None:
-    """Write each source's reordered text, and the order that gives each word's old place."""
-    with own_device() as device:
+def preorder(model: PathLike, sources: PathLike, texts: PathLike, orders: PathLike) -> None:
+    """Write a source's reordered text, and the orders that give each word's old place."""
+    with own_device() as device, writing(texts) as text_file, writing(orders) as order_file:
         reorderer = load_reorderer(model, device)
-        for source, text, order in zip(sources, texts, orders, strict=True):
-            with writing(text) as text_file, writing(order) as order_file:
-                for chunk in chunked(read_tokens(source), LINES_AT_ONCE):
-                    for words, positions in zip(chunk, reorderer.orders(chunk), strict=True):
-                        print(*(words[i] for i in positions), file=text_file)
-                        print(*positions, file=order_file)
+        for chunk in chunked(read_tokens(sources), LINES_AT_ONCE):
+            for words, positions in zip(chunk, reorderer.orders(chunk), strict=True):
+                print(*(words[i] for i in positions), file=text_file)
+                print(*positions, file=order_file)
 
 
 def write_lm_folder(

@@ -17,21 +17,10 @@ from wordorder.config.models import Architecture
 from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches
 from wordorder.nn.device import device_of, inference, search_budget
-from wordorder.nn.folder import (
-    TEXT,
-    Card,
-    Description,
-    Device,
-    TrainedModel,
-    as_lines,
-    open_folder,
-    pinned_name,
-    stored_card,
-)
-from wordorder.nn.inference import MOST_WORDS, in_parts
+from wordorder.nn.folder import TEXT, Card, Description, Device, open_folder, pinned_name
+from wordorder.nn.inference import MOST_WORDS, TrainedModel, in_parts
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.reorder.inputs import WithStates
-from wordorder.text.normalise import normalise
 from wordorder.text.pipeline import Pipeline
 from wordorder.text.subwords import UNKNOWN, Encoded, Subwords, flatten
 from wordorder.util.files import PathLike
@@ -65,9 +54,7 @@ class Orderer(TrainedModel):
 
     def words(self, lines: Iterable[str], *, raw: bool = False) -> list[list[str]]:
         """Return the tokens that `reorder` would move."""
-        split = self.pipeline.words if raw else lambda line: normalise(line).split()
-        sentences = [split(line) for line in as_lines(lines)]
-        self.check_language(sentences)
+        self.check_language(sentences := self.tokens(lines, self.pipeline if raw else None))
         return sentences
 
     def reorder_words(
@@ -210,11 +197,11 @@ def load_reorderer(
     load_weights(model, folder, device)
     subwords, states = Subwords.load(Path(folder, TEXT)), None
     code = subwords.pipeline.language.code
-    card = stored_card(description, Card(f"A {component.name} that reorders {code}.", code, code))
+    card = Card(f"A {component.name} that reorders {code}.", code, code).unless_stored(description)
     if "pretrained" in description:
-        from wordorder.nn.pretrained import WordEncoder
+        from wordorder.nn.frozen import WordEncoder
 
-        states = WordEncoder(pinned_name(description["pretrained"]), code, device_of(model))
+        states = WordEncoder(pinned_name(description["pretrained"]), code, device_of(model)).words
     sorts = component.is_built_in and component.defines("sort") and "bracketing" not in description
     search = "sort" if sorts else "search"
     return Reorderer(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wordorder.config.sections import Study
-from wordorder.config.systems import all_reorderers, smt_systems, source_models
+from wordorder.config.systems import reordering_networks, smt_systems, source_models
 
 TEMPLATES = Path(__file__).with_name("templates")
 # A causal encoder's detector gets other input, so those are compared only with each other.
@@ -44,7 +44,7 @@ def table_titles(study: Study) -> dict[str, str]:
 def figure_titles(study: Study) -> dict[str, str]:
     conditions = _conditions(study)
     neural = any(system.is_neural for system in smt_systems(study))
-    networks = all_reorderers(study) or source_models(study) or conditions or neural
+    networks = reordering_networks(study) or source_models(study) or conditions or neural
     titles = {
         "reordering-lengths": (study.reordering, "Reordering by sentence length"),
         "smt-lengths": (study.smt, "Translation by sentence length"),

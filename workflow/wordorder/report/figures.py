@@ -1,15 +1,13 @@
 """What each figure shows. Those of scores are of the main test set."""
 
 import statistics
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 
 from wordorder.metrics.labels import FOUND
 from wordorder.report.papers import entries
-from wordorder.report.plot import Bar, Bars, Line, Panel, Plot, save_plots
+from wordorder.report.plot import Bar, Bars, Line, Panel, Plot
 from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score, millions, setting
-from wordorder.util.files import PathLike
 
 _MOVES_FOUND = "moves found, %"
 
@@ -130,10 +128,3 @@ FIGURES: Mapping[str, Callable[[Results], Plot | Bars]] = {
     "moved-word": moved_word,
     "training": training,
 }
-
-
-def write_figures(results: Results, svg: Sequence[PathLike]) -> None:
-    """Draw the figures that the files are named after."""
-    plots = {Path(path).stem: FIGURES[Path(path).stem](results) for path in svg}
-    if plots:
-        save_plots(plots, Path(svg[0]).parent)

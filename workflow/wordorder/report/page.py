@@ -1,28 +1,29 @@
 """A study's report: gather what its templates show."""
 
-import dataclasses
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import TypeAdapter
 
 from wordorder.config.models import SIZE_KEYS
-from wordorder.config.sections import Corpus, Study
+from wordorder.config.sections import Study
+from wordorder.paths import Paths
 from wordorder.report import papers, showcase
 from wordorder.report.analysis import analysed
 from wordorder.report.comparisons import comparisons
 from wordorder.report.contents import figure_titles, table_titles
-from wordorder.report.render import embedded, language, render
+from wordorder.report.figures import FIGURES
+from wordorder.report.plot import save_plots
+from wordorder.report.render import language, render
 from wordorder.report.results import SMALLEST_BIN, Results, listing
-from wordorder.report.showcase import Samples
+from wordorder.report.table import Table, save_tables
 from wordorder.report.tables import TABLES, paired_tests
 from wordorder.text.languages import resolved
 from wordorder.util.files import PathLike, read_table, write_lines
 
-# A corpus's folder has been joined to its paths already.
-_SPENT: dict[type, set[str]] = {Corpus: {"folder", "needs_folder"}}
 # `probing.encoders` names these models' encoders, and a frozen one has the translator's shape.
 _SET_ELSEWHERE = {"wrd": ["encoder"], "translation": ["encoder"], "probe": ["encoder", *SIZE_KEYS]}
 
@@ -48,23 +49,18 @@ def versions(logs: PathLike) -> list[str]:
     return sorted({item for line in lines for item in line.split(", ")}, key=str.lower)
 
 
-def _data(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        # Left out, a key is None or empty again.
-        return {
-            field.name: _data(item)
-            for field in dataclasses.fields(value)
-            if (item := getattr(value, field.name)) not in ([], {})
-            and (item is not None or field.name == "max_translations")
-            and field.name not in _SPENT.get(type(value), set())
-        }
+def _without_empty(value: Any) -> Any:
+    """Drop the keys that have no value. Only `max_translations` gives null a meaning."""
     if isinstance(value, dict):
-        return {key: _data(item) for key, item in value.items()}
-    return list(map(_data, value)) if isinstance(value, list) else value
+        kept = (k for k, v in value.items() if v not in (None, [], {}) or k == "max_translations")
+        return {key: _without_empty(value[key]) for key in kept}
+    return list(map(_without_empty, value)) if isinstance(value, list) else value
 
 
 def config_text(study: Study) -> str:
-    config = _data(study)
+    """Write the settings as a config that can be run again."""
+    spent = {"corpora": {"__all__": {"folder", "needs_folder"}}}  # Its paths include the folder.
+    config = _without_empty(TypeAdapter(Study).dump_python(study, mode="json", exclude=spent))
     for name, model in config.get("models", {}).items():
         for key in _SET_ELSEWHERE.get(name, ()):
             del model[key]
@@ -73,11 +69,21 @@ def config_text(study: Study) -> str:
     )
 
 
-def write_page(results: Results, svg: Sequence[PathLike], page: PathLike, samples: Samples) -> None:
-    study, folder = results.study, Path(page).parent
-    images = {Path(path).stem: embedded(path) for path in svg}
+def write_report(study: Study, scores: Sequence[Path], counts: Sequence[Path], page: Path) -> None:
+    """Write the page, and beside it the tables for readers and the figures."""
+    results, folder = Results.load(study, [*scores, *counts]), page.parent
+    tables = {name: TABLES[name](results) for name in table_titles(study)}
+    save_tables(tables, folder / "tables")
+    images = save_plots({n: FIGURES[n](results) for n in figure_titles(study)}, folder / "figures")
+    write_lines(page, [page_text(results, tables, images, folder)])
+
+
+def page_text(
+    results: Results, tables: Mapping[str, Table], images: Mapping[str, str], folder: Path
+) -> str:
+    study = results.study
     codes = [code for corpus in study.corpora.values() for code in corpus.languages]
-    text = render(
+    return render(
         "page.html",
         title=f"Word order in {listing(dict.fromkeys(map(language, codes)))}",
         study=study,
@@ -89,16 +95,11 @@ def write_page(results: Results, svg: Sequence[PathLike], page: PathLike, sample
         smallest_bin=SMALLEST_BIN,
         sizes={row["corpus"]: row["train"] for row in results["corpus"].where(text="corpus")},
         tokenizers={code: resolved(study.language(code)).tokenizer for code in codes},
-        tables={
-            name: (name, title, TABLES[name](results))
-            for name, title in table_titles(study).items()
-        },
+        tables={name: (name, title, tables[name]) for name, title in table_titles(study).items()},
         figures={name: (name, title, images[name]) for name, title in figure_titles(study).items()},
-        reordered=list(map(showcase.reordering_example, samples.reordering)),
-        translated=list(map(showcase.translation_example, samples.translation)),
-        detected=samples.wrd and showcase.wrd_example(results, samples.wrd),
+        showcase=showcase,
+        paths=Paths(study),
         stages=list(stages(folder / "benchmarks")),
         versions=versions(folder / "logs"),
         config=config_text(study),
     )
-    write_lines(page, [text])

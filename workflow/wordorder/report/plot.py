@@ -1,5 +1,6 @@
 """Draw scores with their intervals: as panels of lines, or as horizontal bars."""
 
+import base64
 import itertools
 import textwrap
 from collections.abc import Iterable, Mapping
@@ -158,6 +159,7 @@ def _draw(axes: Axes, panel: Panel, numeric: bool, styles: Styles) -> None:
 
 
 def _styles(names: Iterable[str]) -> Styles:
+    """Give each system one look, for all the figures."""
     lines = (style for style in itertools.cycle(["-", "-."]) for _ in _COLOURS)
     looks = zip(itertools.cycle(_COLOURS), itertools.cycle(_MARKERS), lines)
     return {
@@ -196,8 +198,8 @@ def _figure(plot: Plot, styles: Styles) -> Figure:
     return figure
 
 
-def save_plots(plots: Mapping[str, Plot | Bars | Dots], folder: Path) -> None:
-    """Write each plot as SVG and PDF, and its points as TSV. A system looks the same in all."""
+def save_plots(plots: Mapping[str, Plot | Bars | Dots], folder: Path) -> dict[str, str]:
+    """Write each plot as SVG, PDF and TSV, and return the SVGs as URLs that hold their data."""
     styles = _styles(name for p in plots.values() for panel in p.panels.values() for name in panel)
     for stem, plot in plots.items():
         with matplotlib.rc_context(_STYLE):
@@ -212,3 +214,5 @@ def save_plots(plots: Mapping[str, Plot | Bars | Dots], folder: Path) -> None:
             for x, score in line.items()
         )
         write_sheet(folder / f"{stem}.tsv", ["panel", "system", "x", *Score._fields[:3]], points)
+    encoded = {stem: base64.b64encode((folder / f"{stem}.svg").read_bytes()) for stem in plots}
+    return {stem: f"data:image/svg+xml;base64,{svg.decode()}" for stem, svg in encoded.items()}

@@ -20,23 +20,16 @@ def _counts(stats: Mapping[str, Any]) -> dict[str, Any]:
     return {key: stats.get(key) for key in ("read", "kept", *_NOTED)} | stats["dropped"] | sizes
 
 
-def describe_corpora(
-    corpus_counts: Sequence[PathLike], corpus_labels: Sequence[Label], corpus: PathLike
+def describe_counts(
+    corpus_labels: Mapping[str, Label], il_labels: Mapping[str, Label], corpus: Path, il: Path
 ) -> None:
-    """Write a row for each file of counts. A label has the keys `corpus` and `text`."""
-    records = list(map(read_json, corpus_counts))
-    reasons = dict.fromkeys([*_REASONS, *(key for stats in records for key in stats["dropped"])])
-    rows = (
-        {**label, **_counts(stats)} for stats, label in zip(records, corpus_labels, strict=True)
-    )
+    """Write a row for each file of line counts, which starts with that file's label."""
+    records = {path: read_json(path) for path in corpus_labels}
+    reasons = dict.fromkeys([*_REASONS, *(key for s in records.values() for key in s["dropped"])])
+    rows = ({**corpus_labels[path], **_counts(stats)} for path, stats in records.items())
     write_sheet(corpus, ["corpus", "text", "read", *reasons, "kept", *_SPLITS, *_NOTED], rows)
-
-
-def describe_il(il_counts: Sequence[PathLike], il_labels: Sequence[Label], il: PathLike) -> None:
-    """Write a row for each file of counts. A label has `corpus`, `language` and `split`."""
-    rows = ({**label, **read_json(f)} for f, label in zip(il_counts, il_labels, strict=True))
     columns = ["corpus", "language", "split", "sentences", "words", "unlinked", "tied", "monotone"]
-    write_sheet(il, columns, rows)
+    write_sheet(il, columns, ({**label, **read_json(path)} for path, label in il_labels.items()))
 
 
 def describe_inputs(input_files: Sequence[str], inputs: PathLike) -> None:

@@ -1,10 +1,10 @@
 """Fill the templates, which hold all of the report's sentences."""
 
-import base64
 import functools
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -14,9 +14,8 @@ from markupsafe import Markup
 from wordorder.align.links import Link
 from wordorder.metrics.labels import SWAP
 from wordorder.metrics.literalness import ANALYSED
-from wordorder.report import results, showcase
+from wordorder.report import results
 from wordorder.report.contents import TEMPLATES
-from wordorder.util.files import PathLike
 from wordorder.util.language_codes import base
 
 
@@ -24,6 +23,18 @@ def language(code: str) -> str:
     """Give a language's English name, and its code too where that says more."""
     name = Locale("en").languages.get(base(code))
     return code if name is None else name if code.isalpha() else f"{name} ({code})"
+
+
+def direction(words: Sequence[str]) -> str:
+    """Say which way most of the letters are read, as a value for HTML's `dir`."""
+    kinds = Counter(map(unicodedata.bidirectional, "".join(words)))
+    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+
+
+def text_width(word: str) -> float:
+    """Guess a word's width in pixels with a space, generously, since its font is not known."""
+    letters = (c for c in word if unicodedata.category(c) not in ("Mn", "Cf"))
+    return 14 + sum(9 if c < "\u0900" and not c.isupper() else 14 for c in letters)
 
 
 def _cell(text: str) -> str:
@@ -38,7 +49,7 @@ def _separator(loop: Any) -> str:
 _FILTERS: dict[str, Callable[..., object]] = {
     "cell": _cell,
     "thousands": "{:,}".format,
-    "direction": showcase.direction,
+    "direction": direction,
     "heading": results.heading,
     "item": lambda key, mapping: mapping[key],
     "language": language,
@@ -76,18 +87,14 @@ def render(template: str, **context: object) -> str:
     return _close_up(jinja_environment().get_template(template).render(context))
 
 
-def embedded(svg: PathLike) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(Path(svg).read_bytes()).decode()}"
-
-
 def drawing(
     upper: Sequence[str], lower: Sequence[str], links: Sequence[Link], marked: Collection[int] = ()
 ) -> Markup:
     """Draw two rows of words and their links as an SVG. `marked` are places in the upper row."""
-    widths = [list(map(showcase.text_width, row)) for row in (upper, lower)]
+    widths = [list(map(text_width, row)) for row in (upper, lower)]
     total, rows = max(*map(sum, widths), 1), []
     for words, own in zip((upper, lower), widths, strict=True):
-        gap, is_rtl = (total - sum(own)) / max(1, len(own)), showcase.direction(words) == "rtl"
+        gap, is_rtl = (total - sum(own)) / max(1, len(own)), direction(words) == "rtl"
         xs = [sum(own[:n]) + width / 2 + gap * (n + 0.5) for n, width in enumerate(own)]
         rows.append((words, [round(total - x if is_rtl else x) for x in xs], is_rtl))
     return Markup(render("links.svg", rows=rows, links=links, marked=marked, width=round(total)))

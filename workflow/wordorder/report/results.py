@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from wordorder.config.sections import Study
 from wordorder.config.systems import CHANCE
 from wordorder.metrics.labels import FOUND, LEVEL, SWAP
+from wordorder.metrics.registry import find_metric
 from wordorder.util.files import PathLike, read_table, write_table
 
 # Apostrophes before a formula count as part of it, so that the guard can be taken off exactly.
@@ -18,23 +19,6 @@ _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
 REORDERING_PAPER = "Anirudh and Murthy"
 PROBING_PAPER = "Yang et al."
 
-_EDITS = ("insertions", "deletions", "substitutions", "shifts")
-_FINE = ("crossings", "nm", "usw", "anticipation", "lrscore", "compression")
-_HEADINGS = {
-    "bleu": "BLEU",
-    "sacrebleu": "sacreBLEU",
-    "ribes": "RIBES",
-    "ter": "TER",
-    "aer": "AER",
-    "frs": "FRS",
-    "chrf": "chrF",
-    "exact": "exact %",
-    "permutation": "permutation %",
-    "insert": "Insert",
-    "original": "Original",
-    "both": "Both",
-    "both_lenient": "found",
-}
 OUTSIDE, AT_CHANCE = "outside system", "at chance"
 HIGHER, LOWER = "significantly higher", "significantly lower"
 CHOSEN, TIE = "the chosen layer", "ties with the chosen layer"
@@ -71,14 +55,12 @@ def listing(items: Iterable[str]) -> str:
 
 
 def heading(metric: str) -> str:
-    return _HEADINGS.get(metric, metric)
+    return find_metric(metric).heading
 
 
 def number(value: float, metric: str = "", signed: bool = False) -> str:
     """Round to what is worth reading. What rounds to zero has no sign."""
-    decimals = (
-        0 if metric in _EDITS else 3 if metric == "ribes" else 2 if metric.startswith(_FINE) else 1
-    )
+    decimals = find_metric(metric).shown
     sign = "+" if signed and round(value, decimals) else ""
     return f"{value:{sign}z.{decimals}f}"
 
@@ -115,19 +97,10 @@ class Score(NamedTuple):
     spread: float | None
 
 
-class Rows:
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self._rows = list(rows)
-
-    def __iter__(self) -> Iterator[Row]:
-        return iter(self._rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
+class Rows(list[Row]):
     @property
     def first(self) -> Row:
-        return self._rows[0]
+        return self[0]
 
     @property
     def size(self) -> int:
@@ -142,10 +115,10 @@ class Rows:
 
     def by(self, *columns: str) -> dict[tuple[str, ...], "Rows"]:
         """Group the rows, in the order in which they come."""
-        groups: dict[tuple[str, ...], list[Row]] = {}
+        groups: dict[tuple[str, ...], Rows] = {}
         for row in self:
-            groups.setdefault(tuple(row[column] for column in columns), []).append(row)
-        return {key: Rows(rows) for key, rows in groups.items()}
+            groups.setdefault(tuple(row[column] for column in columns), Rows()).append(row)
+        return groups
 
     def each(self, column: str) -> dict[str, "Rows"]:
         return {key: rows for (key,), rows in self.by(column).items()}
@@ -226,9 +199,7 @@ class Results:
         causal = self.causal()
         marked = Rows({**row, "causal": str(int(row["system"] in causal))} for row in scores)
         groups = marked.by("corpus", "condition", "causal").items()
-        return {
-            (corpus, condition, mark == "1"): rows for (corpus, condition, mark), rows in groups
-        }
+        return {(corpus, how, mark == "1"): rows for (corpus, how, mark), rows in groups}
 
     def above_chance(self, rows: Rows) -> bool:
         """Tell whether a detector's interval for `both` lies above chance in every seed."""

@@ -2,66 +2,21 @@
 
 import difflib
 import itertools
-import unicodedata
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from wordorder.align.links import Link, read_aligned
+from wordorder.config.sections import folder_name
 from wordorder.metrics.labels import FOUND
+from wordorder.paths import Paths
+from wordorder.report.comparisons import Comparison
 from wordorder.report.results import Results
 from wordorder.util.files import PathLike, read_json, read_lines
 
 
-@dataclass(frozen=True)
-class TextSample:
-    """A main test set, with `language` as the one that is written. Only a reorderer's has links."""
-
-    corpus: str
-    language: str
-    source: str
-    reference: str
-    outputs: dict[str, str]
-    """Each system's output, of the first seed."""
-    links: str = ""
-    flip: bool = False
-    """Whether the links run from the target to the source."""
-    il: str = ""
-
-
-@dataclass(frozen=True)
-class WrdSample:
-    """The main test set's instances, and one detector's folder of predictions."""
-
-    label: dict[str, Any]
-    x: str
-    y: str
-    predictions: str
-
-
-@dataclass(frozen=True)
-class Samples:
-    reordering: list[TextSample] = field(default_factory=list)
-    translation: list[TextSample] = field(default_factory=list)
-    wrd: list[WrdSample] = field(default_factory=list)
-
-
 def _line(path: PathLike, index: int) -> str:
     return next(itertools.islice(read_lines(path), index, None))
-
-
-def direction(words: Sequence[str]) -> str:
-    """Say which way most of the letters are read, as a value for HTML's `dir`."""
-    kinds = Counter(map(unicodedata.bidirectional, "".join(words)))
-    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
-
-
-def text_width(word: str) -> float:
-    """Guess a word's width in pixels with a space, generously, since its font is not known."""
-    letters = (c for c in word if unicodedata.category(c) not in ("Mn", "Cf"))
-    return 14 + sum(9 if c < "\u0900" and not c.isupper() else 14 for c in letters)
 
 
 def _misplaced(words: Sequence[str], right: Sequence[str]) -> set[int]:
@@ -77,14 +32,27 @@ def matches(upper: Sequence[str], lower: Sequence[str]) -> list[Link]:
     return [(i, places[word].popleft()) for i, word in enumerate(upper) if places[word]]
 
 
-def reordering_example(sample: TextSample) -> dict[str, Any]:
+def _outputs(paths: Paths, study: str, group: Comparison, file: str) -> dict[str, list[str]]:
+    """Read what each system wrote, with the first seed."""
+    place, seed = (study, group.corpus, group.target), paths.study.seeds[0]
+    models = {name: paths.model(*place, name, seed) for name in group.own if name != "il"}
+    return {name: list(read_lines(f"{paths.predictions(m)}/{file}")) for name, m in models.items()}
+
+
+def reordering_example(paths: Paths, group: Comparison) -> dict[str, Any]:
     """Of the test sentences on which the systems differ, take the first that is nearest to 8 words.
 
     Each drawing has the arguments of `render.drawing`.
     """
-    pairs = list(read_aligned(sample.source, sample.reference, sample.links, sample.flip))
-    rows = {"il (the input)": list(read_lines(sample.il))}
-    rows |= {name: list(read_lines(path)) for name, path in sample.outputs.items()}
+    corpus, codes = group.corpus, (group.source, group.target)
+    file = paths.links(corpus, "test") if paths.languages(corpus)[1:] else None
+    texts, flip = (
+        [paths.text(corpus, "test", code) for code in codes],
+        paths.flipped(corpus, codes[1]),
+    )
+    pairs = list(read_aligned(texts[0], texts[1], file, flip))
+    rows = {"il (the input)": list(read_lines(paths.il(corpus, "test", group.target)))}
+    rows |= _outputs(paths, "reordering", group, "test.txt")
     ils, *outputs = rows.values()
 
     def dullness(i: int) -> tuple[bool, bool, int]:
@@ -92,38 +60,41 @@ def reordering_example(sample: TextSample) -> dict[str, Any]:
         return agree, ils[i].split() == pairs[i][1], abs(len(pairs[i][1]) - 8)
 
     source, target, links = pairs[index := min(range(len(ils)), key=dullness)]
-    drawings: dict[str, object] = (
-        {"its translation": (source, target, links)} if sample.links else {}
-    )
+    drawings: dict[str, object] = {"its translation": (source, target, links)} if file else {}
     for name, words in ((name, lines[index].split()) for name, lines in rows.items()):
         drawings[name] = words, target, matches(words, target), _misplaced(words, target)
-    return {"sample": sample, "line": index + 1, "drawings": drawings}
+    return {"line": index + 1, "drawings": drawings}
 
 
-def translation_example(sample: TextSample) -> dict[str, Any]:
-    """Take the sentences at the first and third quartile of the references' lengths."""
-    references = list(read_lines(sample.reference))
+def translation_example(paths: Paths, group: Comparison) -> dict[int, dict[str, Any]]:
+    """Take the lines at the first and third quartile of the references' lengths."""
+    test = paths.main_sets(group.corpus)[1]
+    source, reference = (
+        paths.raw_text(group.corpus, test, c) for c in (group.source, group.target)
+    )
+    references, outputs = (
+        list(read_lines(reference)),
+        _outputs(paths, "smt", group, f"{test}.detok.txt"),
+    )
     ranked = sorted(range(len(references)), key=lambda index: len(references[index]))
-    sentences = {
+    return {
         index + 1: {
-            "source": _line(sample.source, index),
+            "source": _line(source, index),
             "reference": references[index],
-            "outputs": {name: _line(path, index) for name, path in sample.outputs.items()},
+            "outputs": {name: lines[index] for name, lines in outputs.items()},
         }
         for index in (ranked[len(ranked) * quarter // 4] for quarter in (1, 3))
     }
-    return {"sample": sample, "sentences": sentences}
 
 
-def wrd_example(results: Results, samples: Sequence[WrdSample]) -> dict[str, Any]:
+def wrd_example(paths: Paths, results: Results) -> dict[str, Any]:
     """Take the instance that the best detector on dev kept its probabilities for."""
-
-    def on_dev(sample: WrdSample) -> float:
-        label = {key: str(sample.label[key]) for key in ("corpus", "system", "condition", "seed")}
-        return results.on("wrd-scores", "dev").where(**label).mean(FOUND)
-
-    best = max(samples, key=on_dev)
-    shown = read_json(Path(best.predictions, f"{Path(best.x).stem}.json"))
-    tokens, answer = (_line(path, shown["line"] - 1).split() for path in (best.x, best.y))
+    detectors = (row for row in results.on("wrd-scores", "dev").where(metric=FOUND) if row["seed"])
+    best = max(detectors, key=lambda row: float(row["value"]))
+    system = f"{folder_name(best['system'])}/{best['condition']}"
+    model = paths.model("probing", best["corpus"], best["source"], system, best["seed"])
+    test = results.on("wrd-scores").first["testset"].partition("/")[2]
+    shown = read_json(f"{paths.predictions(model)}/{test}.json")
+    tokens, answer = (_line(paths.instances(test, end), shown["line"] - 1).split() for end in "xy")
     gold = dict(zip(("insert", "original"), map(int, answer), strict=True))
-    return {"label": best.label, "tokens": tokens, "gold": gold, **shown}
+    return {"label": best, "tokens": tokens, "gold": gold, **shown}

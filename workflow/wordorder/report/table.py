@@ -2,8 +2,9 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from wordorder.report.render import note
 from wordorder.report.results import MARKS, Score, is_published, number, write_sheet
@@ -157,5 +158,7 @@ def latex_lines(table: Table) -> Iterator[str]:
     yield rf"\raggedright {escape(table.footnote)}\par\egroup%"
 
 
-def write_latex(path: PathLike, table: Table) -> None:
-    write_lines(path, latex_lines(table))
+def save_tables(tables: Mapping[str, Table], folder: Path) -> None:
+    for name, table in tables.items():
+        write_tsv(folder / f"{name}.tsv", table)
+        write_lines(folder / f"{name}.tex", latex_lines(table))

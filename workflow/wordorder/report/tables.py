@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from wordorder.config.systems import UNCHANGED
 from wordorder.metrics.labels import FOUND
+from wordorder.metrics.registry import EDITS, METRICS
 from wordorder.report import papers
 from wordorder.report.analysis import analysed, analysis_table, swaps_table
 from wordorder.report.comparisons import Comparison, comparisons
@@ -29,11 +29,8 @@ from wordorder.report.results import (
     number,
     setting,
 )
-from wordorder.report.table import Cell, Table, cell, write_latex, write_tsv
-from wordorder.util.files import PathLike
+from wordorder.report.table import Cell, Table, cell
 
-_RANKED = dict.fromkeys(["bleu", "sacrebleu", "ribes", "chrf", FOUND, "tau", "frs"], max)
-_RANKED["ter"] = min
 _TEXT = ["bleu", "sacrebleu", "ribes", "ter"]
 _GAINS = ["bleu", "sacrebleu", "ribes", "tau", "frs"]
 _DETECTION = [FOUND, "insert", "original", "both"]
@@ -43,10 +40,10 @@ def _ours(rows: Rows, metrics: Sequence[str], rivals: Sequence[Rows]) -> dict[st
     """Return a system's cells. It is marked where it is the best of several `rivals`."""
     cells = {}
     for metric in filter(rows.each("metric").__contains__, metrics):
-        score, best = rows.score(metric), False
-        if metric in _RANKED and len(rivals) > 1 and rows in rivals:
-            best = score.value == _RANKED[metric](rival.mean(metric) for rival in rivals)
-        cells[heading(metric)] = cell(score, metric, best)
+        score, choose = rows.score(metric), METRICS[metric].best
+        means = [rival.mean(metric) for rival in rivals] if rows in rivals else []
+        is_best = bool(choose and means[1:] and score.value == choose(means))
+        cells[heading(metric)] = cell(score, metric, is_best)
     return cells
 
 
@@ -136,8 +133,7 @@ def order(results: Results) -> Table:
 
 
 def smt_edits(results: Results) -> Table:
-    edits = ["insertions", "deletions", "substitutions", "shifts"]
-    table = _systems(results, "smt", edits, papers.SMT)
+    table = _systems(results, "smt", EDITS, papers.SMT)
     table.notes.insert(0, note("edits"))
     return table
 
@@ -272,10 +268,3 @@ def paired_tests(results: Results, name: str) -> list[dict[str, str]]:
                 | {"p": row["p"]}
             )
     return rows
-
-
-def write_tables(results: Results, tsv: Sequence[PathLike], latex: Sequence[PathLike]) -> None:
-    """Write the tables that the files are named after."""
-    for first, second in zip(tsv, latex, strict=True):
-        write_tsv(first, table := TABLES[Path(first).stem](results))
-        write_latex(second, table)

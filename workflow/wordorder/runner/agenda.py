@@ -9,7 +9,6 @@ from typing import Any
 
 from wordorder.config.sections import Study
 from wordorder.plan.networks import Network
-from wordorder.util.job_log import stamp
 
 STAGES = {
     "word links": ["align"],
@@ -39,23 +38,15 @@ class PlannedTraining:
         return self.changes != []
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class PlannedJob:
     id: int
-    name: str
-    """Its rule and wildcards, such as "tokenise en-kn train"."""
+    title: str
+    """Its rule and wildcards, such as "tokenise en-kn train", or what it trains."""
     stage: str
     purpose: str = ""
-    takes_gpu: bool = False
-    """Whether it would, on a machine that has one."""
     log: Path | None = None
-    old_log: tuple[int, int] | None = None
-    """The stamp of the log that an earlier run left."""
     training: PlannedTraining | None = None
-
-    @property
-    def title(self) -> str:
-        return f"train {self.training.title}" if self.training else self.name
 
 
 @dataclass(frozen=True)
@@ -66,6 +57,8 @@ class Agenda:
     """Those that have to run, each after the ones that it waits for."""
     with_report: bool
     """Whether the targets include the report, which is then up to date after a success."""
+    gpus: int = 0
+    """The most that any of the jobs asks for."""
 
 
 def read_agenda(dag: Any, study: Study, out: str, networks: Sequence[Network]) -> Agenda:
@@ -73,27 +66,22 @@ def read_agenda(dag: Any, study: Study, out: str, networks: Sequence[Network]) -
 
     def planned(job: Any) -> PlannedJob:
         log, training = Path(job.log[0]).absolute() if job.log else None, None
-        file = Path(job.rule.snakefile).stem
+        file, words = Path(job.rule.snakefile).stem, [job.rule.name, *job.wildcards_dict.values()]
         if network := by_output.get(str(job.output[0])):
             title, changes = f"{network.title}, seed {network.label['seed']}", network.changes()
             causes = _causes(dag, job) if changes == [] else []
             training = PlannedTraining(title, network.model.steps, network.work, changes, causes)
-        return PlannedJob(
-            id=dag.jobid(job),
-            name=" ".join([job.rule.name, *job.wildcards_dict.values()]),
-            stage=next((name for name, files in STAGES.items() if file in files), file),
-            purpose=(job.rule.docstring or "").strip().partition("\n")[0],
-            takes_gpu=bool(job.resources.get("gpu") or job.resources.get("local_gpus")),
-            log=log,
-            old_log=stamp(log),
-            training=training,
-        )
+            words = ["train", title]
+        stage = next((name for name, files in STAGES.items() if file in files), file)
+        purpose = (job.rule.docstring or "").strip().partition("\n")[0]
+        return PlannedJob(dag.jobid(job), " ".join(words), stage, purpose, log, training)
 
     # A target's own job runs nothing.
     levels = dag.toposorted({job for job in dag.needrun_jobs() if job.output})
     jobs = [planned(job) for level in levels for job in sorted(level, key=dag.jobid)]
     with_report = any(f"{out}/report.html" in job.output for job in dag.jobs)
-    return Agenda(study, Path(out).absolute(), jobs, with_report)
+    gpus = max((job.resources.get("gpu", 0) for job in dag.needrun_jobs()), default=0)
+    return Agenda(study, Path(out).absolute(), jobs, with_report, gpus)
 
 
 def _causes(dag: Any, job: Any) -> list[str]:

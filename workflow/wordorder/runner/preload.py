@@ -1,4 +1,4 @@
-"""What the process that jobs are forked from has loaded already. See `warm_start`."""
+"""What the process that jobs are forked from has loaded already. See `patches.warm_starts`."""
 
 # ruff: noqa: E402, F401
 

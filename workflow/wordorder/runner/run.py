@@ -14,7 +14,7 @@ from pathlib import Path
 
 from wordorder.config.load import check_syntax
 from wordorder.errors import UserError, suggestion
-from wordorder.plan.paths import ROOT
+from wordorder.paths import ROOT
 from wordorder.plan.studies import TARGETS
 from wordorder.runner.lock import Stopper
 from wordorder.util.files import cache_folder

@@ -42,7 +42,7 @@ def read_study(workflow: Any, config: Mapping[str, Any]) -> Study:
 
 
 class Session(logging.Handler):
-    """Sets Snakemake up for a study, logs the agenda, and has the last word of a plain run.
+    """Sets Snakemake up for a study, logs the agenda, and ends a run of plain Snakemake.
 
     Snakemake has no hook for a dry run, or for when nothing is to be done, but it logs both.
     `refresh` is called before and after the jobs, and also when there are none.
@@ -91,15 +91,12 @@ class Session(logging.Handler):
         self._refresh()
         self._succeeded = idle
         if workflow.local_exec:
-            self._prepare_machine(list(workflow.dag.needrun_jobs()))
-
-    def _prepare_machine(self, jobs: Sequence[Any]) -> None:
-        limit_openmp_spin()
-        if any(str(job.conda_env_spec.file).endswith("hf.yaml") for job in jobs if job.rule.script):
-            preload_transformers()
-        asked = max((job.resources.get("gpu", 0) for job in jobs), default=0)
-        if lack := shortage(asked, self._gpus):
-            logger.warning(lack)
+            limit_openmp_spin()
+            envs = (job.conda_env_spec for job in workflow.dag.needrun_jobs() if job.rule.script)
+            if any(str(env.file).endswith("hf.yaml") for env in envs):
+                preload_transformers()
+            if lack := shortage(agenda.gpus, self._gpus):
+                logger.warning(lack)
 
     def close(self) -> None:
         super().close()

@@ -21,7 +21,7 @@ import urllib3
 from wordorder.errors import UserError
 from wordorder.sources.columns import match_languages
 from wordorder.sources.locations import download_name, file_name
-from wordorder.util.files import PathLike, checksum, replacing
+from wordorder.util.files import PathLike, checksum, replacing, write_json, wrong_checksum
 
 logger = logging.getLogger(__name__)
 
@@ -32,15 +32,8 @@ PROGRESS_INTERVAL = 10
 _BUSY = {408, 425, 429, 500, 502, 503, 504}
 _CURE = "Check the URL, or put the file into the folder that `mirror:` names."
 # mtdata's names for the formats, in the order in which it looks for them in an extension.
-_FORMATS = {
-    "tsv": "tsv",
-    "csvwithheader": "csv",
-    "raw": "text",
-    "txt": "text",
-    "tmx": "tmx",
-    "sgm": "sgml",
-    "wmt21xml": "xml",
-}
+_FORMATS = {"tsv": "tsv", "csvwithheader": "csv", "raw": "text", "txt": "text", "tmx": "tmx"}
+_FORMATS |= {"sgm": "sgml", "wmt21xml": "xml"}
 # What Neulab's table of TED talks has in place of a missing translation.
 _NEULAB_GAPS = ["__NULL__", "_ _ NULL _ _"]
 
@@ -82,14 +75,11 @@ def _fault(path: Path, url: str, checksums: Mapping[str, str]) -> str | None:
     """Say why a file cannot be the one that was asked for."""
     if not _size(path):
         return "is empty"
-    for algorithm, expected in checksums.items():
-        if (actual := checksum(path, algorithm)) != expected.strip().lower():
-            return f"has the {algorithm} {actual} instead of {expected}"
     if not checksums and not file_name(url).endswith((".html", ".htm")):
         with path.open("rb") as file:
             if file.read(1024).lstrip().lower().startswith((b"<!doctype html", b"<html")):
                 return "is a web page (perhaps a login or a preview) instead of the file itself"
-    return None
+    return wrong_checksum(path, checksums)
 
 
 def _find_in_mirror(url: str, checksums: Mapping[str, str], mirror: Path) -> Path | None:
@@ -121,11 +111,8 @@ def _find_in_mirror(url: str, checksums: Mapping[str, str], mirror: Path) -> Pat
 
 def _shared_ending(path: Path, url: str) -> int:
     """Count the names in which a path and a URL agree, from the end."""
-    pairs = zip(
-        reversed(path.parts),
-        reversed(PurePosixPath(unquote(urlsplit(url).path)).parts),
-        strict=False,
-    )
+    names = PurePosixPath(unquote(urlsplit(url).path)).parts
+    pairs = zip(reversed(path.parts), reversed(names), strict=False)
     return len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
@@ -237,12 +224,12 @@ def _size(path: Path) -> int:
 
 
 def fetch_dataset(
-    dataset: str, languages: Sequence[str], folder: PathLike, mirror: PathLike | None
-) -> list[dict[str, Any]]:
-    """Download a data set into `folder`, and return sources in the order of `languages`."""
+    dataset: str, languages: Sequence[str], listing: Path, mirror: PathLike | None
+) -> None:
+    """Download a data set beside `listing`, which gets its sources in the order of `languages`."""
 
     def local(url: str) -> str:
-        path = Path(folder, download_name({"url": url}))
+        path = listing.parent / download_name({"url": url})
         if not path.exists():
             fetch(url, path, {}, mirror)
         return str(path)
@@ -250,7 +237,7 @@ def fetch_dataset(
     urls, readings = resolve(dataset, languages)
     paths = [local(url) for url in urls]
     place = {"file": paths[0]} if len(paths) == 1 else {"files": paths}
-    return [place | reading for reading in readings]
+    write_json(listing, [place | reading for reading in readings])
 
 
 def resolve(dataset: str, languages: Sequence[str]) -> tuple[list[str], list[dict[str, Any]]]:

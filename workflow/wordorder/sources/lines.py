@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal
 
 from wordorder.errors import UserError
+from wordorder.text.normalise import normalise
 from wordorder.util.files import PathLike, zip_aligned
 
 Role = Literal["source", "output", "reference"]
@@ -49,7 +50,7 @@ def _to_last_text(rows: Iterable[_Row]) -> Iterator[_Row]:
     held = []
     for row in rows:
         held.append(row)
-        if any(line and line.strip() for line in row):
+        if any(line and normalise(line) for line in row):
             yield from held
             held.clear()
 

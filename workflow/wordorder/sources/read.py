@@ -8,21 +8,27 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from wordorder.config.sections import LocalSource
-from wordorder.errors import UserError, suggestion
+from wordorder.errors import UserError
 from wordorder.sources.archives import Document, open_documents
 from wordorder.sources.delimited import read_csv, read_tsv
 from wordorder.sources.demo import generate
 from wordorder.sources.json import read_jsonl, read_parquet
-from wordorder.sources.lines import MAX_LINE_LENGTH, SAMPLE_SIZE, Options, beginning, decode_lines
+from wordorder.sources.lines import (
+    MAX_LINE_LENGTH,
+    SAMPLE_SIZE,
+    Options,
+    beginning,
+    decode_lines,
+    zip_to_last_text,
+)
 from wordorder.sources.lines import Role as Role
 from wordorder.sources.suspicions import fillers, suspicions
 from wordorder.sources.xml import NIST_START, read_sgml, read_xml
 from wordorder.text.normalise import normalise
 from wordorder.text.tokenise import keep_tokens
-from wordorder.util.files import PathLike, checksum, read_json, write_lines
+from wordorder.util.files import PathLike, read_json, write_lines, wrong_checksum
 
 log = logging.getLogger(__name__)
 
@@ -180,7 +186,6 @@ def read_source(
 def _read_files(
     source: LocalSource, languages: Sequence[str], name: str, line_for_line: bool
 ) -> Rows:
-    _check(source, languages, name)
     delimiter = source.get("delimiter")
     options = Options(
         languages,
@@ -211,40 +216,14 @@ def _read_files(
                 yield from _read_aligned(documents, source.get("format"), options)
 
 
-def _check(source: LocalSource, languages: Sequence[str], name: str) -> None:
-    each = f"one for each language ({', '.join(languages)})"
-    for key, listed in (("files", source.get("files")), ("columns", source.get("columns"))):
-        if listed is not None and len(listed) != len(languages):
-            raise UserError(f"`{key}:` for {name} lists {len(listed)}, but needs {each}.")
-    if members := source.get("members"):
-        if len(source.get("files", ())) > 1:
-            raise UserError(f"`members:` for {name} needs one archive, given as `file:`.")
-        if len(members) not in (1, len(languages)):
-            raise UserError(
-                f"`members:` for {name} lists {len(members)}, but needs one table, or {each}. "
-                "To read more, use a glob or further sources."
-            )
-    if (kind := source.get("format")) and kind not in FORMATS:
-        raise UserError(f"`format: {kind}` for {name} is unknown. {suggestion(kind, FORMATS)}")
-    if source.get("header") is False and any(
-        isinstance(c, str) for c in source.get("columns") or ()
-    ):
-        raise UserError(f"`columns:` for {name} must be numbers, since it has `header: false`.")
-
-
 def _verify(source: LocalSource, paths: Sequence[str], name: str) -> None:
     """Check a local file against its checksum. A download was checked as it came."""
-    for algorithm in filter(source.__contains__, _CHECKSUMS):
-        if len(paths) > 1:
-            raise UserError(
-                f"`{algorithm}:` checks one `file:` or `url:`, not both of {name}. Remove it."
-            )
-        actual = checksum(Path(paths[0]).expanduser(), algorithm)
-        if actual != (expected := str(source.get(algorithm)).strip().lower()):
-            raise UserError(
-                f"{name} has the {algorithm} {actual} instead of {expected}. Get a new copy, or "
-                "correct the source's checksum if you know the file to have changed."
-            )
+    checksums = {key: str(value) for key, value in source.items() if key in _CHECKSUMS}
+    if wrong := wrong_checksum(paths[0], checksums):
+        raise UserError(
+            f"{name} {wrong}. Get a new copy, or correct the source's checksum if you know the "
+            "file to have changed."
+        )
 
 
 def _read_document(document: Document, kind: str | None, options: Options) -> Rows:
@@ -274,34 +253,11 @@ def _detect_format(name: str, stream: io.BufferedReader, options: Options) -> st
 
 def _read_aligned(documents: Sequence[Document], kind: str | None, options: Options) -> Rows:
     """Join a file for each language. Blank lines at their ends are no sentences."""
-    first, second = (
-        _read_document(
-            document,
-            kind,
-            replace(
-                options,
-                languages=[options.languages[side]],
-                columns=options.columns and [options.columns[side]],
-                line_for_line=True,
-            ),
-        )
-        for side, document in enumerate(documents)
-    )
-    shared, blank, surplus, uneven = 0, 0, [0, 0], False
-    for left, right in itertools.zip_longest(first, second):
-        if left and right:
-            shared += 1
-            if options.line_for_line or left[0].strip() or right[0].strip():
-                yield from itertools.repeat(("", ""), blank)
-                yield left[0], right[0]
-                blank = 0
-            else:
-                blank += 1
-        else:
-            surplus[left is None] += 1
-            uneven = uneven or bool(normalise((left or right)[0]))
-    if uneven:
-        raise UserError(
-            f"{documents[0].name} has {shared + surplus[0]:,} lines but {documents[1].name} has "
-            f"{shared + surplus[1]:,}. The two sides must match line for line."
-        )
+
+    def side(number: int) -> Iterator[str]:
+        columns = options.columns and [options.columns[number]]
+        own = replace(options, languages=[options.languages[number]], columns=columns)
+        rows = _read_document(documents[number], kind, replace(own, line_for_line=True))
+        return (line for (line,) in rows)
+
+    return zip_to_last_text([side(0), side(1)], [document.name for document in documents])

@@ -1,25 +1,24 @@
 """Byte-pair encoding (Sennrich et al., 2016), in subword-nmt's file formats."""
 
 import functools
-import heapq
+import io
 import itertools
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import redirect_stderr
 from typing import Self
 
-from subword_nmt import apply_bpe
+from subword_nmt import apply_bpe, learn_bpe
 
 from wordorder.errors import UserError
-from wordorder.util.files import PathLike, read_lines, write_lines
+from wordorder.util.files import PathLike, read_lines, write_lines, writing
 from wordorder.util.parallel import chunked, ordered_map
 
 Pair = tuple[str, str]
 
 MARKER = "@@"
-_END_OF_WORD = "</w>"
 _HEADER = "#version: 0.2"
 _VERSIONS = {"#version: 0.1": (0, 1), _HEADER: (0, 2)}
-_MIN_PAIR_COUNT = 2
 _CACHED_WORDS = 500_000
 
 
@@ -29,7 +28,7 @@ class Bpe:
     def __init__(self, merges: Iterable[Pair], version: tuple[int, int] = (0, 2)) -> None:
         self._ranks = {pair: rank for rank, pair in enumerate(dict.fromkeys(merges))}
         self._version = version
-        self._cache: dict[str, tuple[str, ...]] = {}
+        self.split_word = functools.lru_cache(_CACHED_WORDS)(self._split)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -52,15 +51,8 @@ class Bpe:
                 )
         return cls(merges, version)
 
-    def split_word(self, word: str) -> tuple[str, ...]:
-        """Return a word's pieces, with the marker on all but the last."""
-        if word not in self._cache:
-            if len(self._cache) >= _CACHED_WORDS:
-                self._cache.clear()
-            self._cache[word] = self._split(word)
-        return self._cache[word]
-
     def _split(self, word: str) -> tuple[str, ...]:
+        """Return a word's pieces, with the marker on all but the last."""
         *inner, last = apply_bpe.encode(word, self._ranks, {}, None, MARKER, self._version, {})
         if continues(last):
             # The word's own `@@` would read as a marker, so it is cut in two.
@@ -87,76 +79,6 @@ def decode(pieces: Iterable[str]) -> list[str]:
     return [*words, word] if word else words
 
 
-def _descending(symbol: str) -> bytes:
-    """Return a key that sorts symbols backwards, since `heapq` pops the least."""
-    return bytes(254 - byte for byte in symbol.encode()) + b"\xff"
-
-
-def learn_merges(word_counts: Mapping[str, int]) -> Iterator[Pair]:
-    """Yield subword-nmt's merges: the commonest pair each time, and of equals the last in order.
-
-    subword-nmt scans its pairs for every merge; a heap finds the same ones sooner.
-    """
-    words = [[*word[:-1], word[-1] + _END_OF_WORD] for word in word_counts]
-    weight = list(word_counts.values()).__getitem__
-    # For each pair, a word's index for every place where the pair stands, or once stood.
-    places: defaultdict[Pair, list[int]] = defaultdict(list)
-    for index, word in enumerate(words):
-        for pair in itertools.pairwise(word):
-            places[pair].append(index)
-    counts = defaultdict(int, {pair: sum(map(weight, places[pair])) for pair in places})
-
-    heap: list[tuple[int, bytes, Pair]] = []
-    descending = functools.cache(_descending)
-
-    def offer(pair: Pair) -> None:
-        if counts[pair] >= _MIN_PAIR_COUNT:
-            heapq.heappush(heap, (-counts[pair], descending(pair[0]) + descending(pair[1]), pair))
-
-    def replace(old: Pair, new: Pair, indices: list[int]) -> None:
-        count = sum(map(weight, indices))
-        counts[old] -= count
-        counts[new] += count
-        places[new] += indices
-        offer(new)
-
-    for pair in counts:
-        offer(pair)
-    while heap:
-        negated_count, _, best = heapq.heappop(heap)
-        if counts[best] != -negated_count:
-            # A count that has fallen is put right only when it reaches the top.
-            offer(best)
-            continue
-        yield best
-        left, right = best
-        before, after = _merge(words, places.pop(best), left, right)
-        for symbol, indices in before.items():
-            replace((symbol, left), (symbol, left + right), indices)
-        for symbol, indices in after.items():
-            replace((right, symbol), (left + right, symbol), indices)
-        counts[best] = 0
-
-
-def _merge(
-    words: list[list[str]], indices: list[int], left: str, right: str
-) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
-    """Join `left right` once for each index; return the symbols before and after, with where."""
-    before, after = defaultdict(list), defaultdict(list)
-    joined = left + right
-    for index in indices:
-        word = words[index]
-        for at, symbol in enumerate(word):
-            if symbol == left and at + 1 < len(word) and word[at + 1] == right:
-                word[at : at + 2] = [joined]
-                if at > 0:
-                    before[word[at - 1]].append(index)
-                if at + 1 < len(word):
-                    after[word[at + 1]].append(index)
-                break
-    return before, after
-
-
 def _count_words(texts: Sequence[PathLike], workers: int) -> Counter[str]:
     blocks = map(" ".join, chunked(itertools.chain(*map(read_lines, texts)), 50_000))
     counts: Counter[str] = Counter()
@@ -167,20 +89,21 @@ def _count_words(texts: Sequence[PathLike], workers: int) -> Counter[str]:
 
 def learn_codes(texts: Sequence[PathLike], merges: int, codes: PathLike, workers: int = 1) -> None:
     """Write up to `merges` merges, learnt from all the texts together."""
-    learnt = itertools.islice(learn_merges(_count_words(texts, workers)), merges)
-    write_lines(codes, [_HEADER, *map(" ".join, learnt)])
+    counts = _count_words(texts, workers)
+    with writing(codes) as file, redirect_stderr(io.StringIO()):  # It draws a progress bar there.
+        if any(word[1:] for word in counts):
+            learn_bpe.learn_bpe([f"{w} {n}" for w, n in counts.items()], file, merges, is_dict=True)
+        else:  # subword-nmt fails if there is nothing to merge.
+            print(_HEADER, file=file)
 
 
 def count_pieces(
     texts: Sequence[PathLike], codes: PathLike, output: PathLike, workers: int = 1
 ) -> None:
     """Write the vocabulary that texts of whole words have once encoded, the commonest first."""
-    bpe = Bpe.load(codes)
-    counts: Counter[str] = Counter()
-    words = _count_words(texts, workers)
-    for pieces, count in zip(
-        ordered_map(bpe.split_word, words, workers), words.values(), strict=True
-    ):
+    words, counts = _count_words(texts, workers), Counter[str]()
+    split = ordered_map(Bpe.load(codes).split_word, words, workers)
+    for pieces, count in zip(split, words.values(), strict=True):
         for piece in pieces:
             counts[piece] += count
     ranked = sorted(counts, key=lambda piece: (-counts[piece], piece))

@@ -1,7 +1,4 @@
-"""What a language code implies for its text, by the registries that langcodes holds.
-
-langcodes is imported where it is used, since a job that is given a resolved language needs none.
-"""
+"""What a language code implies for its text, by the registries that langcodes holds."""
 
 import functools
 import logging
@@ -10,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import langcodes
 import regex
+from langcodes.data_dicts import LANGUAGE_REPLACEMENTS, LIKELY_SUBTAGS, MACROLANGUAGES
 
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
@@ -38,21 +37,13 @@ _INDIC_IN_ARABIC_SCRIPT = {"ks", "pa", "sd", "ur"}
 
 def subtags(code: str) -> list[str]:
     """Return a code's language in its shortest form, and then the rest: `yor_NG` gives yo, ng."""
-    return [_shortest(base(code)), *re.split("[-_]", code.lower())[1:]]
-
-
-@functools.cache
-def _shortest(language: str) -> str:
-    from langcodes.data_dicts import LANGUAGE_REPLACEMENTS
-
-    return base(LANGUAGE_REPLACEMENTS.get(language, language))
+    language = base(LANGUAGE_REPLACEMENTS.get(base(code), base(code)))
+    return [language, *re.split("[-_]", code.lower())[1:]]
 
 
 @functools.lru_cache(1000)
 def code_for_name(name: str) -> str | None:
     """Look a language up by its name in any language: `German` and `Deutsch` give de."""
-    import langcodes
-
     try:
         return langcodes.find(name).language
     except LookupError:
@@ -60,8 +51,6 @@ def code_for_name(name: str) -> str | None:
 
 
 def is_iso_639(code: str) -> bool:
-    import langcodes
-
     return bool(re.fullmatch("[a-z]{2,3}", base(code))) and langcodes.tag_is_valid(base(code))
 
 
@@ -79,8 +68,6 @@ def warn_if_unknown(code: str) -> None:
 
 def _likely(tag: str) -> list[str]:
     """Return CLDR's likeliest language, script and region for a tag, or nothing."""
-    from langcodes.data_dicts import LIKELY_SUBTAGS
-
     return LIKELY_SUBTAGS[tag].split("-") if tag in LIKELY_SUBTAGS else []
 
 
@@ -90,8 +77,6 @@ def _stated_script(code: str) -> str | None:
 
 def script(code: str) -> str:
     """Return the script that a code states, or else its likeliest, or else Latin."""
-    from langcodes.data_dicts import MACROLANGUAGES
-
     language, *rest = subtags(code)
     tags = [*(f"{language}-{region.upper()}" for region in rest), language]
     found = filter(None, map(_likely, [*tags, MACROLANGUAGES.get(language, "")]))
@@ -100,8 +85,6 @@ def script(code: str) -> str:
 
 def usual_scripts(code: str) -> list[str]:
     """Return the script that a code states, or else all that its language has in some region."""
-    from langcodes.data_dicts import LIKELY_SUBTAGS
-
     if stated := _stated_script(code):
         return [stated]
     prefix = f"{subtags(code)[0]}-"
@@ -110,8 +93,6 @@ def usual_scripts(code: str) -> list[str]:
 
 
 def script_name(script: str) -> str:
-    import langcodes
-
     return langcodes.Language.make(script=script).script_name() or script
 
 

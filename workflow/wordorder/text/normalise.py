@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from wordorder.errors import UserError
 
 INNER_SPACE = "␣"
 """Stands for white space inside a token of text that comes with links."""
@@ -30,6 +34,17 @@ def normalise(line: str) -> str:
     if not line.isprintable():
         line = _CONTROLS.sub(" ", line.replace(_BOM, ""))
     return unicodedata.normalize("NFC", " ".join(line.split()))
+
+
+def as_lines(lines: Any, name: str = "lines") -> list[str]:
+    """Check that a caller's argument has a string for each sentence."""
+    cure = f"Give the {name} as a list with one string a sentence, as in ['the owl sat']."
+    if isinstance(lines, str) or not isinstance(lines, Iterable):
+        raise UserError(f"The {name} are of type {type(lines).__name__}. {cure}")
+    for number, line in enumerate(listed := list(lines), 1):
+        if not isinstance(line, str):
+            raise UserError(f"Sentence {number} is of type {type(line).__name__}. {cure}")
+    return listed
 
 
 def escape(text: str) -> str:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import regex
 
@@ -16,7 +16,7 @@ from wordorder.errors import UserError
 from wordorder.text.bpe import Bpe
 from wordorder.text.detokenise import Choice, Habits, choose, gaps, make_detokeniser, starts
 from wordorder.text.languages import resolved, warn_if_unknown
-from wordorder.text.normalise import normalise
+from wordorder.text.normalise import as_lines, normalise
 from wordorder.text.repairs import Tokeniser, visible
 from wordorder.text.tokenise import make_tokeniser, unescape
 from wordorder.text.truecase import Truecaser
@@ -185,14 +185,6 @@ def save_pipeline(
                 shutil.copyfile(path, root / name)
         if language.tokenizer == "kytea" and language.kytea_model:
             shutil.copyfile(language.kytea_model, root / _KYTEA_MODEL)
-
-
-def as_lines(lines: Any, name: str = "lines") -> list[str]:
-    is_list = isinstance(lines, Iterable) and not isinstance(lines, str)
-    listed = list(lines) if is_list else []
-    if not is_list or not all(isinstance(line, str) for line in listed):
-        raise UserError(f"`{name}` must be a list of strings, one for each sentence.")
-    return listed
 
 
 def tokeniser(code: str) -> Callable[[str], str]:

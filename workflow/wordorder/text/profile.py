@@ -3,10 +3,8 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Self
-
-from wordorder.util.files import PathLike, read_json, write_json
 
 _SENTENCES = 20_000
 _COMMON = 100
@@ -32,13 +30,6 @@ class Profile:
         common = dict(counts.most_common(_COMMON))
         share = sum(common.values()) / max(1, counts.total())
         return cls(list(common), round(share, 3), "".join(sorted(set("".join(counts)))))
-
-    @classmethod
-    def load(cls, path: PathLike) -> Self:
-        return cls(**read_json(path))
-
-    def save(self, path: PathLike) -> None:
-        write_json(path, asdict(self))
 
     def fits(self, sentences: Iterable[Sequence[str]]) -> bool:
         """Tell whether text has this script, and a fifth of the common words that it should."""

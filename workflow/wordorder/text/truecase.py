@@ -21,7 +21,7 @@ _MOSES_OPENERS = frozenset("([\"'")
 _TERMINAL = regex.compile(r"[:\p{Sentence_Terminal}]")
 # The languages for which Unicode pairs I with ı, and İ with i.
 _DOTLESS_I = {"az", "azj", "tr"}
-_COUNT = re.compile(r"\((\d+)(?:/\d+)?\)")
+_FORM = re.compile(r"(\S+) \((\d+)(?:/\d+)?\)(?: |$)")
 
 
 def is_markup(token: str) -> bool:
@@ -100,18 +100,10 @@ class Truecaser:
 
     @classmethod
     def load(cls, path: PathLike, language: Language) -> Self:
-        """Read a model in Moses' format. An empty one changes nothing."""
-        words = []
-        for number, line in enumerate(read_lines(path), 1):
-            fields = line.split()
-            counts = [int(match[1]) for match in map(_COUNT.fullmatch, fields[1::2]) if match]
-            if len(fields) != 2 * len(counts):
-                raise UserError(
-                    f"{path}, line {number}: '{line}' is not a truecaser's entry. Give a model as "
-                    "Moses writes it, with lines like 'the (90/100) The (10)'."
-                )
-            if fields:
-                words.append(dict(zip(fields[::2], counts, strict=True)))
+        """Read a model in Moses' format, with lines like `the (90/100) The (10)`."""
+        words = [{form: int(n) for form, n in _FORM.findall(line)} for line in read_lines(path)]
+        if {} in words:
+            raise UserError(f"{path}, line {words.index({}) + 1} is damaged. Copy the file again.")
         return cls(words, language)
 
     def save(self, path: PathLike) -> None:

@@ -1,19 +1,12 @@
 """Prepare a translator's data: encode its text, and move links along with reordered words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Sequence
 
-from wordorder.align.links import Link, format_links, parse_links
-from wordorder.errors import UserError
+from wordorder.align.links import format_links, parse_links
 from wordorder.nn.dataset import Example, write_examples
 from wordorder.text.subwords import END, Encoded, Subwords, flatten
-from wordorder.util.files import (
-    PathLike,
-    read_lines,
-    read_parallel,
-    read_tokens,
-    write_lines,
-    zip_aligned,
-)
+from wordorder.util.files import PathLike, read_parallel, read_together, write_lines
 
 
 def piece_places(words: Encoded, order: Sequence[int]) -> list[int]:
@@ -39,19 +32,12 @@ def write_translation_examples(
     def encode_pair(row: Sequence[list[str]]) -> Example:
         words = reader.encode_words(row[0])
         example = {"source": [*flatten(words), END], "target": [*writer.encode(row[1]), END]}
-        return (
-            example | {"places": piece_places(words, list(map(int, row[2])))} if order else example
-        )
+        if order:
+            example["places"] = piece_places(words, list(map(int, row[2])))
+        return example
 
-    write_examples(
-        folder, encode_pair, read_parallel(*filter(None, [source, target, order])), workers
-    )
-
-
-def permuted(links: Iterable[Link], order: Sequence[int]) -> list[Link]:
-    """Return the links of a source whose word k used to stand at `order[k]`."""
-    places = {old: new for new, old in enumerate(order)}
-    return sorted((places[i], j) for i, j in links)
+    rows = read_parallel(*filter(None, [source, target, order]))
+    write_examples(folder, encode_pair, rows, workers)
 
 
 def permute_links(links: PathLike, order: PathLike, moved: PathLike, *, flip: bool = False) -> None:
@@ -60,20 +46,9 @@ def permute_links(links: PathLike, order: PathLike, moved: PathLike, *, flip: bo
     Each line of `order` lists the original source positions in their new order.
     """
 
-    def lines() -> Iterator[str]:
-        rows = zip_aligned([read_lines(links), read_tokens(order)], [links, order])
-        for number, (line, fields) in enumerate(rows, 1):
-            if set(fields) != set(map(str, range(len(fields)))):
-                raise UserError(
-                    f"{order}, line {number}: expected each position from 0 to {len(fields) - 1} "
-                    "once, in the words' new order."
-                )
-            pairs = [(j, i) if flip else (i, j) for i, j in parse_links(line, links, number)]
-            if any(i >= len(fields) for i, _ in pairs):
-                raise UserError(
-                    f"{links}, line {number}: a link lies outside the {len(fields)} words that "
-                    f"{order} orders. Check that both describe the same source text."
-                )
-            yield format_links(permuted(pairs, list(map(int, fields))))
+    def permuted(line: str, positions: str) -> str:
+        places = {int(old): new for new, old in enumerate(positions.split())}
+        pairs = (link[::-1] if flip else link for link in parse_links(line))
+        return format_links(sorted((places[i], j) for i, j in pairs))
 
-    write_lines(moved, lines())
+    write_lines(moved, itertools.starmap(permuted, read_together(links, order)))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wordorder.config.models import Decoding
 from wordorder.nn.beam import generate
-from wordorder.nn.folder import TARGET_TEXT, TEXT, Card, Description, Device, stored_card
+from wordorder.nn.folder import TARGET_TEXT, TEXT, Card, Description, Device
 from wordorder.nn.inference import in_parts
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.weights import load_weights, stored_config
@@ -30,7 +30,7 @@ def load_translator(
     source, target = (Subwords.load(Path(folder, name)) for name in (TEXT, TARGET_TEXT))
     reads, writes = source.pipeline.language.code, target.pipeline.language.code
     about = f"A neural translator from {reads} to {writes}."
-    card = stored_card(description, Card(about, reads, writes, _FORMAT_1_SEARCH))
+    card = Card(about, reads, writes, _FORMAT_1_SEARCH).unless_stored(description)
     beam, length_penalty = card.decoding.beam or 1, card.decoding.length_penalty or 0.0
 
     def translate_parts(parts: list[Sequence[str]]) -> Sentences:

@@ -11,22 +11,9 @@ from typing import Any
 
 from wordorder.config.sections import Search
 from wordorder.config.types import structure
-from wordorder.nn.folder import (
-    PARTS,
-    PHRASE_BASED,
-    TARGET_TEXT,
-    TEXT,
-    WEIGHTS,
-    Card,
-    Description,
-    Device,
-    TrainedModel,
-    as_lines,
-    open_folder,
-    read_description,
-)
-from wordorder.nn.inference import write_predictions
-from wordorder.text.normalise import normalise
+from wordorder.nn import folder as layout
+from wordorder.nn.folder import Card, Description, Device, open_folder, read_description
+from wordorder.nn.inference import TrainedModel, write_predictions
 from wordorder.text.pipeline import Pipeline
 from wordorder.util.files import PathLike
 
@@ -49,10 +36,8 @@ class Translator(TrainedModel):
             tokenized: The lines are tokenised already, and are only truecased.
             detokenize: If false, give the tokenised, truecased output that a study scores.
         """
-        if tokenized:
-            sentences = [self.source.truecaser(normalise(line).split()) for line in as_lines(lines)]
-        else:
-            sentences = [self.source.words(line) for line in as_lines(lines)]
+        sentences = self.tokens(lines, None if tokenized else self.source)
+        sentences = list(map(self.source.truecaser, sentences)) if tokenized else sentences
         self.check_language(sentences)
         join = self.target.sentence if detokenize else " ".join
         return [join(words) for words in self.translate_words(sentences)]
@@ -72,24 +57,22 @@ def load_system(
 ) -> Translator:
     description, root = known or open_folder(folder), Path(folder)
     before, during, after = (_network(root / name, device) for name in NETWORKS)
-    if description["kind"] != PHRASE_BASED:
+    if description["kind"] != layout.PHRASE_BASED:
         from wordorder.translation.neural import load_translator
 
         return load_translator(folder, description, device, before)
-    from wordorder.translation.phrase.engine import Guide, PhraseEngine
+    from wordorder.translation.phrase.engine import Guide, load_decoder, translate
 
     guide = Guide(during.precedence, description["order_cost"]) if during else None
-    table, language_model, weights = (root / PARTS[n] for n in ("table", "language_model", "tuned"))
-    search = structure(Search, description["search"])
-    engine = PhraseEngine(table, language_model, weights, search, guide)
+    decoder = load_decoder(root, structure(Search, description["search"]))
 
     def translate_words(sentences: Sentences) -> Sentences:
         if before:
             sentences = before.reorder_words(sentences)
-        outputs = list(engine.translate(sentences, workers))
+        outputs = list(translate(decoder, sentences, guide, workers))
         return after.reorder_words(outputs, None, description["constrained"]) if after else outputs
 
-    source, target = Pipeline.load(root / TEXT), Pipeline.load(root / TARGET_TEXT)
+    source, target = Pipeline.load(root / layout.TEXT), Pipeline.load(root / layout.TARGET_TEXT)
     return Translator(root, structure(Card, description), source, target, translate_words)
 
 
@@ -99,7 +82,7 @@ def translate_sets(
     """Translate a study's sets. Only a system with a network waits for a GPU."""
     with ExitStack() as stack:
         device = None
-        if any(model.rglob(WEIGHTS)) or (model / "reorderer").exists():
+        if any(model.rglob(layout.WEIGHTS)) or (model / "reorderer").exists():
             from wordorder.nn.device import own_device
 
             device = stack.enter_context(own_device())

@@ -64,15 +64,6 @@ def group(keys: Array) -> tuple[Array, Array]:
     return members, groups
 
 
-def best_of_groups(groups: Array, scores: Array, limit: int | None) -> Array:
-    """Return the indices of each group's `limit` highest scores, by group and best first."""
-    order = np.lexsort((-scores, groups))
-    if limit is None:
-        return order
-    ranks = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return order[ranks < limit]
-
-
 def ranges(starts: Array, lengths: Array) -> Array:
     """Concatenate `range(start, start + length)` for each pair."""
     ends = np.cumsum(lengths)

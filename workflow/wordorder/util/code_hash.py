@@ -29,12 +29,14 @@ _LOGGERS, _LEVELS = {"log", "logger"}, {"debug", "info", "warning", "error", "ex
 _PARSING = threading.Lock()  # Python 3.11's parser fails if two threads are in it at once.
 
 
-class _Module(NamedTuple):
+class Module(NamedTuple):
     code: str
     imports: list[tuple[int, str]]
     """Dotted names that may be modules, each with the number of dots before it."""
     names: dict[str, int]
+    """The line on which each top-level name is defined, or 0 if it is imported."""
     constants: dict[str, Any]
+    """The plain literals that it assigns at its top level."""
 
 
 def _is_silent(node: object) -> bool:
@@ -61,7 +63,7 @@ def _describe(node: object) -> str:
     return f"{type(node).__name__}({','.join(fields)})"
 
 
-def _analyse(path: Path) -> _Module:
+def read_module(path: Path) -> Module:
     try:
         with _PARSING:
             return _cached(path.read_bytes())
@@ -71,18 +73,18 @@ def _analyse(path: Path) -> _Module:
 
 
 @functools.lru_cache(maxsize=1000)
-def _cached(source: bytes) -> _Module:
+def _cached(source: bytes) -> Module:
     """Parsing the library takes a second, which every run and every job on a cluster would pay."""
     cached = cache_folder() / "code" / hashlib.sha256(_OWN_SOURCE + source).hexdigest()
     with suppress(OSError, ValueError):
-        return _Module(*read_json(cached))
+        return Module(*read_json(cached))
     module = _parse(source)
     with suppress(OSError):
         write_json(cached, module)
     return module
 
 
-def _parse(source: bytes) -> _Module:
+def _parse(source: bytes) -> Module:
     tree, imports = ast.parse(source), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -100,22 +102,12 @@ def _parse(source: bytes) -> _Module:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                 with suppress(ValueError, TypeError):
                     values[name] = json.loads(json.dumps(ast.literal_eval(value or "None")))
-    return _Module(_describe(tree), imports, names_bound, values)
-
-
-def constants(file: Path) -> dict[str, Any]:
-    """Give the plain literals that a module assigns at its top level."""
-    return _analyse(file).constants
-
-
-def top_level_names(file: Path) -> dict[str, int]:
-    """Map each name that a module binds to the line that defines it, or to 0 if it is imported."""
-    return _analyse(file).names
+    return Module(_describe(tree), imports, names_bound, values)
 
 
 def _imported(path: Path, library: Path) -> Iterator[Path]:
     """Yield the files that a module's imports may run. Some of them will not exist."""
-    for dots, name in _analyse(path).imports:
+    for dots, name in read_module(path).imports:
         package, *parts = name.split(".")
         if dots:
             place = path.parents[dots - 1]
@@ -148,7 +140,7 @@ def modules_used(file: Path, library: Path = LIBRARY) -> list[Path]:
 
 def hash_files(files: Iterable[Path]) -> str:
     """Hash modules by their code, and other files by their bytes. An empty module adds nothing."""
-    codes = {_analyse(f).code if f.suffix == ".py" else f.name + checksum(f) for f in files}
+    codes = {read_module(f).code if f.suffix == ".py" else f.name + checksum(f) for f in files}
     text = "\0".join(sorted(codes - {"Module()", "Module(body=[])"}))
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 

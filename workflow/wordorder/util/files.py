@@ -162,6 +162,12 @@ def checksum(path: PathLike, algorithm: str = "sha256") -> str:
         return hashlib.file_digest(file, algorithm).hexdigest()
 
 
+def wrong_checksum(path: PathLike, expected: Mapping[str, str]) -> str | None:
+    """Say how a file differs from the digests that it should have, each under its algorithm."""
+    found = ((name, checksum(path, name), digest.lower()) for name, digest in expected.items())
+    return next((f"has the {name} {a} instead of {b}" for name, a, b in found if a != b), None)
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "wordorder")
 

@@ -23,12 +23,8 @@ _ENTRY = re.compile(r"^\d{4}-\d\d-\d\d [\d:,]+ ([A-Z]+) ", re.MULTILINE)
 # Control codes, the marks that turn a line's direction, and bytes of a path that were not UTF-8.
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SAME_NAME = "fugashi matplotlib numba numpy sacrebleu sacremoses snakemake torch transformers"
-_PACKAGES = {name: name for name in _SAME_NAME.split()} | {
-    "indicnlp": "indic-nlp-library",
-    "subword_nmt": "subword-nmt",
-    "thot": "sil-thot",
-    "unidic_lite": "unidic-lite",
-}
+_PACKAGES = {name: name for name in _SAME_NAME.split()} | {"indicnlp": "indic-nlp-library"}
+_PACKAGES |= {"subword_nmt": "subword-nmt", "thot": "sil-thot", "unidic_lite": "unidic-lite"}
 
 
 def printable(text: str) -> str:
@@ -73,8 +69,8 @@ def logging_to(log: Path, rule: str) -> Iterator[None]:
     except (UserError, OSError) as error:
         logger.error("%s", error)
         sys.exit(1)
-    except Exception:
-        logger.exception(FAULT)
+    except Exception as error:
+        logger.exception("%s %s: %s", FAULT, type(error).__name__, error)
         sys.exit(1)
     logger.removeHandler(to_console)
     logger.info("Ran with: %s", ", ".join(_versions()))
@@ -95,21 +91,12 @@ class Entry(NamedTuple):
     message: str
 
 
-def read_log(log: Path) -> list[Entry]:
-    """Return a log's entries, as far as they are written. A cluster's may be out of reach."""
+def read_log(log: Path, since: float = 0) -> list[Entry]:
+    """Return a log's complete entries, unless it is older than `since` or out of reach."""
     try:
-        text = log.read_text("utf-8", "replace")
+        text = log.read_text("utf-8", "replace") if log.stat().st_mtime >= since else ""
     except OSError:
         return []
     _, *parts = _ENTRY.split(text.rpartition("\n")[0])
     messages = (message.replace("\n  ", "\n").rstrip() for message in parts[1::2])
     return list(map(Entry, parts[::2], messages))
-
-
-def stamp(log: Path | None) -> tuple[int, int] | None:
-    """Return something that changes whenever the log does."""
-    if log:
-        with suppress(OSError):
-            status = log.stat()
-            return status.st_mtime_ns, status.st_size
-    return None

@@ -3,11 +3,12 @@
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from wordorder.align.directional import Numbered, as_direction, both_ways
+from wordorder.align.directional import Numbered, both_ways, direction_of
 from wordorder.align.links import Link, Pair
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
@@ -17,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def align(pairs: Iterable[Pair], settings: Alignment, workers: int) -> Iterator[list[Link]]:
-    return both_ways(as_direction(eflomal), pairs, workers)
+    return both_ways(partial(direction_of, eflomal), pairs, workers)
 
 
 def eflomal(given: Numbered, generated: Numbered) -> Iterator[list[int]]:

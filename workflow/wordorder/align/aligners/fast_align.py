@@ -22,10 +22,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordorder.align.directional import Array, Numbered, as_direction, both_ways
+from wordorder.align.directional import Numbered, both_ways, direction_of
 from wordorder.align.links import Link, Pair
 from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
+from wordorder.util.arrays import Array
 from wordorder.util.files import read_lines, write_lines
 from wordorder.util.jit import inlined, kernel
 
@@ -279,6 +280,5 @@ def run_program(binary: str, source: Numbered, target: Numbered, reverse: bool) 
 
 
 def align(pairs: Iterable[Pair], settings: Alignment, workers: int) -> Iterator[list[Link]]:
-    if settings.binary:
-        return both_ways(partial(run_program, settings.binary), pairs, workers)
-    return both_ways(as_direction(fast_align), pairs, workers)
+    program = settings.binary and partial(run_program, settings.binary)
+    return both_ways(program or partial(direction_of, fast_align), pairs, workers)

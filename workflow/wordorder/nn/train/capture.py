@@ -13,7 +13,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -34,17 +34,6 @@ WORTH_COMPILING = 5e15
 Shape = tuple[int, int]
 
 
-class Recorder(Protocol):
-    def warm_up(self, action: Action) -> None:
-        """Do the action."""
-
-    def record(self, action: Action) -> Action:
-        """Return a quicker way to do the action, without doing it.
-
-        If this raises, what it has returned before must not be used again.
-        """
-
-
 class CudaGraphs:
     def __init__(self) -> None:
         self._stream = torch.cuda.Stream()
@@ -60,6 +49,7 @@ class CudaGraphs:
             torch.cuda.current_stream().wait_stream(self._stream)
 
     def record(self, action: Action) -> Action:
+        """Return a replay of the action, without doing it. A failure spoils earlier replays too."""
         graph, device = torch.cuda.CUDAGraph(), torch.cuda.current_device()
         generator = torch.cuda.default_generators[device]
         spare_state = generator.clone_state()
@@ -138,7 +128,7 @@ class CapturedUpdater(Updater):
         examples: Examples,
         plan: Training,
         buckets: int,
-        recorder: Recorder,
+        recorder: CudaGraphs,
         backend: str | Callable[..., Any] | None = "auto",
     ) -> None:
         super().__init__(model, examples, plan, buckets)

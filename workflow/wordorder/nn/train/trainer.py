@@ -100,15 +100,12 @@ def final_weights(progress: Progress) -> Weights:
     return progress.chosen or _mean(progress.kept)
 
 
-def usual_updater(
-    model: nn.Module, train: Examples, plan: Training, capture: bool = True
-) -> Updater:
+def usual_updater(model: nn.Module, train: Examples, plan: Training, capture: bool) -> Updater:
     """Take the fast path on a GPU, unless `capture` is off, and the plain one on a CPU."""
-    if device_of(model).type != "cuda":
-        return Updater(model, train, plan)
-    if capture and getattr(model, "capturable", True):
+    on_gpu = device_of(model).type == "cuda"
+    if on_gpu and capture and getattr(model, "capturable", True):
         return CapturedUpdater(model, train, plan, BUCKETS, CudaGraphs())
-    return Updater(model, train, plan, BUCKETS)
+    return Updater(model, train, plan, BUCKETS if on_gpu else None)
 
 
 class Trainer:

@@ -12,11 +12,6 @@ from wordorder.errors import UserError, suggestion
 from wordorder.plan.studies import TARGETS
 from wordorder.util.job_log import FAULT, Entry
 
-_MORE_MEMORY = (
-    "Run again with fewer jobs at a time (--cores 1), less text or a smaller batch_size. "
-    "On a cluster, ask for more with --set-resources {rule}:mem_mb=N."
-)
-
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
     while error:
@@ -34,21 +29,18 @@ def _signal(error: BaseException | None) -> signal.Signals | None:
 
 
 def explain_job(
-    rule: str, log: Sequence[Entry], error: BaseException | None, verdict: str, printed: str
+    rule: str, error: BaseException | None, verdict: str, log: Sequence[Entry], printed: str
 ) -> str:
-    """Explain a failed job.
-
-    `error` is what Snakemake caught, `verdict` what a cluster's executor said, and `printed` what
-    jobs wrote past their logs.
-    """
-    memory = _MORE_MEMORY.format(rule=rule)
+    """`verdict` is what a cluster's executor said, and `printed` what jobs wrote outside logs."""
+    memory = (
+        "Run again with fewer jobs at a time (--cores 1), less text or a smaller batch_size. "
+        f"On a cluster, ask for more with --set-resources {rule}:mem_mb=N."
+    )
     if errors := [entry.message for entry in log if entry.level == "ERROR"]:
         if not errors[-1].startswith(FAULT):
             return errors[-1]
-        # The exception is the first line that is not indented, below the last frame.
-        below = errors[-1].rpartition('\n  File "')[2].splitlines()[1:]
-        last = next((line for line in below if not line.startswith(" ")), "")
-        if re.search(r"MemoryError|can't allocate memory|bad_alloc|BrokenProcessPool", last):
+        last = errors[-1].partition("\n")[0].removeprefix(f"{FAULT} ")
+        if re.search(r"MemoryError|can't allocate memory|bad_alloc|BrokenProcessPool", errors[-1]):
             return f"It seems to have run out of memory: {last}\n{memory}"
         return f"{FAULT} {last}\nPlease report it, with the log."
     killed = _signal(error)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from wordorder.config.sections import Search
+from wordorder.nn.folder import LANGUAGE_MODEL, PHRASE_TABLE
 from wordorder.translation.phrase.decoding.model import PhraseModel
 from wordorder.translation.phrase.decoding.stack_decoder import Decoder, decode_all, in_pieces
 from wordorder.translation.phrase.features import read_weights
 from wordorder.util.arrays import Array
-from wordorder.util.files import PathLike
 from wordorder.util.parallel import chunked
 
 _GUIDED_AT_ONCE = 1000
@@ -33,38 +34,26 @@ class Guide:
         return [x if self.cost == "log-odds" else np.tanh(x / 2) for x in against]
 
 
-def costs_of(sentences: Sequence[Sequence[str]], guide: Guide | None) -> Sequence[Array | None]:
-    return guide.costs(sentences) if guide else [None] * len(sentences)
+def translate(
+    decoder: Decoder, sentences: Iterable[Sequence[str]], guide: Guide | None, workers: int = 1
+) -> Iterator[list[str]]:
+    """Yield each sentence's translation, which depends on no other sentence.
 
+    A blank sentence stays blank, unknown words are copied, and a very long one goes in pieces.
+    """
 
-class PhraseEngine:
-    """The folders of a phrase table and of a language model, and a file of weights."""
-
-    def __init__(
-        self,
-        table: PathLike,
-        language_model: PathLike,
-        weights: PathLike,
-        search: Search,
-        guide: Guide | None = None,
-    ) -> None:
-        self._decoder = Decoder(PhraseModel(table, language_model), read_weights(weights), search)
-        self._guide = guide
-
-    def translate(
-        self, sentences: Iterable[Sequence[str]], workers: int = 1
-    ) -> Iterator[list[str]]:
-        """Yield each sentence's translation, which depends on no other sentence.
-
-        A blank sentence stays blank, unknown words are copied, and a very long one goes in pieces.
-        """
-        return decode_all(self._translate, self._prepare(sentences), workers)
-
-    def _prepare(self, sentences: Iterable[Sequence[str]]) -> Iterator[Pieces]:
-        for some in chunked(map(in_pieces, sentences), _GUIDED_AT_ONCE if self._guide else 1):
-            costs = iter(costs_of([piece for pieces in some for piece in pieces], self._guide))
+    def prepared() -> Iterator[Pieces]:
+        for some in chunked(map(in_pieces, sentences), _GUIDED_AT_ONCE if guide else 1):
+            flat = [piece for pieces in some for piece in pieces]
+            costs = iter(guide.costs(flat) if guide else [None] * len(flat))
             yield from ([(piece, next(costs)) for piece in pieces] for pieces in some)
 
-    def _translate(self, pieces: Pieces) -> list[str]:
-        best = (self._decoder.nbest(words, 1, costs)[0] for words, costs in pieces)
-        return [word for translation in best for word in translation.words]
+    def joined(pieces: Pieces) -> list[str]:
+        return [word for piece in pieces for word in decoder.translate(*piece)]
+
+    return decode_all(joined, prepared(), workers)
+
+
+def load_decoder(folder: Path, search: Search) -> Decoder:
+    model = PhraseModel(folder / PHRASE_TABLE, folder / LANGUAGE_MODEL)
+    return Decoder(model, read_weights(folder / "weights.txt"), search)

@@ -14,14 +14,14 @@ import numpy as np
 
 from wordorder.config.sections import Search, Tuning
 from wordorder.errors import UserError
-from wordorder.metrics.summary import bleu
+from wordorder.metrics.registry import bleu
 from wordorder.translation.phrase.decoding.model import PhraseModel
 from wordorder.translation.phrase.decoding.stack_decoder import (
     LONGEST_SENTENCE,
     Decoder,
     decode_all,
 )
-from wordorder.translation.phrase.engine import Guide, costs_of
+from wordorder.translation.phrase.engine import Guide
 from wordorder.translation.phrase.features import (
     DISTORTION,
     FEATURES,
@@ -276,9 +276,7 @@ def tune(
     """
     model = PhraseModel(table, language_model)
     if model.unknown_share() > 0.5:
-        logger.warning(
-            "%s lacks most words of %s. Is it the right language?", language_model, table
-        )
+        logger.warning(f"{language_model} lacks most words of {table}. Is it the right language?")
     pairs = list(read_parallel(source, reference))
     usable = [(s, wanted) for s, wanted in pairs if 0 < len(s) <= LONGEST_SENTENCE and wanted]
     if not usable:
@@ -286,14 +284,12 @@ def tune(
             f"{source} and {reference} have no pair to tune on. Give a dev set of sentences with "
             f"1 to {LONGEST_SENTENCE} words."
         )
-    costs = costs_of([words for words, _ in usable], guide)
+    costs = guide.costs([words for words, _ in usable]) if guide else [None] * len(usable)
     dev = [Pair(words, wanted, own) for (words, wanted), own in zip(usable, costs, strict=True)]
     if len(dev) < len(pairs):
         logger.warning(
-            "Tuning without %d lines of %s that have a blank side or over %d words.",
-            len(pairs) - len(dev),
-            source,
-            LONGEST_SENTENCE,
+            f"Tuning without {len(pairs) - len(dev)} lines of {source} that have a blank side or "
+            f"over {LONGEST_SENTENCE} words."
         )
 
     done, rows = [], []

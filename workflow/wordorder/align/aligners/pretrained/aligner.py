@@ -14,7 +14,6 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from wordorder.align.aligners.pretrained.encoder import Encoder, Sentence, Words, fastest_precision
 from wordorder.align.aligners.pretrained.head import Head, head_layers, make_grid
 from wordorder.align.links import Link, Pair
 from wordorder.align.stretches import Stretch, boundaries, by_links, whole
@@ -22,6 +21,7 @@ from wordorder.config.sections import Alignment
 from wordorder.errors import UserError
 from wordorder.nn.device import own_device, use_device
 from wordorder.nn.folder import ALIGNER, WEIGHTS, open_folder, pinned_name
+from wordorder.nn.frozen import Encoder, Sentence, Words, fastest_precision
 from wordorder.nn.pretrained import origin_of
 from wordorder.util.gpus import CLAIM
 from wordorder.util.parallel import chunked_by_size

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from wordorder.align.aligners.pretrained.encoder import Sentence
+from wordorder.nn.frozen import Sentence
 
 _CHANNELS, _BLOCKS, _WORD_WIDTH, _TRAITS = 32, 3, 64, 4
 _LEARNT_MAPS, _LEARNT_WIDTH = 6, 16

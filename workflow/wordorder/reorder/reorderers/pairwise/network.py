@@ -13,8 +13,8 @@ from torch.nn import functional
 from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
 from wordorder.nn.device import device_of
-from wordorder.nn.layers import Embedding, Encoder, Projection, WordDropout, linear, offsets
-from wordorder.reorder.inputs import word_inputs
+from wordorder.nn.layers import Projection, linear, offsets
+from wordorder.reorder.inputs import WordReader, word_inputs
 from wordorder.text.subwords import PAD, Encoded
 from wordorder.util.arrays import Array
 
@@ -51,13 +51,9 @@ def best_bracketing(gains: Array) -> list[int]:
     return order(0, n)
 
 
-class Network(nn.Module):
+class Network(WordReader):
     def __init__(self, config: Architecture, vocabulary: int, states: int = 0) -> None:
-        super().__init__()
-        self.word_dropout = WordDropout(config.word_dropout)
-        self.first = Embedding(vocabulary, config.width)
-        self.last = Embedding(vocabulary, config.width)
-        self.encoder = Encoder(config)
+        super().__init__(config, vocabulary)
         self.sides = linear(config.width, 4 * HIDDEN)
         self.distance = nn.Parameter(torch.zeros(REACH + 1, HIDDEN))
         self.weigh = nn.Linear(HIDDEN, 1)
@@ -65,14 +61,8 @@ class Network(nn.Module):
 
     def log_odds(self, first: Tensor, last: Tensor, states: Tensor | None = None) -> Tensor:
         """Given words' first and last pieces [B, W], say if w goes before u: [B, W (w), W (u)]."""
-        mask = first != PAD
-        embedded = self.first(self.word_dropout(first)) + self.last(self.word_dropout(last))
-        embedded = embedded * 0.5**0.5
-        if self.projection and states is not None:
-            embedded = embedded + self.projection(states.float())
-        words = self.encoder(embedded, mask)
-        left, right, queries, keys = self.sides(words).chunk(4, -1)
-        distances = functional.embedding(offsets(mask).clamp(0, REACH), self.distance)
+        left, right, queries, keys = self.sides(self.read(first, last, states)).chunk(4, -1)
+        distances = functional.embedding(offsets(first).clamp(0, REACH), self.distance)
         hidden = functional.relu(left[:, :, None] + right[:, None] + distances)
         kept = (self.weigh(hidden)[..., 0] + queries @ keys.mT * HIDDEN**-0.5).float().triu(1)
         return kept - kept.mT

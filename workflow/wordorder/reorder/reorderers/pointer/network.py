@@ -14,9 +14,9 @@ from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch
 from wordorder.nn.beam import State
 from wordorder.nn.device import device_of
-from wordorder.nn.layers import Embedding, Encoder, Gru, Projection, WordDropout, linear
+from wordorder.nn.layers import Gru, Projection, linear
 from wordorder.reorder.fusion import Scorer, place_words
-from wordorder.reorder.inputs import word_inputs
+from wordorder.reorder.inputs import WordReader, word_inputs
 from wordorder.text.subwords import PAD, Encoded
 
 REACH = 12
@@ -44,13 +44,9 @@ def position_features(previous: Tensor, free: Tensor) -> list[Tensor]:
     ]
 
 
-class Network(nn.Module):
+class Network(WordReader):
     def __init__(self, config: Architecture, vocabulary: int, states: int = 0) -> None:
-        super().__init__()
-        self.word_dropout = WordDropout(config.word_dropout)
-        self.first = Embedding(vocabulary, config.width)
-        self.last = Embedding(vocabulary, config.width)
-        self.encoder = Encoder(config)
+        super().__init__(config, vocabulary)
         self.start = nn.Parameter(torch.zeros(config.width))
         self.history = Gru(config.width)
         self.dropout = nn.Dropout(config.dropout)
@@ -60,15 +56,6 @@ class Network(nn.Module):
         self.state_biases = nn.Linear(2 * config.width, BIASES)
         self.word_biases = nn.Linear(config.width, BIASES)
         self.projection = Projection(states, config.width) if states else None
-
-    def read(self, first: Tensor, last: Tensor, states: Tensor | None = None) -> Tensor:
-        """Encode words, given their first and last pieces [B, W], and any encoder's states."""
-        mask = first != PAD
-        first, last = self.word_dropout(first), self.word_dropout(last)
-        embedded = (self.first(first) + self.last(last)) * 0.5**0.5
-        if self.projection and states is not None:
-            embedded = embedded + self.projection(states.float())
-        return self.encoder(embedded, mask)
 
     def placed(self, words: Tensor, previous: Tensor) -> Tensor:
         """Return the vectors of the words placed last [B, T], where -1 stands for none yet."""

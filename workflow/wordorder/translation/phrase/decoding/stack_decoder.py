@@ -45,8 +45,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 LONGEST_SENTENCE = 200
-# The translated words beyond the first gap are the bits of one integer.
-_WIDEST_JUMP = 60
 # As in Moses: a hypothesis this much less likely than its stack's best is dropped.
 BEAM = math.log(1e-5)
 _CACHED_PHRASES = 50_000
@@ -174,12 +172,6 @@ def in_pieces(sentence: Sequence[str]) -> list[Sequence[str]]:
     return [sentence[start : start + LONGEST_SENTENCE] for start in starts]
 
 
-class Translation(NamedTuple):
-    words: list[str]
-    features: Array
-    score: float
-
-
 class Decoder:
     """A model under fixed weights and limits."""
 
@@ -256,16 +248,8 @@ class Decoder:
         lattice = search(self.model.lm, options, self.rules)
         return read_out(self.model.lm, entries, options, lattice, n)
 
-    def nbest(
-        self, sentence: Sequence[str], n: int, costs: Array | None = None
-    ) -> list[Translation]:
-        """Return up to `n` distinct translations, best first."""
-        words, lengths, features = self.candidates(sentence, n, costs)
-        spelt = iter(self.model.spell(words, sentence))
-        return [
-            Translation(list(itertools.islice(spelt, length)), row, float(row @ self.weights))
-            for length, row in zip(lengths, features, strict=True)
-        ]
+    def translate(self, sentence: Sequence[str], costs: Array | None = None) -> list[str]:
+        return self.model.spell(self.candidates(sentence, 1, costs).words, sentence)
 
 
 def decode_all(

@@ -7,7 +7,6 @@ the lexical weight of a long phrase can lie far below its range.
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -68,13 +67,6 @@ def write_index(
     return count
 
 
-class Matches(NamedTuple):
-    """Where the entries lie for each stretch of a sentence, by [start, length - 1]."""
-
-    first: Array
-    counts: Array
-
-
 class PhraseTable:
     def __init__(self, folder: PathLike) -> None:
         store = Store(folder, KIND)
@@ -82,7 +74,8 @@ class PhraseTable:
         self.keys = store.array("keys", np.uint64)
         self.entries = store.array("entries", ENTRY)
 
-    def match(self, sentence: Sequence[str]) -> Matches:
+    def match(self, sentence: Sequence[str]) -> tuple[Array, Array]:
+        """Give the first entry and the number of entries of each span, by [start, length - 1]."""
         words = np.append(self.sources.numbers(sentence), np.zeros(LONGEST_PHRASE, np.int32))
         following = words[np.arange(len(sentence))[:, None] + np.arange(LONGEST_PHRASE)]
         # A phrase ends before any unknown word, and with the sentence.
@@ -92,4 +85,4 @@ class PhraseTable:
         first, last = np.zeros((2, *possible.shape), np.int64)
         first[possible] = np.searchsorted(self.keys, keys)
         last[possible] = np.searchsorted(self.keys, keys, side="right")
-        return Matches(first, last - first)
+        return first, last - first

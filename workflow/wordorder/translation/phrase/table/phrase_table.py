@@ -18,8 +18,8 @@ import numpy as np
 
 from wordorder.align.links import read_aligned
 from wordorder.config.sections import Phrases
-from wordorder.errors import UserError
 from wordorder.text.normalise import escape, unescape
+from wordorder.translation.phrase.table import phrase_index
 from wordorder.translation.phrase.table.extraction import (
     NO_WORD,
     OCCURRENCE,
@@ -27,23 +27,8 @@ from wordorder.translation.phrase.table.extraction import (
     extract,
     shards,
 )
-from wordorder.translation.phrase.table.phrase_index import (
-    ENTRY,
-    KIND,
-    LONGEST_PHRASE,
-    to_decimals,
-    write_index,
-)
-from wordorder.util.arrays import (
-    Array,
-    Vocabulary,
-    append,
-    best_of_groups,
-    creating,
-    group,
-    locate,
-    row_hashes,
-)
+from wordorder.translation.phrase.table.phrase_index import ENTRY, LONGEST_PHRASE, to_decimals
+from wordorder.util.arrays import Array, Vocabulary, append, creating, group, locate, row_hashes
 from wordorder.util.files import PathLike, read_lines, read_tokens, write_lines
 from wordorder.util.parallel import ordered_map
 
@@ -77,20 +62,13 @@ def _keys(words: Array, given: Array) -> Array:
 
 
 class LexicalTable(NamedTuple):
-    """p(word | given), by word numbers. `name` is what errors call the table."""
+    """p(word | given), by word numbers."""
 
     keys: Array
     probabilities: Array
-    name: PathLike
 
     def look_up(self, words: Array, given: Array) -> Array:
-        places = locate(self.keys, _keys(words, given))
-        if (places < 0).any():
-            raise UserError(
-                f"{self.name} lacks a pair of words that the corpus links. "
-                "Make the lexical tables from the same text and links as the phrase table."
-            )
-        return self.probabilities[places]
+        return self.probabilities[np.searchsorted(self.keys, _keys(words, given))]
 
 
 def _linked_words(shard: Shard) -> Array:
@@ -151,18 +129,11 @@ def read_lexical_table(path: PathLike, words: Vocabulary, given: Vocabulary) -> 
         return NO_WORD if word == _NULL else unescape(word) if "&" in word else word
 
     keys, probabilities = array("q"), array("d")
-    for number, fields in enumerate(read_tokens(path), 1):
-        try:
-            word, condition, text = fields
-            probability = float(text)
-        except ValueError:
-            probability = math.nan
-        if not 0 <= probability <= 1:
-            raise UserError(f"{path}, line {number}: expected two words and a probability.")
+    for word, condition, probability in read_tokens(path):
         keys.append((words[plain(word)] << 32) | given[plain(condition)])
-        probabilities.append(probability)
+        probabilities.append(float(probability))
     order = np.argsort(keys)
-    return LexicalTable(np.asarray(keys)[order], np.asarray(probabilities)[order], path)
+    return LexicalTable(np.asarray(keys)[order], np.asarray(probabilities)[order])
 
 
 def _as_matrices(links: Array) -> Array:
@@ -227,7 +198,10 @@ def rank(pairs: Array, limit: int | None) -> tuple[Array, Array]:
     source_counts = _totals(pairs["source"], pairs["count"])
     # The product of the four scores, less the source phrase's count, which rivals share.
     merit = pairs["source_weight"] * pairs["target_weight"] * pairs["count"].astype(np.int64) ** 2
-    kept = best_of_groups(pairs["source"], merit / pairs["target_count"], limit)
+    kept = np.lexsort((-merit / pairs["target_count"], pairs["source"]))
+    if limit is not None:
+        phrases = pairs["source"][kept]
+        kept = kept[np.arange(len(kept)) - np.searchsorted(phrases, phrases) < limit]
     pairs, source_counts = pairs.take(kept), source_counts[kept]
 
     counts, target_counts = pairs["count"], pairs["target_count"]
@@ -289,22 +263,19 @@ def build_phrase_table(
     bins = min(max(math.ceil(words / BIN_WORDS), 1), _MOST_BINS)
 
     # The bins lie beside the output, since a cluster node's own temporary folder is often small.
-    with creating(folder, KIND) as output, tempfile.TemporaryDirectory(dir=output) as scratch:
+    with (
+        creating(folder, phrase_index.KIND) as output,
+        tempfile.TemporaryDirectory(dir=output) as scratch,
+    ):
         by_target = _Bins(Path(scratch, "by-target"), bins, OCCURRENCE)
         by_source = _Bins(Path(scratch, "by-source"), bins, PAIR)
-
-        def count_bin(number: int) -> Array:
-            return count_pairs(by_target.take(number), backward, forward)
-
-        def rank_bin(number: int) -> tuple[Array, Array]:
-            return rank(by_source.take(number), settings.max_translations)
-
+        each_bin = functools.partial(ordered_map, items=range(bins), workers=workers, chunk_size=1)
         corpus = shards(read_aligned(source, target, links, flip), sources, targets)
         extract_shard = functools.partial(extract, max_length=settings.max_length)
         for occurrences in ordered_map(extract_shard, corpus, workers, 1):
             by_target.add(occurrences, row_hashes(occurrences["target"]))
-        for pairs in ordered_map(count_bin, range(bins), workers, 1):
+        for pairs in each_bin(lambda n: count_pairs(by_target.take(n), backward, forward)):
             by_source.add(pairs, pairs["source"])
-        parts = ordered_map(rank_bin, range(bins), workers, 1)
-        count = write_index(output, list(sources), list(targets), parts)
+        parts = each_bin(lambda n: rank(by_source.take(n), settings.max_translations))
+        count = phrase_index.write_index(output, list(sources), list(targets), parts)
     logger.info("Stored %d phrase pairs.", count)

@@ -156,15 +156,19 @@ class Paths:
         folder = f"il/{corpus}" if study == "reordering" else f"interim/{corpus}/{POSTORDERING}-il"
         return f"{self.out}/{folder}/{split}.{lang}"
 
+    def instances(self, name: str, extension: str) -> str:
+        return f"{self.out}/wrd/{name}.{extension}"
+
     def examples(self, name: str) -> dict[str, str]:
         return {split: f"{self.out}/examples/{name}/{split}" for split in FITTED}
 
     def model(self, study: str, corpus: str, lang: str, system: str, seed: Seed) -> str:
         return f"{self.out}/models/{study}/{corpus}/{lang}/{system}/seed{seed}"
 
-    def trained(self, model: str) -> str:
+    @staticmethod
+    def trained(model: str) -> str:
         """What training or tuning wrote, from which a model folder is made."""
-        return model.replace(f"{self.out}/models/", f"{self.out}/trained/", 1)
+        return re.sub("^(results/[^/]+)/models/", r"\1/trained/", model)
 
     def predictions(self, model: str) -> str:
         return model.replace(f"{self.out}/models/", f"{self.out}/predictions/", 1)

@@ -1,19 +1,22 @@
-"""A frozen multilingual encoder, made quick and small for a laptop."""
+"""The states of a frozen encoder, computed quickly and in little memory."""
 
 import itertools
 import platform
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from safetensors import safe_open
 from torch import Tensor, nn
 
 from wordorder.errors import UserError
-from wordorder.nn.device import has_bf16
+from wordorder.nn.device import has_bf16, own_device
+from wordorder.nn.folder import pinned_name
 from wordorder.nn.int8 import quantise
 from wordorder.nn.pretrained import Pieces, Pretrained, weights_file
 from wordorder.text.subwords import Framed, flatten
+from wordorder.util.files import PathLike, read_json, read_tokens, replacing
 from wordorder.util.parallel import chunked
 
 Words = tuple[str, ...]
@@ -28,11 +31,13 @@ class Sentence(NamedTuple):
     owners: Tensor
     """[pieces]: the word that each piece belongs to."""
 
+    def word_sums(self) -> Tensor:
+        """Add up each word's pieces: [layers, words, width]."""
+        sums = self.states.new_zeros(len(self.states), len(self.words), self.states.size(2))
+        return sums.index_add_(1, self.owners, self.states)
+
     def word_states(self) -> Tensor:
-        """Return the mean of each word's pieces, at unit length: [layers, words, width]."""
-        layers, _, width = self.states.shape
-        sums = self.states.new_zeros(layers, len(self.words), width)
-        return nn.functional.normalize(sums.index_add_(1, self.owners, self.states), dim=2)
+        return nn.functional.normalize(self.word_sums(), dim=2)
 
 
 class _TableOnDisk(nn.Module):
@@ -58,7 +63,8 @@ def fastest_precision(device: torch.device, int8: bool) -> str:
 class Encoder:
     """Gives the states of a sentence's pieces at the layers that it has been prepared for."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, check_script: bool = True) -> None:
+        self._checks = check_script
         self.name, self.network, self.pieces = name, Pretrained(name), Pieces(name)
 
     def prepare(self, layers: Sequence[int], precision: str, device: torch.device) -> None:
@@ -97,7 +103,8 @@ class Encoder:
         """Encode each distinct sentence. One beyond the checkpoint's limit is read in windows."""
         pieces = self.pieces.for_language(language)
         framed = {words: pieces(words) for words in dict.fromkeys(sentences)}
-        self._check_script(framed, pieces.unknown)
+        if self._checks:
+            self._check_script(framed, pieces.unknown)
         start, end = len(pieces.before), len(pieces.after)
         windows = {
             # A tokenizer may drop every word of a sentence, which then has one empty window.
@@ -122,3 +129,29 @@ class Encoder:
             joined = torch.cat([states[each] for each in own], 1) if own[1:] else states[own[0]]
             found[words] = Sentence(words, joined, torch.repeat_interleave(counts))
         return found
+
+
+class WordEncoder(Encoder):
+    """Gives each word the normalised mean of its pieces' states, at two thirds of the depth."""
+
+    def __init__(self, name: str, language: str, device: torch.device) -> None:
+        super().__init__(name, check_script=False)
+        self.prepare([round(2 * self.network.depth / 3)], "fp32", device)
+        self._language, self.width = language, self.network.width
+
+    def words(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
+        """Return each sentence's [words, width], in the half precision in which they are stored."""
+        found = self(map(tuple, sentences), self._language)
+        sums = (found[tuple(words)].word_sums()[0] for words in sentences)
+        return [nn.functional.layer_norm(x, [self.width]).half().cpu() for x in sums]
+
+
+def write_states(checkpoint: PathLike, language: str, texts: PathLike, states: PathLike) -> None:
+    """Write a text's states [words, width] once, for every training on it."""
+    with own_device() as device, replacing(states) as temporary, temporary.open("wb") as file:
+        encoder = WordEncoder(pinned_name(read_json(checkpoint)), language, device)
+        shape = sum(map(len, read_tokens(texts))), encoder.width
+        header = {"descr": "<f2", "fortran_order": False, "shape": shape}
+        np.lib.format.write_array_header_1_0(file, header)
+        for sentences in chunked(read_tokens(texts), 1000):
+            file.write(torch.cat(encoder.words(sentences)).numpy().data)
