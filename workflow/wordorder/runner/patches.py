@@ -20,12 +20,15 @@ import re
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 from unittest.mock import patch
 
+import psutil
 from snakemake.api import WorkflowApi  # noqa: F401 (Snakemake imports itself in a circle otherwise)
 from snakemake.benchmark import benchmarked
 from snakemake.dag import DAG
@@ -39,15 +42,15 @@ from snakemake.settings.enums import RerunTrigger
 from wordorder.config.training_key import digest
 from wordorder.plan.networks import LONG
 from wordorder.runner import lock
-from wordorder.util.code_hash import LIBRARY, code_hash, job_modules
+from wordorder.util.code_hash import code_hash
 from wordorder.util.files import content_of
 from wordorder.util.parallel import run_script
 
 RECORDS = ".records"
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 _LONGEST_TMPDIR = 70  # A socket's whole path may have 108 bytes.
-_NETWORKS = LIBRARY / "nn" / "device.py"
-_PRELOADED = "wordorder.runner.preload"
+_SAMPLING_SECONDS = "snakemake.benchmark.BENCHMARK_INTERVAL_SHORT"
+_FORKING = threading.Event()
 
 
 async def _no_time() -> None:
@@ -214,9 +217,23 @@ def patch_snakemake(results: str) -> None:
     importlib.import_module("snakemake.workflow").FilePersistence = Records  # type: ignore[attr-defined]
 
 
-def preload_transformers() -> None:
-    """Spare each job that opens a checkpoint three seconds more. Call it before any job starts."""
-    multiprocessing.set_forkserver_preload([_PRELOADED, "transformers.modeling_utils"])
+def choose_preloads(environments: set[str]) -> None:
+    """Fork a run's jobs only if some need torch, since the imports would otherwise not pay off."""
+    if environments & {"torch", "hf"}:
+        more = ["transformers.modeling_utils"] if "hf" in environments else []
+        multiprocessing.set_forkserver_preload(["wordorder.runner.preload", *more])
+        _FORKING.set()
+
+
+def _wait(process: Any, record: Any) -> None:
+    """Sampling a job's memory is slow, so a job that ends within a second is only timed."""
+    began, ended = time.monotonic(), partial(multiprocessing.connection.wait, [process.sentinel])
+    if record and not ended(1):
+        with suppress(psutil.NoSuchProcess), benchmarked(process.pid, record):
+            ended()
+    ended()
+    if record:
+        record.running_time, record.process_gone = time.monotonic() - began, True
 
 
 @contextmanager
@@ -226,31 +243,23 @@ def warm_starts() -> Iterator[None]:
         with suppress(OSError), patch.object(tempfile, "tempdir", "/tmp"):
             multiprocessing.util.get_temp_dir()
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([_PRELOADED])
     usual, lock = PythonScript.execute_script, threading.Lock()
-    warm, broken = threading.Event(), threading.Event()
 
     def execute(script: Any, path: str, edit: bool = False) -> None:
         apart = script.conda_env or script.container_img or script.env_modules or script.threads > 1
-        source = Path(script.path.get_path_or_uri(secret_free=True))
-        # Until a job has a network, the imports would not be repaid.
-        if not apart and _NETWORKS in job_modules(source, script.params.get("call", ())):
-            warm.set()
         process = context.Process(target=run_script, args=(path, script.resources.tmpdir))
-        if not apart and warm.is_set() and not broken.is_set():
+        if not apart and _FORKING.is_set():
             try:
                 # Starting one process polls the others, and only one thread may read a status.
                 with lock:
                     process.start()
             except (OSError, EOFError) as error:
                 logger.warning(f"The warm start failed ({error}), so jobs start more slowly.")
-                broken.set()
+                _FORKING.clear()
         if process.pid is None:
             usual(script, path, edit)
             return
-        record = script.bench_record
-        with benchmarked(process.pid, record) if record is not None else nullcontext():
-            multiprocessing.connection.wait([process.sentinel])
+        _wait(process, script.bench_record)
         with lock:
             process.join()
         if process.exitcode:
@@ -259,7 +268,7 @@ def warm_starts() -> Iterator[None]:
     # Snakemake sets these anew for each job that it starts itself.
     os.environ.update(_ONE_THREAD)
     try:
-        with patch.object(PythonScript, "execute_script", execute):
+        with patch.object(PythonScript, "execute_script", execute), patch(_SAMPLING_SECONDS, 2):
             yield
     finally:
         # Unless it is waited for, its jobs' CPU time counts for nobody.

@@ -7,11 +7,11 @@ import gc
 # Imports make objects that last, and collecting among them would only slow every job.
 gc.disable()
 
-import langcodes.data_dicts
 import numba
-import sacrebleu
+import sacremoses
 import snakemake.iocontainers
 
+import wordorder.analysis.output
 import wordorder.metrics.evaluation
 import wordorder.probe.detection
 import wordorder.probe.training
@@ -19,7 +19,6 @@ import wordorder.reorder.prediction
 import wordorder.translation.neural
 import wordorder.translation.phrase.engine
 import wordorder.translation.phrase.tuning
-import wordorder.translation.system
 import wordorder.util.job_log
 
 # Numba loads most of itself only when it first compiles.

@@ -17,7 +17,7 @@ from wordorder.config.sections import Study
 from wordorder.errors import UserError
 from wordorder.plan.networks import Network
 from wordorder.runner.agenda import Agenda, read_agenda
-from wordorder.runner.patches import patch_snakemake, preload_transformers
+from wordorder.runner.patches import choose_preloads, patch_snakemake
 from wordorder.runner.terminal.summary import retraining, where_to_look
 from wordorder.util.gpus import ON_CLUSTER, shortage, visible_gpus
 from wordorder.util.job_log import printable
@@ -92,9 +92,8 @@ class Session(logging.Handler):
         self._succeeded = idle
         if workflow.local_exec:
             limit_openmp_spin()
-            envs = (job.conda_env_spec for job in workflow.dag.needrun_jobs() if job.rule.script)
-            if any(str(env.file).endswith("hf.yaml") for env in envs):
-                preload_transformers()
+            jobs = (job for job in workflow.dag.needrun_jobs() if job.rule.script)
+            choose_preloads({Path(str(job.conda_env_spec.file)).stem for job in jobs})
             if lack := shortage(agenda.gpus, self._gpus):
                 logger.warning(lack)
 
