@@ -12,7 +12,7 @@ from toys import CPU, fit_job, plan, write_copies
 from wordorder.errors import UserError
 from wordorder.nn.device import own_device
 from wordorder.nn.train.fitting import fit, smaller_batches
-from wordorder.util.gpus import ON_CLUSTER, claiming
+from wordorder.util.gpus import ON_CLUSTER, requesting
 
 PLAN = {"steps": 1, "learning_rate": 0.1}
 
@@ -53,7 +53,7 @@ def test_a_job_stops_if_its_card_is_unusable_and_otherwise_logs_the_cpu(
         request.getfixturevalue("two_cards")
     if cluster:
         monkeypatch.setenv(ON_CLUSTER, "1")
-    with claiming(gpu, local_gpus):
+    with requesting(gpu, local_gpus):
         if stops:
             with (
                 pytest.raises(UserError, match=r"it: The driver is too old\.\nInstall"),
@@ -72,7 +72,7 @@ def test_this_torch_gives_its_own_reason(two_cards):
 
 def test_a_brief_job_leaves_a_usable_card_alone(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    with claiming(0, 0), own_device() as device:
+    with requesting(0, 0), own_device() as device:
         assert device == CPU
 
 

@@ -30,7 +30,7 @@ from wordorder.translation.phrase.features import (
 )
 from wordorder.translation.phrase.table import phrase_index
 from wordorder.translation.phrase.table.phrase_index import to_decimals
-from wordorder.util.arrays import creating, row_hashes
+from wordorder.util.arrays import append, creating, row_hashes, write_word_index
 from wordorder.util.files import read_lines, read_tokens
 
 
@@ -100,7 +100,11 @@ def store_table(folder, table):
         entries["probabilities"] = to_decimals(np.exp([logs for _, logs in translations]))
         parts.append((row_hashes(np.array([row(source.split())] * len(entries))), entries))
     with creating(folder, phrase_index.KIND) as output:
-        phrase_index.write_index(output, words, words, sorted(parts, key=lambda part: part[0][0]))
+        write_word_index(output, "source", words)
+        write_word_index(output, "target", words)
+        for keys, entries in sorted(parts, key=lambda part: part[0][0]):
+            append(output, "keys", keys)
+            append(output, "entries", entries)
 
 
 @pytest.mark.parametrize(("seed", "limit"), list(enumerate([0, 0, 1, 2, 3, 3, 4, 6])))

@@ -42,3 +42,7 @@ wildcard_constraints:
     split=one_of([*SPLITS, *corpora.other_sets()]),
     study=one_of(scoring.studies),
     seed=r"\d+",
+    condition="wrd|nmt|untrained|pretrained",
+    task=one_of(["reordering", POSTORDERING]),
+    variant=r"plain|transfer|preorder-\d+",
+    side=one_of(SIDES),

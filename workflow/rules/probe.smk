@@ -4,10 +4,6 @@
 DETECTOR = paths.model("probing", "{corpus}", probing.language, "{system}/{condition}", "{seed}")
 
 
-wildcard_constraints:
-    condition="wrd|nmt|untrained|pretrained",
-
-
 rule sample_wrd:
     """Move one token in sentences of a split of the first corpus."""
     input:

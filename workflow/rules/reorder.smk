@@ -5,10 +5,6 @@ REORDERER = paths.model("{task}", "{corpus}", "{lang}", "{system}", "{seed}")
 CHECKPOINTS = reorderers.checkpoints | aligner.checkpoints
 
 
-wildcard_constraints:
-    task=one_of(["reordering", POSTORDERING]),
-
-
 rule reordering_examples:
     """Encode IL and the real sentences, for one kind of network."""
     input:

@@ -5,10 +5,6 @@ LM = smt.section.language_model
 SMT_MODEL = paths.model("smt", "{corpus}", "{lang}", "{system}", "{seed}")
 
 
-wildcard_constraints:
-    variant=r"plain|transfer|preorder-\d+",
-
-
 rule monolingual_text:
     """Clear the language model's extra text of dev and test sentences, and truecase it."""
     input:

@@ -1,10 +1,6 @@
 # The probing study's text and subwords.
 
 
-wildcard_constraints:
-    side=one_of(SIDES),
-
-
 rule probing_text:
     """Truecase the probed language alike in every corpus, and keep WRD's sentences out."""
     input:

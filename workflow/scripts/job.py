@@ -17,7 +17,7 @@ from typing import Any, TypeVar, get_origin
 from wordorder.components import REORDERERS, Component, blaming_components, trusting
 from wordorder.config.types import structure
 from wordorder.util.files import remove_leftovers
-from wordorder.util.gpus import claiming
+from wordorder.util.gpus import requesting
 from wordorder.util.job_log import logging_to
 from wordorder.util.parallel import available_cores
 
@@ -79,9 +79,9 @@ def run(*steps: Callable[..., object]) -> None:
     if "torch" in sys.modules:
         # Threads beyond the real cores only wait for each other.
         sys.modules["torch"].set_num_threads(min(snakemake.threads, available_cores()))
-    claim = claiming(snakemake.resources.get("gpu", 0), snakemake.resources.get("local_gpus", 0))
+    gpus = requesting(snakemake.resources.get("gpu", 0), snakemake.resources.get("local_gpus", 0))
     trust = trusting(snakemake.config["components"])
-    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components(), claim, trust:
+    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components(), gpus, trust:
         for output in snakemake.output:
             remove_leftovers(output)
         for step in steps:

@@ -15,7 +15,7 @@ import torch
 from torch import nn
 
 from wordorder.errors import UserError
-from wordorder.util.gpus import CLAIM, Claim, visible_gpus
+from wordorder.util.gpus import ON_CLUSTER, REQUEST, visible_gpus
 
 logger = logging.getLogger(__name__)
 
@@ -70,12 +70,13 @@ def _unusable(cause: str) -> UserError:
 
 def has_gpu() -> bool:
     """Tell whether this job runs on a GPU. Raise if it ought to and cannot."""
-    claim = CLAIM.get() or Claim.IF_PRESENT
-    if claim is Claim.NONE:
+    if (request := REQUEST.get()) == (0, 0):  # The job is too small to be worth a GPU.
         return False
     if torch.cuda.is_available():
         return True
-    if claim is Claim.ALLOCATED or (claim is Claim.IF_PRESENT and visible_gpus()):
+    # On a cluster, the node's GPUs may belong to other jobs, so only the request counts.
+    expected = request[0] if request and ON_CLUSTER in os.environ else visible_gpus()
+    if expected:
         try:
             # Unlike `is_available`, this says why. A build without CUDA fails an assertion.
             torch.cuda.init()

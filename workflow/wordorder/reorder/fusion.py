@@ -91,9 +91,6 @@ class Fused(Orderer):
     weight: float
     device: torch.device
 
-    def usual_beam(self) -> int:
-        return BEAM
-
     def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
         if self.reorderer and not self.weight:
             return self.reorderer.order_parts(parts, beam)
@@ -104,7 +101,7 @@ class Fused(Orderer):
         if not (own := self.reorderer):
             return lambda previous, free, state: free.float()
         if not own.component.defines("scorer"):
-            return _near(own.order_parts(sentences, own.usual_beam()), state, self.device)
+            return _near(own.order_parts(sentences, own.default_beam), state, self.device)
         return own.component.get("scorer")(own.model, own.encode(sentences), state)
 
     def _search(self, beam: int, sentences: list[Sequence[str]]) -> list[list[int]]:
@@ -151,7 +148,7 @@ def load_orderer(folder: PathLike, device: Device, description: Description) -> 
 
         model = next_word.NgramModel(Path(folder, LANGUAGE_MODEL))
     card = structure(Card, description)
-    return Fused(Path(folder), card, pipeline, own, model, lm["weight"], place)
+    return Fused(Path(folder), card, pipeline, BEAM, own, model, lm["weight"], place)
 
 
 def with_language_model(
@@ -182,4 +179,4 @@ def with_language_model(
     assert own is None or isinstance(own, Reorderer)
     usual, place = USUAL_WEIGHT if own else 1.0, use_device(device)
     lm = _checkpoint(checkpoint, pipeline.language, place)
-    return Fused(folder, card, pipeline, own, lm, usual if weight is None else weight, place)
+    return Fused(folder, card, pipeline, BEAM, own, lm, usual if weight is None else weight, place)

@@ -36,6 +36,8 @@ MOST_PIECES = 40
 @dataclass(frozen=True)
 class Orderer(TrainedModel):
     pipeline: Pipeline
+    default_beam: int
+    """For a folder that records none."""
 
     def reorder(
         self,
@@ -74,10 +76,7 @@ class Orderer(TrainedModel):
     def beam(self, asked: int | None) -> int:
         if asked is not None and asked < 1:
             raise UserError(f"The beam must be at least 1, not {asked}.")
-        return asked or self.card.decoding.beam or self.usual_beam()
-
-    def usual_beam(self) -> int:
-        raise NotImplementedError
+        return asked or self.card.decoding.beam or self.default_beam
 
     def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
         """Order sentences of 1 to `MOST_WORDS` words."""
@@ -100,10 +99,6 @@ class Reorderer(Orderer):
     """The name of the component's function."""
     states: Callable[[Sentences], list[torch.Tensor]] | None
 
-    @property
-    def kind(self) -> str:
-        return self.component.name
-
     def reorder_words(
         self, sentences: Sentences, beam: int | None = None, constrained: bool = True
     ) -> list[list[str]]:
@@ -113,9 +108,6 @@ class Reorderer(Orderer):
             rewritten = in_parts(partial(self._rewrite, self.beam(beam)), sentences)
         return [list(itertools.chain(*parts)) for parts in rewritten]
 
-    def usual_beam(self) -> int:
-        return self.component.get("BEAM", 1)
-
     def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
         search, budget = partial(self._search, beam), search_budget(device_of(self.model), beam)
         return self._in_batches(search, parts, budget)
@@ -123,7 +115,7 @@ class Reorderer(Orderer):
     def precedence(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
         """Of a pairwise model: each sentence's log-odds [w, u] that word w goes before word u."""
         if not self.component.defines("precedence"):
-            raise UserError(f"A {self.kind} scores no pairs of words. Load a pairwise model.")
+            raise UserError("This model scores no pairs of words. Load a pairwise model.")
         if not all(0 < len(words) <= MOST_WORDS for words in sentences):
             raise UserError(f"Give sentences of 1 to {MOST_WORDS} words, each as a list.")
         score = partial(self.component.get("precedence"), self.model)
@@ -204,6 +196,5 @@ def load_reorderer(
         states = WordEncoder(pinned_name(description["pretrained"]), code, device_of(model)).words
     sorts = component.is_built_in and component.defines("sort") and "bracketing" not in description
     search = "sort" if sorts else "search"
-    return Reorderer(
-        Path(folder), card, subwords.pipeline, component, model, subwords, search, states
-    )
+    common = Path(folder), card, subwords.pipeline, component.get("BEAM", 1)
+    return Reorderer(*common, component, model, subwords, search, states)

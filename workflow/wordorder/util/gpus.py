@@ -1,45 +1,24 @@
-"""Which GPUs a machine shows, and what a job may do with them, all without loading torch."""
+"""Which GPUs a machine shows, and how many a job has asked for, all without loading torch."""
 
 import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from enum import Enum, auto
 
 ON_CLUSTER = "WORDORDER_ON_CLUSTER"
 """Set in the environment of a job that a cluster's scheduler started."""
-
-
-class Claim(Enum):
-    """A job's claim to a GPU."""
-
-    NONE = auto()
-    """It is too small to be worth one."""
-    IF_USABLE = auto()
-    """It asked a cluster for none, so those of its node may well be out of bounds."""
-    IF_PRESENT = auto()
-    ALLOCATED = auto()
-
-
-CLAIM = ContextVar[Claim | None]("claim", default=None)
-"""None outside a study's job."""
+REQUEST = ContextVar[tuple[int, int] | None]("request", default=None)
+"""The GPUs that a study's job has asked of a cluster, and of this machine. None outside a job."""
 
 
 @contextmanager
-def claiming(gpu: int, local_gpus: int) -> Iterator[None]:
-    """Set the claim of a job that has these two of Snakemake's resources."""
-    if not gpu and not local_gpus:
-        claim = Claim.NONE
-    elif ON_CLUSTER in os.environ:
-        claim = Claim.ALLOCATED if gpu else Claim.IF_USABLE
-    else:
-        claim = Claim.IF_PRESENT
-    token = CLAIM.set(claim)
+def requesting(gpu: int, local_gpus: int) -> Iterator[None]:
+    token = REQUEST.set((gpu, local_gpus))
     try:
         yield
     finally:
-        CLAIM.reset(token)
+        REQUEST.reset(token)
 
 
 def visible_gpus() -> list[str]:

@@ -23,7 +23,7 @@ from wordorder.nn.device import own_device, use_device
 from wordorder.nn.folder import ALIGNER, WEIGHTS, open_folder, pinned_name
 from wordorder.nn.frozen import Encoder, Sentence, Words, fastest_precision
 from wordorder.nn.pretrained import origin_of
-from wordorder.util.gpus import CLAIM
+from wordorder.util.gpus import REQUEST
 from wordorder.util.parallel import chunked_by_size
 
 LEARNS = False
@@ -84,8 +84,8 @@ class PretrainedAligner:
         if is_default and not (weights or layer):
             weights = SHIPPED
         self._held = ExitStack()  # A job keeps its GPU to itself until it ends.
-        named = settings.device
-        device = self._held.enter_context(own_device(named)) if CLAIM.get() else use_device(named)
+        named, in_job = settings.device, REQUEST.get()
+        device = self._held.enter_context(own_device(named)) if in_job else use_device(named)
         precision: str = settings.precision
         if precision == "auto":
             precision = fastest_precision(device, int8=is_default)

@@ -5,12 +5,11 @@ bits are the digits, and the rest the number of decimal places. A float32 would 
 the lexical weight of a long phrase can lie far below its range.
 """
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
-from wordorder.util.arrays import Array, Store, WordIndex, append, row_hashes, write_word_index
+from wordorder.util.arrays import Array, Store, WordIndex, row_hashes
 from wordorder.util.files import PathLike
 
 _DIGITS = 6
@@ -50,24 +49,9 @@ def from_decimals(decimals: Array) -> Array:
     return digits / _POWERS.take(decimals >> _DIGIT_BITS)
 
 
-def write_index(
-    folder: Path, sources: list[str], targets: list[str], parts: Iterable[tuple[Array, Array]]
-) -> int:
-    """Store two vocabularies and the entries, and return how many of those there are.
-
-    A part is each entry's source phrase as a hash, and the entries. The hashes must never fall.
-    """
-    write_word_index(folder, "source", sources)
-    write_word_index(folder, "target", targets)
-    count = 0
-    for keys, entries in parts:
-        append(folder, "keys", keys)
-        append(folder, "entries", entries)
-        count += len(keys)
-    return count
-
-
 class PhraseTable:
+    """`keys` has the hash of each entry's source phrase, in rising order."""
+
     def __init__(self, folder: PathLike) -> None:
         store = Store(folder, KIND)
         self.sources, self.targets = WordIndex(store, "source"), WordIndex(store, "target")

@@ -6,7 +6,6 @@ are ranked and stored one after another.
 """
 
 import functools
-import logging
 import math
 import tempfile
 from array import array
@@ -28,11 +27,10 @@ from wordorder.translation.phrase.table.extraction import (
     shards,
 )
 from wordorder.translation.phrase.table.phrase_index import ENTRY, LONGEST_PHRASE, to_decimals
+from wordorder.util import arrays
 from wordorder.util.arrays import Array, Vocabulary, append, creating, group, locate, row_hashes
 from wordorder.util.files import PathLike, read_lines, read_tokens, write_lines
 from wordorder.util.parallel import ordered_map
-
-logger = logging.getLogger(__name__)
 
 _NULL = "NULL"
 _SMOOTHING = 0.5
@@ -276,6 +274,8 @@ def build_phrase_table(
             by_target.add(occurrences, row_hashes(occurrences["target"]))
         for pairs in each_bin(lambda n: count_pairs(by_target.take(n), backward, forward)):
             by_source.add(pairs, pairs["source"])
-        parts = each_bin(lambda n: rank(by_source.take(n), settings.max_translations))
-        count = phrase_index.write_index(output, list(sources), list(targets), parts)
-    logger.info("Stored %d phrase pairs.", count)
+        for keys, entries in each_bin(lambda n: rank(by_source.take(n), settings.max_translations)):
+            append(output, "keys", keys)
+            append(output, "entries", entries)
+        arrays.write_word_index(output, "source", list(sources))
+        arrays.write_word_index(output, "target", list(targets))
