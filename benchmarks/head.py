@@ -20,7 +20,7 @@ from wordorder.align.aligners.pretrained.training import Example, fit, read_exam
 from wordorder.align.links import HumanLinks, format_links
 from wordorder.align.reading import read_gold
 from wordorder.config.sections import Alignment, Gold
-from wordorder.util.parallel import with_bar
+from wordorder.util.parallel import progress_bar
 
 SETS = ["ja-en", "en-sv", "en-cs", "en-fr"]
 JAPANESE_REPEATS = 3
@@ -52,14 +52,14 @@ def main() -> None:
         pairs[name] = [(ours.split(), theirs.split()) for ours, theirs, _ in rows]
         gold = [with_function_words(a.split(), h) if name == "en-cs" else h for a, _, h in rows]
         read = read_examples(aligner, pairs[name], gold, [None, None])
-        examples[name] = list(with_bar(read, f"Reading {name}", len(rows)))
+        examples[name] = list(progress_bar(read, f"Reading {name}", len(rows)))
     japanese = examples.pop("ja-en")
 
     def train(own: list[list[Example]]) -> Head:
         torch.manual_seed(0)
         every = chain(*own * JAPANESE_REPEATS, *chain(*examples.values()))
         head = Head(aligner.encoder.layers, aligner.encoder.network.width)
-        return fit(head.to(aligner.encoder.device), list(every), EPOCHS, RATE, track=with_bar)
+        return fit(head.to(aligner.encoder.device), list(every), EPOCHS, RATE, track=progress_bar)
 
     weights = train(japanese).state_dict()
     save_file({name: x.half().cpu() for name, x in weights.items()}, SHIPPED)

@@ -24,7 +24,7 @@ from training import eole_config, prepare, prepare_eole, run_eole, size_settings
 from wordorder.config.models import Architecture
 from wordorder.config.types import structure
 from wordorder.metrics.scoring import score
-from wordorder.nn.batches import Training, endless
+from wordorder.nn.batches import Training, batch_stream
 from wordorder.nn.beam import generate
 from wordorder.nn.dataset import Examples
 from wordorder.nn.seq2seq import Seq2Seq
@@ -45,7 +45,7 @@ def ours(settings: dict[str, Any], steps: int, dev: Path, folder: Path) -> Outco
     torch.manual_seed(1)
     model = Seq2Seq(structure(Architecture, settings), [len(subwords.vocabulary)])
     updater, start = Updater(model, examples, plan), time.process_time()
-    batches = endless(examples.sizes, plan.batch_size, plan.batch_unit, plan.seed)
+    batches = batch_stream(examples.sizes, plan.batch_size, plan.batch_unit, plan.seed)
     for step in range(1, steps + 1):
         updater.update(step, [next(batches)])
     seconds = time.process_time() - start

@@ -26,11 +26,11 @@ from wordorder.config.load import SIZES
 from wordorder.config.models import Architecture
 from wordorder.config.sections import Language
 from wordorder.config.types import structure
-from wordorder.nn.batches import Training, endless
+from wordorder.nn.batches import Training, batch_stream
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import own_device
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.trainer import usual_updater
+from wordorder.nn.train.trainer import make_updater
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
 from wordorder.probe.examples import own_tokenizer, write_wrd_examples
@@ -58,7 +58,7 @@ def prepare(texts: list[Path], merges: int, folder: Path, wrd: bool) -> None:
 def our_speed(updater: Updater, counted: str, steps: int) -> float:
     """Time the second half of the steps; the first warms up, compiles and captures."""
     plan = updater.plan
-    batches = endless(updater.sizes, plan.batch_size, plan.batch_unit, plan.seed)
+    batches = batch_stream(updater.sizes, plan.batch_size, plan.batch_unit, plan.seed)
     for _ in range(2):
         start, tokens = time.perf_counter(), 0
         for step, batch in zip(range(1, steps // 2 + 1), batches, strict=False):
@@ -160,7 +160,7 @@ def compare(
                 if wrd
                 else Seq2Seq(shape, [vocabulary])
             )
-            updater = usual_updater(model.to(device), examples, plan, capture=path != "plain")
+            updater = make_updater(model.to(device), examples, plan, capture=path != "plain")
             speeds[path].append(our_speed(updater, "source" if wrd else "target", steps))
             del model, updater
             gc.collect()

@@ -8,7 +8,7 @@ import torch
 
 import wordorder
 from toys import fit_job, shape, toy_sentences, toy_subwords, write_documented_components
-from wordorder.components import ENCODERS, REORDERERS, blaming_components
+from wordorder.components import ENCODERS, REORDERERS, component_tracebacks
 from wordorder.config.training_key import training_code
 from wordorder.errors import UserError
 from wordorder.nn.layers import Encoder
@@ -102,7 +102,7 @@ def test_learned_positions_are_weights_and_any_length_is_read(folder):
 )
 def test_a_fault_in_a_component_is_named_with_its_place(folder, old, new, message):
     edit(folder / "conv.py", old, new)
-    with pytest.raises(UserError, match=message), blaming_components():
+    with pytest.raises(UserError, match=message), component_tracebacks():
         Encoder(shape(encoder=str(folder / "conv.py")))(torch.zeros(1, 9, 16), torch.ones(1, 9) > 0)
 
 
@@ -179,7 +179,7 @@ def test_a_fault_in_a_search_names_the_file_and_line(folder):
     edit(folder / "sorter.py", "network.move.weight", "network.moev.weight")
     model = train(folder, folder / "sorter.py")
     place = re.escape(f"{model}/components/reorderers/sorter.py, line 30: AttributeError")
-    with pytest.raises(UserError, match=f"^{place}"), blaming_components():
+    with pytest.raises(UserError, match=f"^{place}"), component_tracebacks():
         wordorder.load(model, trust_code=True).reorder(["owl fox sees"])
 
 

@@ -176,7 +176,7 @@ def test_a_missing_program_is_named(aligned, tmp_path):
 
 @pytest.mark.parametrize("model", ["fast_align", "eflomal"])
 def test_the_two_directions_may_run_side_by_side(aligned, monkeypatch, model):
-    monkeypatch.setattr(directional, "_WORTH_FORKING", 0)
+    monkeypatch.setattr(directional, "_MIN_PAIRS_TO_FORK", 0)
     pairs = rotations("abcdefgh")
     assert aligned(pairs, model=model, workers=2) == aligned(pairs, model=model)
 

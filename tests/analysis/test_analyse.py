@@ -236,7 +236,7 @@ def test_the_command_tells_its_findings_and_writes_every_lines_scores(files, cap
 
 
 def test_a_page_has_only_the_lines_that_it_has_room_for(tmp_path, monkeypatch):
-    monkeypatch.setattr("wordorder.analysis.showcase.MOST_BYTES", 2e6)
+    monkeypatch.setattr("wordorder.analysis.showcase.MAX_BYTES", 2e6)
     rng, lines = random.Random(1), ["<éééééé> " * 60] * 150
     links = [[pharaoh(enumerate(rng.sample(range(60), 60))) for _ in lines] for _ in range(10)]
     wordorder.analyse(["a " * 60] * 150, *[lines] * 10, links=links, output=tmp_path, resamples=1)

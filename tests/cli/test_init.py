@@ -41,10 +41,10 @@ def test_init_writes_a_valid_study_that_suits_the_files():
 
 def test_init_chooses_the_aligner_that_the_commands_would(monkeypatch):
     assert init("a.en a.kn")["alignment"] == {"model": "pretrained"}
-    monkeypatch.setattr("wordorder.cli.init.MOST_PAIRS_FOR_A_CPU", 99)
+    monkeypatch.setattr("wordorder.cli.init.MAX_CPU_PAIRS", 99)
     assert init("a.en a.kn", "b.yaml")["alignment"] == {"model": "eflomal", "stem": 4}
     monkeypatch.setattr("platform.machine", lambda: "aarch64")
-    monkeypatch.setattr("wordorder.cli.init.MOST_PAIRS_FOR_STEMS", 99)
+    monkeypatch.setattr("wordorder.cli.init.MAX_PAIRS_FOR_STEMS", 99)
     assert init("a.en a.kn", "other.yaml")["alignment"] == {"model": "fast_align", "stem": None}
 
 

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from wordorder.corpus.clean import OverlapFilter, comparison_key, length_fault
+from wordorder.corpus.clean import OverlapFilter, comparison_key, drop_reason
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_different_sentences(one, other):
     ("row", "fault"), [(["a b", "x"], None), (["a b c", ""], "empty"), (["a", "x y z"], "too_long")]
 )
 def test_length_fault(row, fault):
-    assert length_fault(row, [2, 2]) == fault
+    assert drop_reason(row, [2, 2]) == fault
 
 
 def test_overlap_on_any_side_is_dropped_and_counted():

@@ -32,7 +32,7 @@ def read(path):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_other_tools_habits_are_understood(tmp_path, newline):
+def test_other_tools_conventions_are_understood(tmp_path, newline):
     (tmp_path / "lm").write_text(TEXT, encoding="utf-8", newline=newline)
     vocabulary, blocks = read(tmp_path / "lm")
     assert vocabulary == [*MARKERS, "a", "10\u00a0kg"]

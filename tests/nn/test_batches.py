@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordorder.errors import UserError
-from wordorder.nn.batches import endless, group, in_batches
+from wordorder.nn.batches import batch_stream, group, in_batches
 from wordorder.nn.dataset import Examples, write_examples
 
 sizes = st.lists(st.integers(1, 30), min_size=1, max_size=60).map(np.array)
@@ -21,15 +21,16 @@ def test_batches_hold_every_example_once_within_the_budget(sizes, budget):
 
 @given(sizes, st.integers(0, 40), st.sampled_from(["tokens", "sentences"]))
 def test_skipping_batches_equals_drawing_them(sizes, skip, unit):
-    drawn = itertools.islice(endless(sizes, 40, unit, 3), skip, skip + 8)
-    for ours, theirs in zip(drawn, endless(sizes, 40, unit, 3, skip), strict=False):
+    drawn = itertools.islice(batch_stream(sizes, 40, unit, 3), skip, skip + 8)
+    for ours, theirs in zip(drawn, batch_stream(sizes, 40, unit, 3, skip), strict=False):
         assert ours.tolist() == theirs.tolist()
 
 
 def test_epochs_and_seeds_shuffle_differently():
     def draw(seed):
         return [
-            b.tolist() for b in itertools.islice(endless(np.ones(20, int), 5, "sentences", seed), 8)
+            b.tolist()
+            for b in itertools.islice(batch_stream(np.ones(20, int), 5, "sentences", seed), 8)
         ]
 
     assert draw(1)[:4] != draw(1)[4:]

@@ -20,7 +20,7 @@ from wordorder.config.types import structure
 from wordorder.nn.batches import Training, bucketed
 from wordorder.nn.dataset import Examples, write_examples
 from wordorder.nn.seq2seq import Seq2Seq
-from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs, repays_compiling
+from wordorder.nn.train.capture import CapturedUpdater, CudaGraphs, worth_compiling
 from wordorder.nn.train.trainer import Trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.probe.detector import OwnReader, Probe
@@ -172,7 +172,7 @@ def test_only_the_large_sizes_repay_compiling(tmp_path, size, worth):
         with torch.device("meta"):
             model = Seq2Seq(structure(Architecture, settings), [study.text.merges])
         assert (
-            repays_compiling(model, Examples(tmp_path / "data"), structure(Training, settings))
+            worth_compiling(model, Examples(tmp_path / "data"), structure(Training, settings))
             == worth
         )
 

@@ -85,7 +85,7 @@ def test_a_word_has_the_pieces_that_it_has_in_the_sentence(tmp_path):
     model, tokenizer = CausalModel(name, ENGLISH, CPU), hf.AutoTokenizer.from_pretrained(name)
 
     def pieces(word, spelling):
-        return [number for number in model._spell(word)[0][spelling] if number >= 0]
+        return [number for number in model._tokenise_word(word)[0][spelling] if number >= 0]
 
     sentence = pieces("Mary", 4) + pieces(",", 0) + pieces("owl", 1) + pieces("Mary", 1)
     assert sentence == tokenizer("Mary, owl Mary", add_special_tokens=False).input_ids

@@ -9,7 +9,7 @@ from toys import fit_job, plan, shape, write_copies
 from wordorder.config import training_key
 from wordorder.errors import UserError
 from wordorder.nn.dataset import Examples
-from wordorder.nn.device import first_free
+from wordorder.nn.device import first_free_lock
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.nn.train import trainer
 from wordorder.nn.train.checkpoints import load_progress
@@ -228,12 +228,12 @@ def test_two_jobs_take_one_gpu_each_and_a_third_waits(tmp_path):
     locks, taken = [tmp_path / "gpu0", tmp_path / "gpu1"], []
 
     def third():
-        with first_free(locks) as index:
+        with first_free_lock(locks) as index:
             taken.append(index)
 
     waiting = threading.Thread(target=third)
-    with first_free(locks) as first:
-        with first_free(locks) as second:
+    with first_free_lock(locks) as first:
+        with first_free_lock(locks) as second:
             waiting.start()
             waiting.join(0.3)
             assert (first, second, taken) == (0, 1, [])

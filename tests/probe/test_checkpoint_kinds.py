@@ -10,7 +10,7 @@ import torch
 import wordorder
 from toys import toy_checkpoint
 from wordorder.errors import UserError
-from wordorder.nn.device import within_memory
+from wordorder.nn.device import cap_batch_size
 from wordorder.probe.examples import encode
 from wordorder.probe.training import is_causal
 from wordorder.util.files import read_json
@@ -203,8 +203,8 @@ def test_links_that_leave_most_words_out_get_a_warning(tmp_path, caplog):
 
 
 def test_a_batch_follows_the_models_size():
-    assert within_memory(25_000, layers=7, width=512) == 25_000
-    assert within_memory(25_000, layers=25, width=1024) == 3515
+    assert cap_batch_size(25_000, layers=7, width=512) == 25_000
+    assert cap_batch_size(25_000, layers=25, width=1024) == 3515
 
 
 @pytest.mark.parametrize("make", ENCODERS)

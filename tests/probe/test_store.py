@@ -13,7 +13,7 @@ from wordorder.nn.dataset import Examples, write_examples
 from wordorder.nn.train.capture import CapturedUpdater
 from wordorder.nn.train.fitting import train_on
 from wordorder.nn.train.ranks import run_distributed
-from wordorder.nn.train.trainer import Trainer, usual_trainer
+from wordorder.nn.train.trainer import Trainer, make_trainer
 from wordorder.nn.train.updates import Updater
 from wordorder.probe import detector
 from wordorder.probe.detector import OwnReader, Probe
@@ -52,7 +52,7 @@ def train(data, folder, dropout=0.0, **changes):
     probe, read = probe_of("san", dropout), []
     probe.reader.register_forward_pre_hook(lambda _, inputs: read.append(len(inputs[0])))
     sets = map(Examples, data)
-    history = usual_trainer(probe, *sets, plan(**PLAN | changes), folder / "checkpoint").run()
+    history = make_trainer(probe, *sets, plan(**PLAN | changes), folder / "checkpoint").run()
     return losses(history), sum(read)
 
 
@@ -98,7 +98,7 @@ def test_what_does_not_fit_is_computed_each_time_to_the_same_effect(
     expected, _ = train(data, tmp_path / "all")
     dev_bytes = 2 * 2 * shape().width * int(Examples(data[1]).lengths["starts"].sum())
     for room, dev_reads in (dev_bytes, 1), (dev_bytes - 1, 3):
-        monkeypatch.setattr(detector, "MOST_BYTES", room)
+        monkeypatch.setattr(detector, "MAX_BYTES", room)
         found, read = train(data, tmp_path / str(room))
         assert read == 3 * TRAIN + dev_reads * DEV
         assert found == pytest.approx(expected, rel=1e-3)

@@ -1,4 +1,4 @@
-"""Feed Snakemake's events to the narrator, and read what it prints."""
+"""Feed Snakemake's events to the reporter, and read what it prints."""
 
 import argparse
 import io
@@ -14,9 +14,9 @@ from snakemake.exceptions import MissingRuleException, WorkflowError
 
 from wordorder.config.sections import Corpus, Study, Text
 from wordorder.metrics.labels import SCORES
-from wordorder.runner.agenda import Agenda, PlannedJob, PlannedTraining
+from wordorder.runner.run_plan import PlannedJob, PlannedTraining, RunPlan
 from wordorder.runner.terminal.failures import explain_job, explain_run
-from wordorder.runner.terminal.narrator import Narrator
+from wordorder.runner.terminal.reporter import Reporter
 from wordorder.runner.terminal.screen import Progress, Screen
 from wordorder.util.files import read_table, write_table
 from wordorder.util.job_log import FOLLOWED, Entry, logging_to, read_log
@@ -48,19 +48,19 @@ class Told:
         options = {"dryrun": dry, "executor": more.pop("executor", None), "cores": 1, "jobs": 5}
         with chdir(folder):
             screen = Screen(self.stream, self.stream)
-            self.narrator = Narrator(screen, argparse.Namespace(**options), "`it`")
+            self.reporter = Reporter(screen, argparse.Namespace(**options), "`it`")
         self.event("workflow_started")
-        self.event(None, agenda=Agenda(study, folder / "results", jobs, with_report, **more))
+        self.event(None, run_plan=RunPlan(study, folder / "results", jobs, with_report, **more))
 
     def event(self, event, level=logging.INFO, **fields):
         record = {"event": event, "levelno": level, "created": 0, **fields}
-        self.narrator.handle(logging.makeLogRecord(record))
+        self.reporter.handle(logging.makeLogRecord(record))
 
     def fail(self, id, verdict=None, log=()):
         self.event("job_error", logging.ERROR, jobid=id, rule_name="r", rule_msg=verdict, log=log)
 
     def end(self):
-        self.narrator.finish()
+        self.reporter.finish()
         return self.stream.getvalue()
 
 
@@ -85,7 +85,7 @@ def test_a_piped_run_has_a_line_a_stage_however_many_jobs_there_are(tmp_path):
         told.event("job_info", jobid=one.id)
         told.event(None, msg="Select jobs to execute...")
         log(one, "INFO", "Read 3 rows")
-        told.narrator.tick(1)
+        told.reporter.tick(1)
         told.event("job_finished", job_id=one.id)
     output = told.end()
     assert output.count("jobs done") == 8
@@ -98,7 +98,7 @@ def test_a_piped_run_of_days_gives_signs_of_life_in_few_lines(tmp_path):
     told = Told(tmp_path, [job(1, tmp_path)])
     told.event("job_info", jobid=1)
     for second in range(0, 3 * 86400, 60):
-        told.narrator.tick(second)
+        told.reporter.tick(second)
     assert 10 < told.end().count("0/1 jobs") < 70
 
 
@@ -109,10 +109,10 @@ def test_warnings_show_once_and_at_once_but_not_those_of_an_earlier_run(tmp_path
     told = Told(tmp_path, [first, second])
     told.event("job_info", jobid=1)
     told.event("job_info", jobid=2)
-    told.narrator.tick(1)
+    told.reporter.tick(1)
     first.log.unlink()
     log(first, "WARNING", "Swapped?", "Swapped?")
-    told.narrator.tick(2)
+    told.reporter.tick(2)
     assert "Warning: Swapped? (job 1)" in told.stream.getvalue()
     told.event("job_finished", job_id=2)
     log(second, "WARNING", "Swapped?", "Late, from a cluster.", *range(50))
@@ -129,7 +129,7 @@ def test_users_text_is_neither_markup_nor_control_codes(tmp_path, monkeypatch, s
     told = Told(tmp_path, [one], study=STUDY, stream=stream)
     told.event("job_info", jobid=1)
     told.event(None, logging.WARNING, msg=HOSTILE + "!")
-    told.narrator.tick(1)
+    told.reporter.tick(1)
     told.fail(1, HOSTILE + "?")
     output = told.end()
     assert output.count(":smile:") == output.count(SPELT) >= 5
@@ -142,7 +142,7 @@ def test_the_bar_shows_a_trainings_step(tmp_path, monkeypatch):
     told = Told(tmp_path, [one], stream=Terminal)
     told.event("job_info", jobid=1)
     log(one, "INFO", "step 1,200/2,000: loss 1.0, 9 tokens/s, 2 days, 1:00:18 left", "dev_loss 1")
-    told.narrator.tick(5)
+    told.reporter.tick(5)
     assert "  step 1,200/2,000" in told.end()
 
 
@@ -196,7 +196,7 @@ def test_a_job_that_succeeds_at_its_second_try_is_not_among_the_failures(tmp_pat
 @pytest.mark.parametrize(
     ("error", "words"),
     [
-        (KeyError("x"), "not in your input: KeyError: 'x'\nPlease report"),
+        (KeyError("x"), "not an error in your input: KeyError: 'x'\nPlease report"),
         (RuntimeError("DefaultCPUAllocator: can't allocate memory\nmore"), "out of memory"),
         (MemoryError(), "--set-resources align:mem_mb"),
         (OSError(28, "No space left on device"), "No space left"),
@@ -250,7 +250,7 @@ def test_the_time_left_follows_the_pace_of_finished_jobs():
     progress = Progress(jobs, 0)
     progress.done.update(jobs[:50])
     assert progress.fraction() == 0.5
-    assert progress.standing("", 1200) == "50/100 jobs, about 20 minutes left"
+    assert progress.status_line("", 1200) == "50/100 jobs, about 20 minutes left"
 
 
 def test_short_jobs_do_not_hide_a_long_training():
@@ -258,7 +258,7 @@ def test_short_jobs_do_not_hide_a_long_training():
     progress = Progress([long, *short], 0)
     progress.done.update(short)
     progress.running[long], progress.logs[long] = 0, [Entry("INFO", "step 200/2,000: loss 1")]
-    assert progress.standing("", 3600).endswith("about 9 hours left")
+    assert progress.status_line("", 3600).endswith("about 9 hours left")
 
 
 @pytest.mark.parametrize(

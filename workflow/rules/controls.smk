@@ -1,4 +1,4 @@
-# What a probing score must be read beside: an n-gram baseline, and the code length.
+# The controls for probing scores: an n-gram baseline, and the code length.
 
 
 rule ngram_model:
@@ -31,7 +31,7 @@ rule ngram_detect:
 
 
 rule code_length:
-    """Train a frozen encoder's detector on ever more instances, and count the bits of the next."""
+    """Train a frozen encoder's detector on growing data, and count the bits of each next block."""
     input:
         unpack(probing.detector_examples),
         model=DETECTOR,

@@ -69,7 +69,7 @@ rule tokenise:
 
 
 rule split_corpus:
-    """Drop unfit pairs, counting each reason, and draw the hold-out."""
+    """Drop unusable pairs, counting each reason, and draw the hold-out."""
     input:
         train=paths.interim("{corpus}", "tokenised/train.tsv"),
         raw=lambda w: corpora.held_out_of(w.corpus, "raw"),
@@ -90,7 +90,7 @@ rule split_corpus:
 
 
 rule truecase:
-    """Learn each word's usual case and the text's habits, and write one side of every split."""
+    """Learn each word's usual case and the text's conventions, and write one side of every split."""
     input:
         rows=rules.split_corpus.output.splits,
         raw=rules.split_corpus.output.raw_splits,
@@ -99,7 +99,7 @@ rule truecase:
         text=paths.texts("{corpus}", SPLITS, "{lang}"),
         raw_text=[paths.raw_text("{corpus}", split, "{lang}") for split in HOLDOUT],
         truecaser=paths.truecaser("{corpus}", "{lang}"),
-        habits=paths.habits("{corpus}", "{lang}"),
+        conventions=paths.conventions("{corpus}", "{lang}"),
         pipeline=directory(paths.pipeline("{corpus}", "{lang}")),
         profile=paths.profile("{corpus}", "{lang}"),
     threads: LIMITS.workers
@@ -148,7 +148,7 @@ rule subwords:
     """Learn a language's BPE merges, and gather all that turns its text into a network's input."""
     input:
         truecaser=paths.truecaser("{corpus}", "{lang}"),
-        habits=paths.habits("{corpus}", "{lang}"),
+        conventions=paths.conventions("{corpus}", "{lang}"),
         texts=[paths.text("{corpus}", "train", "{lang}")],
     output:
         codes=paths.interim("{corpus}", "codes.{lang}"),

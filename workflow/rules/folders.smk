@@ -2,7 +2,7 @@
 
 
 rule model_folder:
-    """Give any network its model folder. As a job of its own, it lets a beam change for free."""
+    """Build a network's model folder. This is a separate job, so a new beam retrains nothing."""
     input:
         parts=lambda w: list(scoring.model_folders[w.model].parts.values()),
     output:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
-from wordorder.components import REORDERERS, Component, blaming_components, trusting
+from wordorder.components import REORDERERS, Component, component_tracebacks, trusting
 from wordorder.config.types import structure
 from wordorder.util.files import remove_leftovers
 from wordorder.util.gpus import requesting
@@ -23,7 +23,7 @@ from wordorder.util.parallel import available_cores
 
 Result = TypeVar("Result")
 
-# Imports make objects that last, and collecting among them takes much of a short job's time.
+# Objects made by imports are never freed, and scanning them would slow every short job.
 gc.disable()
 
 
@@ -32,7 +32,7 @@ class Job:
         named = [*snakemake.input.items(), *snakemake.output.items()]
         self.files = {n: list(map(Path, [f] if isinstance(f, str) else f)) for n, f in named}
         self._settings = snakemake.params.get("settings", {})
-        # These are no settings, since changing them should rerun nothing.
+        # These are not in `params`, since changing them should rerun nothing.
         self._context = {
             "job": self,
             "workers": snakemake.threads,
@@ -81,7 +81,7 @@ def run(*steps: Callable[..., object]) -> None:
         sys.modules["torch"].set_num_threads(min(snakemake.threads, available_cores()))
     gpus = requesting(snakemake.resources.get("gpu", 0), snakemake.resources.get("local_gpus", 0))
     trust = trusting(snakemake.config["components"])
-    with logging_to(Path(snakemake.log[0]), snakemake.rule), blaming_components(), gpus, trust:
+    with logging_to(Path(snakemake.log[0]), snakemake.rule), component_tracebacks(), gpus, trust:
         for output in snakemake.output:
             remove_leftovers(output)
         for step in steps:

@@ -51,7 +51,7 @@ VERSIONS = {
     "reorderer pointer": "d12b6e77139433bf",
     "reorderer transformer": "8cdb5e57e822455d",
 }
-"""Any new string trains that network again. Change one when tests/nn/test_revision.py fails."""
+"""Changing a version retrains that network. Do so when tests/nn/test_revision.py fails."""
 
 
 def is_path(reference: str) -> bool:
@@ -74,22 +74,22 @@ class Component:
 
     @property
     def reference(self) -> str:
-        """What finds this component again."""
+        """The name or path that `Kind.find` takes."""
         return self.name if self.is_built_in else f"{self.path.parent}/{self.path.name}"
 
     def _defining_file(self, name: str) -> Path | None:
         """Find the file that defines a name, or failing that, one that imports it."""
         files = sorted(self.path.glob("*.py")) if self.path.is_dir() else [self.path]
-        homes = [file for file in files if name in read_module(file).names]
-        return min(homes, key=lambda file: not read_module(file).names[name], default=None)
+        candidates = [file for file in files if name in read_module(file).names]
+        return min(candidates, key=lambda file: not read_module(file).names[name], default=None)
 
     def defines(self, name: str) -> bool:
         return self._defining_file(name) is not None
 
     def constant(self, name: str, default: Any) -> Any:
         """Read a literal such as `LEARNS = False`, without running any code."""
-        home = self._defining_file(name)
-        return read_module(home).constants.get(name, default) if home else default
+        file = self._defining_file(name)
+        return read_module(file).constants.get(name, default) if file else default
 
     @property
     def options(self) -> dict[str, Any]:
@@ -104,7 +104,7 @@ class Component:
             module = ".".join(file.relative_to(LIBRARY.parent).with_suffix("").parts)
             return getattr(importlib.import_module(module), name)
         init = file.absolute().with_name(INIT)
-        with blaming_components():
+        with component_tracebacks():
             package = _import_package(init, run=init in self.users_files)
             if name in vars(package) and not inspect.ismodule(vars(package)[name]):
                 return vars(package)[name]
@@ -112,32 +112,32 @@ class Component:
 
     def reached(self, *names: str) -> list[Path]:
         """List the modules that these names are defined in or import, the library's included."""
-        homes = dict.fromkeys(filter(None, map(self._defining_file, names)))
-        return [module for home in homes for module in modules_used(home)]
+        files = dict.fromkeys(filter(None, map(self._defining_file, names)))
+        return [module for file in files for module in modules_used(file)]
 
     def files(self, *names: str) -> list[Path]:
-        """List all that may bear on what these names do."""
+        """List every file that may affect what these names do."""
         return [*self.reached(*names), *self.users_files]
 
     @property
     def version(self) -> str:
-        """What a training's key has of it: a built-in's declared version, or a hash of a user's.
+        """For a training's key: a built-in's declared version, or a hash of a user's source.
 
-        The hash leaves out notes, and files that only search or encode.
+        The hash leaves out Markdown files, and code that only decodes or makes examples.
         """
         if self.is_built_in:
             return VERSIONS.get(self.title, "1")
         network = self.reached(self.kind.required[0], "POSITIONS")
-        apart = {home.absolute() for home in map(self._defining_file, _NOT_TRAINED) if home}
+        excluded = {file.absolute() for file in map(self._defining_file, _NOT_TRAINED) if file}
         own = [file for file in network if not file.is_relative_to(LIBRARY)]
-        own += (f for f in self.users_files if f not in apart and f.suffix != ".md")
+        own += (f for f in self.users_files if f not in excluded and f.suffix != ".md")
         built_in = (self.kind.find(name) for name in self.kind.built_in)
         used = (b for b in built_in if any(file.is_relative_to(b.path) for file in network))
         return "+".join([hash_files(own), *(each.version for each in used)])
 
     @property
     def users_files(self) -> list[Path]:
-        """All of a user's component: its folder, or its file and the neighbours that it imports."""
+        """A user's component: its whole folder, or its file and the local modules it imports."""
         if self.is_built_in:
             return []
         root = self.path.absolute().parent
@@ -156,22 +156,22 @@ class Component:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
 
-    def fault(self, name: str, complaint: str) -> UserError:
-        """Word an error about a name that the component defines, with its file and line."""
+    def error(self, name: str, message: str) -> UserError:
+        """Make an error about a name that the component defines, with its file and line."""
         file = self._defining_file(name) or self.path
-        return UserError(f"{file}, line {read_module(file).names[name] or 1}: `{name}` {complaint}")
+        return UserError(f"{file}, line {read_module(file).names[name] or 1}: `{name}` {message}")
 
     @contextmanager
-    def blamed(self, name: str) -> Iterator[None]:
-        """Report any exception in using a name of a user's component as that component's fault."""
+    def reporting_errors(self, name: str) -> Iterator[None]:
+        """Turn any exception from a user's component into an error at the definition of `name`."""
         try:
-            with blaming_components():
+            with component_tracebacks():
                 yield
         except Exception as error:
             if self.is_built_in or isinstance(error, UserError | OSError | MemoryError):
                 raise
             cause = f"{type(error).__name__}: {error}"
-            raise self.fault(name, f"does not fit docs/components.md. {cause}") from error
+            raise self.error(name, f"does not fit docs/components.md. {cause}") from error
 
 
 @dataclass(frozen=True)
@@ -243,7 +243,7 @@ ALIGNERS = Kind("aligner", LIBRARY / "align" / "aligners", ("align",), separator
 
 @contextmanager
 def trusting(code: bool | Mapping[str, str]) -> Iterator[None]:
-    """Let model folders run their own code. Or give the files to run instead, by `title`."""
+    """Allow model folders to run their stored code, or map components' titles to local files."""
     token = _TRUSTED.set(code)
     try:
         yield
@@ -273,8 +273,8 @@ def _import_package(init: Path, run: bool) -> ModuleType:
 
 
 @contextmanager
-def blaming_components() -> Iterator[None]:
-    """Report an exception in a user's component as theirs, with its file and line."""
+def component_tracebacks() -> Iterator[None]:
+    """Turn an exception raised in a user's component into an error with its file and line."""
     try:
         yield
     except UserError:
@@ -285,6 +285,6 @@ def blaming_components() -> Iterator[None]:
                 logger.info("A component failed:", exc_info=True)
                 raise UserError(
                     f"{frame.f_code.co_filename}, line {line}: {type(error).__name__}: {error}. "
-                    "Mend your component there."
+                    "Fix your component there."
                 ) from error
         raise

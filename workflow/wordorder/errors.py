@@ -1,4 +1,4 @@
-"""The error that a user can mend, and help with wording it."""
+"""The exception for errors that a user can fix, and helpers for its messages."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 class UserError(Exception):
-    """A fault in the user's input. Its message names the place, the cause and the cure.
+    """An error in the user's input. Its message says where it is, why, and how to fix it.
 
     It is shown without a traceback, so the message must stand on its own.
     """

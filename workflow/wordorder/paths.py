@@ -122,8 +122,8 @@ class Paths:
     def truecaser(self, corpus: str, lang: str) -> str:
         return self.interim(corpus, f"truecaser.{lang}")
 
-    def habits(self, corpus: str, lang: str) -> str:
-        return self.interim(corpus, f"habits.{lang}")
+    def conventions(self, corpus: str, lang: str) -> str:
+        return self.interim(corpus, f"conventions.{lang}")
 
     def pipeline(self, corpus: str, lang: str) -> str:
         return self.interim(corpus, f"pipeline.{lang}")

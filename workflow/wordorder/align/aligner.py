@@ -28,23 +28,23 @@ class Found(NamedTuple):
     links: str
     """A Pharaoh line."""
     confidence: float
-    """That the pair is a translation: about 0.8 if it is, and under 0.4 if not."""
+    """How likely the pair is to be a translation: about 0.8 if it is, and under 0.4 if not."""
 
 
-_LONGEST_WHOLE = 256
-"""An aligner that learns from the text gets longer lines in stretches of matching length."""
+_MAX_UNSPLIT = 256
+"""For statistical aligners, lines with more tokens are first split by sentence length."""
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """The sentence pairs that an aligner gets. They are streamed, as often as it likes."""
+    """The sentence pairs that an aligner gets. It may iterate over them many times."""
 
     parts: Sequence[Iterable[Row]]
     settings: Alignment
     learns: bool
 
     def stretches(self, source: list[str], target: list[str]) -> list[Stretch]:
-        is_long = self.learns and max(len(source), len(target)) > _LONGEST_WHOLE
+        is_long = self.learns and max(len(source), len(target)) > _MAX_UNSPLIT
         parts = (by_length if is_long and source and target else whole)(source, target)
         return [part for part in parts if source[part.source] and target[part.target]]
 
@@ -61,7 +61,7 @@ class Pairs:
 
 
 def blocks(rows: Iterable[Row], settings: Alignment) -> Iterator[list[Row]]:
-    """Cut a text into the units that are cached and sharded: seconds of work for an encoder.
+    """Cut a text into blocks, the units of caching and sharding. Each takes an encoder seconds.
 
     A user's aligner may load a model for each, so its blocks are larger.
     """
@@ -95,7 +95,7 @@ class Aligner:
         training: Iterable[Row] = (),
         cache: PathLike | None = None,
     ) -> Iterator[list[Found]]:
-        """Yield, for each row, what is found for each of its translations.
+        """Yield, for each row, the links and the confidence of each of its translations.
 
         An aligner that learns from the text reads `training` too, and reads both several times.
         Any other keeps each finished block in the folder `cache`, and links only what is not there.
@@ -115,7 +115,7 @@ class Aligner:
         files = [Path(cache, digest([self._key, languages, source, each])) for each in targets]
         new = {file: each for file, each in zip(files, targets, strict=True) if not file.exists()}
         logger.info("Aligning %d of %d translations of %d lines", len(new), len(files), len(source))
-        # Row by row, so that an encoder meets a source's pairs together, and reads it once.
+        # Pairs with the same source stay together, so that the encoder reads it only once.
         found = list(self._link(list(zip(source, *new.values(), strict=True)), languages))
         for column, file in enumerate(new):
             write_json(file, [row[column] for row in found])
@@ -137,10 +137,10 @@ class Aligner:
                 own[target] = Found(format_links(links), self._confidence(given, links, sides))
             yield [own[target] for target in targets]
         if next(found, None) is not None:
-            raise self._miscounted("more")
+            raise self._count_error("more")
 
     def _confidence(self, given: list[Any], links: list[Link], sides: Pair) -> float:
-        """Take the encoder's word for it, or else the share of the words that have a link."""
+        """Return the encoder's confidence if it gives one, or else the share of linked words."""
         if not self._component.is_built_in:
             return 1.0
         if given and (confidence := getattr(given[0][0], "confidence", None)) is not None:
@@ -151,16 +151,18 @@ class Aligner:
         if self._model:
             yield from self._model(pairs, languages or (None, None))
         elif any(pairs):
-            with self._component.blamed("align"):
+            with self._component.reporting_errors("align"):
                 yield from self._component.get("align")(pairs, self.settings, self._workers)
 
-    def _miscounted(self, amount: str) -> UserError:
-        fault = f"gave {amount} lists of links than there are pairs."
-        return self._component.fault("align", f"{fault} Give one for each pair, even an empty one.")
+    def _count_error(self, amount: str) -> UserError:
+        problem = f"gave {amount} lists of links than there are pairs."
+        return self._component.error(
+            "align", f"{problem} Give one for each pair, even an empty one."
+        )
 
     def _checked(self, links: Iterable[Any] | None, part: Stretch, number: int) -> list[Link]:
         if links is None:
-            raise self._miscounted("fewer")
+            raise self._count_error("fewer")
         sources, targets = (side.stop - side.start for side in part)
         try:
             checked = {(operator.index(i), operator.index(j)) for i, j in links}
@@ -169,7 +171,7 @@ class Aligner:
                     sizes = f"{sources} and {targets} words"
                     raise ValueError(f"({i}, {j}) lies outside sentences of {sizes}")
         except (TypeError, ValueError) as error:
-            raise self._component.fault(
+            raise self._component.error(
                 "align",
                 f"gave bad links for line {number}: {error}. "
                 "Give pairs of (source, target) positions, counted from 0.",

@@ -62,7 +62,7 @@ def align_splits(
 ) -> None:
     """Write the `links` of the text's last files, or gather them from `shards`.
 
-    If `apart`, those of the first file come from an aligner that never sees the others.
+    With `apart`, the first file is aligned alone, so that dev and test cannot affect its links.
     """
     if shards:
         turns = zip(blocks(text, settings), itertools.cycle(map(read_lines, shards)))
@@ -80,13 +80,11 @@ def align_splits(
 def _write(text: Bitext, outputs: Sequence[PathLike], lines: Iterator[str]) -> None:
     for source, target, output in zip(text.sources, text.targets, outputs, strict=True):
         rows = zip(read_together(source, target), lines, strict=False)
-        write_lines(output, warning_of_few_links(rows, [source, target]))
-    next(lines, None)  # The aligner checks its count at the end.
+        write_lines(output, warn_if_few_links(rows, [source, target]))
+    next(lines, None)  # Exhausting the generator lets the aligner check its count.
 
 
-def warning_of_few_links(
-    rows: Iterable[tuple[Row, str]], names: Sequence[PathLike]
-) -> Iterator[str]:
+def warn_if_few_links(rows: Iterable[tuple[Row, str]], names: Sequence[PathLike]) -> Iterator[str]:
     """Pass each row's line of links on, and warn at the end if most words had none."""
     words = linked = 0
     for row, line in rows:

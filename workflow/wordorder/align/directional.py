@@ -54,7 +54,7 @@ def grow_diag_final_and(forward: Iterable[Link], reverse: Iterable[Link]) -> lis
 
     Start from the links that both directions have. Grow into those that only one has, where
     they touch a chosen link and cover a new word. Finally add those that cover two new words.
-    The order of visiting decides between rival links, and gives the results of `atools`.
+    Competing links are visited in the same order as in fast_align's `atools`, so results match.
     """
     forward, reverse = set(forward), set(reverse)
     links = forward & reverse
@@ -85,9 +85,9 @@ Direction = Callable[[Numbered, Numbered, bool], Iterable[str]]
 """Takes the source, the target and whether to go in reverse. Gives `source-target` links."""
 
 OneWayModel = Callable[[Numbered, Numbered], Iterable[Sequence[int]]]
-"""Takes the given and the generated side. Gives each generated word's origin: from 1, 0 is none."""
+"""Maps two sides to each generated word's aligned position, counted from 1 with 0 for NULL."""
 
-_WORTH_FORKING = 20_000
+_MIN_PAIRS_TO_FORK = 20_000
 
 
 def direction_of(
@@ -105,7 +105,7 @@ def _symmetrise(lines: Sequence[str]) -> list[Link]:
 def both_ways(direction: Direction, pairs: Iterable[Pair], workers: int) -> Iterator[list[Link]]:
     """Align in each direction, on one thread each so that links reproduce, and symmetrise."""
     source, target = number_sides(pairs)
-    workers = workers if source.sentences >= _WORTH_FORKING else 1
+    workers = workers if source.sentences >= _MIN_PAIRS_TO_FORK else 1
     with tempfile.TemporaryDirectory(prefix="wordorder-align-") as scratch:
 
         def run(reverse: bool) -> Path:

@@ -35,7 +35,7 @@ def source_ranks(length: int, links: Iterable[Link], policy: Policy) -> list[int
 
 
 def sentence_seed(seed: int, words: Sequence[str]) -> str:
-    """Give each sentence its own draws, which do not depend on where in a file it stands."""
+    """Seed a sentence by its words, so that its shuffle does not depend on its line number."""
     return f"{seed} {' '.join(words)}"
 
 
@@ -45,8 +45,8 @@ def il_order(
     """Return the positions of a target's words, in the order of its IL."""
     linked = _linked_keys(links, policy)
     # Only `random()` is sure to give the same numbers in every version of Python.
-    by_chance = policy.ties == "shuffle" or "random" in (policy.key, policy.attach)
-    draw, length = random.Random(seed).random if by_chance else random.random, len(words)
+    is_random = policy.ties == "shuffle" or "random" in (policy.key, policy.attach)
+    draw, length = random.Random(seed).random if is_random else random.random, len(words)
     if policy.key == "random":
         return sorted(range(length), key=lambda _: draw())
     if policy.attach == "end":
@@ -129,8 +129,8 @@ def write_il(
 ) -> None:
     """Write a corpus's IL to `text`, each sentence's `source_order` to `order`, and `stats`.
 
-    `stats` counts what, under the paper's policy, keeps its true order for free and so flatters
-    a reorderer's scores: `unlinked` words, linked words that are `tied` with another, and
+    `stats` counts what keeps its true order under the paper's policy, and so inflates a
+    reorderer's scores: `unlinked` words, linked words that are `tied` with another, and
     `monotone` sentences, whose IL is the target itself.
     """
     counts = dict.fromkeys(["sentences", "words", "unlinked", "tied", "monotone"], 0)

@@ -16,7 +16,7 @@ Pair = tuple[list[str], list[str]]
 Aligned = tuple[list[str], list[str], list[Link]]
 
 APART = "train"
-"""The folder beside a corpus's links that says that its training split was aligned alone."""
+"""If this folder exists beside a corpus's links, its training split is aligned alone."""
 
 _LINK = re.compile(r"([0-9]{1,9})([-pP?])([0-9]{1,9})")
 

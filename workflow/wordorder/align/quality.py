@@ -42,7 +42,7 @@ def link_scores(found: Iterable[Iterable[Link]], human: Iterable[HumanLinks]) ->
 
 
 def _warn_if_misread(found: Sequence[list[Link]], human: Sequence[HumanLinks], name: str) -> None:
-    """Links that are read the wrong way still get a score, so try the other ways."""
+    """Warn if the AER would be far lower with positions shifted by one, or the sides swapped."""
     readings = {
         "counted from 1": ([(i + 1, j + 1) for i, j in links] for links in found),
         "counted from one less": ([(i - 1, j - 1) for i, j in links] for links in found),

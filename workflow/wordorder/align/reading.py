@@ -26,8 +26,8 @@ from wordorder.text.tokenise import keep_tokens
 from wordorder.util.files import PathLike, read_lines, write_lines
 from wordorder.util.parallel import chunked
 
-MOST_TOKENS = 5000
-"""In one line. Linking and measuring it take the square of its length in time and memory."""
+MAX_LINE_TOKENS = 5000
+"""The limit for one line. Time and memory grow with the square of a line's length."""
 Links = PathLike | Iterable[str | Iterable[Link]]
 """A file, or for each sentence a string of links or a list of (source, target) positions."""
 
@@ -46,10 +46,10 @@ def check_languages(languages: Sequence[str] | None) -> Sequence[str | None]:
 
 def within_limit(lines: Iterable[str], name: str, split: Callable[[str], str]) -> Iterator[str]:
     for number, line in enumerate(map(split, lines), 1):
-        if (count := line.count(" ") + 1) > MOST_TOKENS:
+        if (count := line.count(" ") + 1) > MAX_LINE_TOKENS:
             raise UserError(
                 f"{name}, line {number:,} has {count:,} tokens, over the limit of "
-                f"{MOST_TOKENS:,}. Give a sentence or a paragraph a line."
+                f"{MAX_LINE_TOKENS:,}. Give a sentence or a paragraph a line."
             )
         yield line
 
@@ -140,17 +140,17 @@ def read_links(
 def check_counting(
     raw: Iterable[str], tokens: Iterable[str], links: Iterable[str], side: int, name: str
 ) -> None:
-    """Refuse raw text whose links could as well count the words between its spaces.
+    """Raise if it is unclear whether links count our tokens or the raw text's spaced words.
 
-    Links that count our tokens reach beyond those words somewhere, if only to a full stop.
+    Tokenising adds tokens, so links that count them will point past the last word on some line.
     """
-    doubtful = False
+    ambiguous = False
     for line, cut, found in zip(raw, map(str.split, tokens), map(parse_links, links), strict=True):
         words, last = [*filter(None, line.split(" "))], max((x[side] for x in found), default=-1)
         if last >= len(words):
             return
-        doubtful |= len(cut) > len(words) and cut[: last + 1] != words[: last + 1]
-    if doubtful:
+        ambiguous |= len(cut) > len(words) and cut[: last + 1] != words[: last + 1]
+    if ambiguous:
         raise UserError(
             f"The links seem to count the words between the spaces of {name}, and not its tokens. "
             "Add --tokenized. If they do count the tokens of `wordorder tokenize`, give that "

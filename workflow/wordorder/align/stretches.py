@@ -19,7 +19,7 @@ Words = Sequence[str]
 Gain = Callable[[Array, Array, Array, Array], Array]
 """Scores stretches, given the sentences at which they start and stop in the source and target."""
 
-_MOST_SENTENCES = 6  # on one side of a stretch
+_MAX_SENTENCES = 6  # on one side of a stretch
 _SHORTEST, _LONGEST, _WINDOW = 3, 100, 40
 _STOP = regex.compile(r"(.*\w{4})?\p{Sentence_Terminal}+")
 _CLOSING = regex.compile(r"[\p{Close_Punctuation}\p{Final_Punctuation}\p{Sentence_Terminal}]+")
@@ -59,14 +59,14 @@ def boundaries(words: Words) -> list[int]:
 
 
 def by_links(source: Words, target: Words, links: Sequence[Link], slack: float) -> list[Stretch]:
-    """Cut wherever that parts fewer than `slack` links."""
+    """Cut at each pair of sentence boundaries that fewer than `slack` links cross."""
     left, right = boundaries(source), boundaries(target)
     i, j = np.reshape(links, (-1, 2)).T
     before = np.pad(np.histogram2d(i, j, [left, right])[0].cumsum(0).cumsum(1), (1, 0))
 
     def gain(a: Array, b: Array, c: Array, d: Array) -> Array:
         inside = before[b, d] - before[a, d] - before[b, c] + before[a, c]
-        return inside + slack - (b - a + d - c) / 128  # Of equals, the smallest stretch wins.
+        return inside + slack - (b - a + d - c) / 128  # The last term favours short stretches.
 
     return _best_cuts(left, right, gain)
 
@@ -87,7 +87,7 @@ def by_length(source: Words, target: Words) -> list[Stretch]:
 def _best_cuts(left: list[int], right: list[int], gain: Gain) -> list[Stretch]:
     """Find the stretches with the highest total gain. A sentence left alone gains nothing."""
     best = np.zeros((len(left), len(right)))
-    steps, stops = np.arange(1, _MOST_SENTENCES + 1), np.arange(len(right))
+    steps, stops = np.arange(1, _MAX_SENTENCES + 1), np.arange(len(right))
 
     def totals(b: int, d: Array) -> Array:
         """Score each way to end with a stretch that stops at b and d: [source, target, d]."""
@@ -100,7 +100,7 @@ def _best_cuts(left: list[int], right: list[int], gain: Gain) -> list[Stretch]:
     while any(cuts[-1]):
         b, d = cuts[-1]
         if b and d and (ways := totals(b, stops[d : d + 1])[..., 0]).max() >= best[b, d]:
-            up, back = divmod(int(ways.argmax()), _MOST_SENTENCES)
+            up, back = divmod(int(ways.argmax()), _MAX_SENTENCES)
             cuts.append((b - up - 1, max(d - back - 1, 0)))
         else:
             cuts.append((b - 1, d) if b and best[b - 1, d] == best[b, d] else (b, d - 1))

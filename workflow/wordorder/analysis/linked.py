@@ -25,7 +25,7 @@ class Translation(NamedTuple):
     links: Sequence[str] = ()
     """A line of Pharaoh links, from the source, for each of `lines`."""
     outside: bool = True
-    """Whether it is a user's file, which may hold other things than translations."""
+    """Whether it is a user's file. Those are screened for lines that are not translations."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Linked:
     left_out: dict[int, str] = field(default_factory=dict)
     """The lines that count for no translation, from 0, each with the reason."""
     remarks: Sequence[str] = ()
-    """Sentences that tell what was left out or taken off."""
+    """Notes for the reader on which lines were left out, and what text was removed."""
     arcs: Sequence[Sequence[Arc]] = ()
     """Each source line's dependency tree, if the user has given trees."""
 
@@ -76,7 +76,7 @@ class Linked:
 
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> Iterator[str]:
-    """Number the names that repeat, in any case."""
+    """Add -2, -3 and so on to repeated names, ignoring case."""
     seen = {name.lower() for name in taken}
     for name in names:
         options = (name if n == 1 else f"{name}-{n}" for n in range(1, len(seen) + 2))

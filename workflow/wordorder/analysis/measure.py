@@ -18,10 +18,10 @@ from wordorder.metrics.registry import percent
 from wordorder.metrics.summary import Row, Statistics, by_length, difference, estimates
 from wordorder.util.arrays import Array
 
-LONGEST_WHOLE = 40
+MAX_UNSPLIT = 40
 """A source line with more tokens is measured stretch by stretch. Taken whole, a paragraph would
 have many pairs of links in different sentences, which never cross."""
-FEWEST_ARCS = 20
+MIN_ARCS = 20
 SORTED_BY = ("crossings", "nm", "usw")
 """The metrics that are also given by length, and by which the page sorts sentences."""
 
@@ -34,9 +34,9 @@ def _sentence(part: Stretch, links: Iterable[Link]) -> Sentence:
 def sentences(
     source: str, target: str, links: str, reference: Sequence[str] = ()
 ) -> list[Sentence]:
-    """Cut a linked line into what is measured. `reference` has that one's line and its links."""
+    """Split a linked line into sentences. `reference` is the reference's line and links."""
     ours, theirs, found = source.split(), target.split(), sorted(set(parse_links(links)))
-    is_long = len(ours) > LONGEST_WHOLE
+    is_long = len(ours) > MAX_UNSPLIT
     parts = by_links(ours, theirs, found, slack=0.5) if is_long else whole(ours, theirs)
     if not reference:
         return [_sentence(part, found) for part in parts]
@@ -102,7 +102,7 @@ class Measured:
     remarks: list[str]
 
     def metrics(self, *systems: str) -> list[str]:
-        """Name the metrics that all these translations have, but for the relations."""
+        """List the metrics that all these translations have, except those of relations."""
         return [name for name in ANALYSED if all(name in self.statistics[s] for s in systems)]
 
     def _rows(self, rows: Callable[[str, Statistics], Iterable[Row]]) -> list[Row]:
@@ -110,11 +110,8 @@ class Measured:
 
     @cached_property
     def scores(self) -> list[Row]:
-        return self._rows(
-            lambda system, own: estimates(
-                own, self.metrics(system) + self.relations, self.resamples
-            )
-        )
+        metrics = {system: self.metrics(system) + self.relations for system in self.statistics}
+        return self._rows(lambda system, own: estimates(own, metrics[system], self.resamples))
 
     @cached_property
     def tests(self) -> list[Row]:
@@ -164,8 +161,8 @@ def measure(linked: Linked, resamples: int) -> Measured:
     }
     names = [name for name in next(iter(statistics.values())) if name.startswith(SWAP)]
     counts = {name: min(own[name][:, 1].sum() for own in statistics.values()) for name in names}
-    common = sorted((n for n in names if counts[n] >= FEWEST_ARCS), key=lambda n: -counts[n])
+    common = sorted((n for n in names if counts[n] >= MIN_ARCS), key=lambda n: -counts[n])
     remarks = list(linked.remarks)
     if rare := ", ".join(name.removeprefix(SWAP) for name in names if name not in common):
-        remarks.append(f"Relations with under {FEWEST_ARCS} linked pairs are left out: {rare}.")
+        remarks.append(f"Relations with under {MIN_ARCS} linked pairs are left out: {rare}.")
     return Measured(linked, statistics, resamples, common, remarks)

@@ -11,16 +11,16 @@ from wordorder.metrics.labels import ESTIMATE, LABEL, REMARKS, SCORES, SWAP, TES
 from wordorder.report.analysis import analysis_table, as_rows, short_names, swaps_table
 from wordorder.report.plot import Dots, Panel, Plot, save_plots
 from wordorder.report.render import render
-from wordorder.report.results import SMALLEST_BIN, Rows, write_sheet
+from wordorder.report.results import MIN_BIN_SIZE, Rows, write_sheet
 from wordorder.report.table import save_tables
 from wordorder.util.files import PathLike, uninterrupted, write_lines
 
-_MOST_LINES_IN_A_PLOT = 12
+_MAX_PLOT_LINES = 12
 
 
 def _panel(rows: Rows, x: str, metric: str | None = None) -> Panel:
-    """Without a `metric`, each point of `x` is one."""
-    lines = list(rows.each("system").items())[:_MOST_LINES_IN_A_PLOT]
+    """Plot `metric` over the column `x`. Without a `metric`, that column names the metrics."""
+    lines = list(rows.each("system").items())[:_MAX_PLOT_LINES]
     return {s: {k: p.score(metric or k) for k, p in own.each(x).items()} for s, own in lines}
 
 
@@ -46,7 +46,7 @@ def write_analysis(measured: Measured, labels: Mapping[str, Label], folder: Path
     shown, tested, binned, jumped = (as_rows(r, names) for r in (scores, tests, lengths, jumps))
     groups = {"→".join(linked.languages): (shown, tested)}
     readable = {"analysis": analysis_table(groups, measured.remarks)}
-    large = Rows(row for row in binned if int(row["n"]) >= SMALLEST_BIN)
+    large = Rows(row for row in binned if int(row["n"]) >= MIN_BIN_SIZE)
     by_length = {metric: _panel(large, "length", metric) for metric in SORTED_BY}
     plots: dict[str, Plot | Dots] = {
         "lengths": Plot(by_length, "tokens in the source", "%", same_scale=False),

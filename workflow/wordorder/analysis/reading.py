@@ -8,7 +8,7 @@ from pathlib import Path
 from wordorder.align.aligner import Aligner, Row
 from wordorder.align.corpus import Bitext
 from wordorder.align.links import check_aligned, format_links
-from wordorder.align.reading import MOST_TOKENS, within_limit
+from wordorder.align.reading import MAX_LINE_TOKENS, within_limit
 from wordorder.analysis.linked import Arc, Linked, Translation
 from wordorder.analysis.screening import link, without_blanks_and_copies
 from wordorder.analysis.trees import is_treebank, read_trees
@@ -19,13 +19,13 @@ from wordorder.metrics.scoring import Named
 from wordorder.sources.archives import read_as_given
 from wordorder.sources.lines import zip_to_last_text
 from wordorder.sources.read import read_sentences
-from wordorder.sources.suspicions import wrong_language
+from wordorder.sources.sanity import wrong_language
 from wordorder.text.normalise import normalise
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.util.files import PathLike, read_lines
 
-MOST_LINKS = 2 * MOST_TOKENS
-_MOST_TRAINING_PAIRS = 100_000
+MAX_LINKS = 2 * MAX_LINE_TOKENS
+_MAX_TRAINING_PAIRS = 100_000
 
 
 def aligned_texts(texts: Sequence[Named]) -> list[Named]:
@@ -49,8 +49,8 @@ def given_links(pairs: Iterable[Row], links: Iterable[str], name: str) -> Iterat
     """Check the user's links against their text, and keep the sure ones."""
     rows = ((a.split(), b.split(), line) for (a, b), line in zip(pairs, links, strict=True))
     for number, (_, _, found) in enumerate(check_aligned(rows, name), 1):
-        if len(found) > MOST_LINKS:
-            raise UserError(f"{name}, line {number} has over {MOST_LINKS:,} links. Split it.")
+        if len(found) > MAX_LINKS:
+            raise UserError(f"{name}, line {number} has over {MAX_LINKS:,} links. Split it.")
         yield format_links(found)
 
 
@@ -98,6 +98,6 @@ def link_test_set(
         if not any(arcs):
             raise UserError(f"{trees} holds no dependency trees. Give a parser's CoNLL-U.")
         texts = replace(texts, source=aligned_texts([source, parsed])[1].lines, arcs=arcs)
-    pairs = list(itertools.islice(Bitext(training[:1], training[1:]), _MOST_TRAINING_PAIRS))
+    pairs = list(itertools.islice(Bitext(training[:1], training[1:]), _MAX_TRAINING_PAIRS))
     aligner = Aligner(settings, workers, checkpoint)
     link(without_blanks_and_copies(texts), aligner, cache, pairs).save(links)

@@ -1,7 +1,7 @@
-"""Decide, once for all the files, which lines count and what of them is translation.
+"""Drop the lines that are not translations, from all files alike, and remove wrapper text.
 
-Nothing here knows any phrase. A line that is no translation has a low confidence, and a wrapper
-such as `Translation:` stands on most lines and has no links.
+A wrapper is text such as `Translation:` that a system adds. It is recognised by being on most
+lines and having no links. A line that is not a translation has a low alignment confidence.
 """
 
 import itertools
@@ -24,8 +24,8 @@ from wordorder.util.parallel import Track, untracked
 
 logger = logging.getLogger(__name__)
 
-_FEWEST_LINES = 3  # to show that they share a wrapper
-_FEWEST_SHIFTED = 5
+_MIN_LINES = 3  # to show that they share a wrapper
+_MIN_SHIFTED = 5
 _LETTERS, _STOP = regex.compile(r"\p{L}+"), regex.compile(r"\p{Sentence_Terminal}+")
 
 
@@ -45,7 +45,7 @@ def _leave_out(linked: Linked, name: str, reason: str, lines: Iterable[int]) -> 
 
 
 def is_copy(source: str, line: str, fewest_words: int = 4) -> bool:
-    """A name or a short title may well be its own translation."""
+    """Tell whether a line repeats its source. A short line may be a name, so is no copy."""
     words = _LETTERS.findall(source.lower())
     return len(words) >= fewest_words and words == _LETTERS.findall(line.lower())
 
@@ -56,7 +56,7 @@ def without_blanks_and_copies(linked: Linked) -> Linked:
 
     for each in linked.translations:
         if not each.outside and len(blank(each.lines)) > len(each.lines) / 2:
-            # One of a study's own translators has failed, and must not take the others with it.
+            # A system of the study's own has failed. Drop it, so the others keep their lines.
             others = [other for other in linked.translations if other is not each]
             remark = f"{each.name} is blank on most lines, so it is not analysed."
             linked = _remark(replace(linked, translations=others), remark)
@@ -65,10 +65,9 @@ def without_blanks_and_copies(linked: Linked) -> Linked:
     two_languages = len(set(map(base, linked.languages))) == 2
     for each in linked.translations if two_languages else ():
         copies = [n for n in linked.kept if is_copy(linked.source[n], each.lines[n])]
-        # A file that is nothing but copies has passed the check of its language, so it is meant.
-        if each.outside and not all(
-            is_copy(linked.source[n], each.lines[n], 0) for n in linked.kept
-        ):
+        # A file of only copies has passed the language check, so the user intends it.
+        only_copies = all(is_copy(linked.source[n], each.lines[n], 0) for n in linked.kept)
+        if each.outside and not only_copies:
             linked = _leave_out(linked, each.name, "a copy of the source", copies)
     return linked
 
@@ -79,7 +78,7 @@ def _shared_start(lines: Sequence[Sequence[str]]) -> list[str]:
     start: list[str] = []
     while following := Counter(shape[len(start)] for shape in shapes if shape[len(start) + 1 :]):
         ((token, count),) = following.most_common(1)
-        if count < max(_FEWEST_LINES, len(lines) / 2):
+        if count < max(_MIN_LINES, len(lines) / 2):
             break
         shapes = [shape for shape in shapes if shape[len(start) : len(start) + 1] == [token]]
         start.append(token)
@@ -89,7 +88,7 @@ def _shared_start(lines: Sequence[Sequence[str]]) -> list[str]:
 def _wrappers(lines: Iterable[str]) -> tuple[list[str], list[str]]:
     """Find what most lines have before and after their sentence.
 
-    An opening ends in a mark, and so is not just a common first word. A closing follows the
+    An opening must end in punctuation, or it is just a common first word. A closing follows the
     sentence's full stop, or has no letters.
     """
     distinct = [line.split() for line in set(lines)]
@@ -105,7 +104,7 @@ def _wrappers(lines: Iterable[str]) -> tuple[list[str], list[str]]:
 def _unwrapped(
     linked: Linked, each: Translation, wrapper: list[str], at_start: bool
 ) -> Translation:
-    """Take a wrapper off the lines that have it, unless it is linked, and so is translation."""
+    """Remove a wrapper from its lines, unless most of its tokens have links to the source."""
     pattern = " ?".join(r"\d+" if c == "0" else regex.escape(c) for c in "".join(wrapper))
     search = regex.compile(f"^{pattern} " if at_start else f" {pattern}$").search
     lines, links, unlinked, tokens = list(each.lines), list(each.links), 0, 0
@@ -134,24 +133,25 @@ def without_wrappers(linked: Linked) -> Linked:
 
 
 def _without_unrelated(linked: Linked, confidences: Sequence[Sequence[float]]) -> Linked:
-    """Leave out the lines that are far less like their source than most. Refuse a long run."""
+    """Drop lines with an unusually low confidence. Raise if the files seem to be misaligned."""
     kept = np.array(linked.kept)
     scores = np.array(confidences)[:, kept]
-    usual = np.percentile(scores, 75, axis=1).max()
+    typical = np.percentile(scores, 75, axis=1).max()
+    low = max(0.4, 0.6 * typical)
     for each, own in zip(linked.translations, scores, strict=True):
         if not each.outside:
             continue
-        # The run to the end in which the lines fall farthest short
-        shortfalls = (max(0.4, 0.6 * usual) - own)[::-1].cumsum()[::-1]
+        # Find the line from which on the confidence is most consistently low.
+        shortfalls = (low - own)[::-1].cumsum()[::-1]
         start = shortfalls.argmax()
-        is_long = len({each.lines[n] for n in kept[start:]}) >= min(_FEWEST_SHIFTED, len(kept))
-        if is_long and shortfalls[start] > 0 and np.median(own[start:]) < max(0.4, 0.6 * usual):
+        is_long_run = len({each.lines[n] for n in kept[start:]}) >= min(_MIN_SHIFTED, len(kept))
+        if is_long_run and shortfalls[start] > 0 and np.median(own[start:]) < low:
             raise UserError(
                 f"From line {kept[start] + 1:,} on, {each.name} does not seem to translate the "
                 "source. Has a line been added or lost there? If the lines do match, this aligner "
                 "cannot read them: choose another with --model, or give --links."
             )
-        unrelated = kept[own < max(0.3, 0.5 * usual)].tolist()
+        unrelated = kept[own < max(0.3, 0.5 * typical)].tolist()
         linked = _leave_out(linked, each.name, "no translation of the source", unrelated)
     return linked
 
@@ -163,7 +163,7 @@ def link(
     training: Sequence[Sequence[str]] = (),
     track: Track = untracked,
 ) -> Linked:
-    """Link the lines that count, again if a wrapper comes off, and leave out the unrelated."""
+    """Link the kept lines, relink after removing any wrapper, and drop unrelated pairs."""
     while True:
         rows = zip(texts.source, *(each.lines for each in texts.translations), strict=True)
         blank = [""] * len(texts.translations)

@@ -12,12 +12,12 @@ from wordorder.metrics.registry import percent
 from wordorder.util.arrays import Array
 
 _PAIR = [("counts", "f4", 2), ("length", "i4"), ("linked", "f4"), ("confidence", "f4")]
-_LEAST_CONFIDENCE, _SHARE_OF_USUAL = 0.3, 0.6
-_MOST_BINS, _FEWEST_IN_A_BIN = 100, 20
+_MIN_CONFIDENCE, _MIN_SHARE_OF_TYPICAL = 0.3, 0.6
+_MAX_BINS, _MIN_BIN_SIZE = 100, 20
 
 
 def describe(pairs: Iterable[tuple[Row, Found]], metric: LinkMetric, copies: bool) -> Array:
-    """Reduce each pair to 20 bytes. Unless `copies` are meant, they get no confidence."""
+    """Summarise each pair in 20 bytes. A copied line gets confidence 0, unless `copies`."""
 
     def record(row: Row, found: Found) -> tuple[object, ...]:
         parts, words = sentences(row[0], row[1], found.links), [len(side.split()) for side in row]
@@ -29,16 +29,16 @@ def describe(pairs: Iterable[tuple[Row, Found]], metric: LinkMetric, copies: boo
 
 
 def well_linked(pairs: Array) -> Array:
-    """Pairs that are no translations have few links, and so few that cross."""
-    good = (pairs["counts"][:, 1] > 0) & (pairs["confidence"] >= _LEAST_CONFIDENCE)
+    """Mark the pairs with enough links. Others have few crossings, and so look monotonic."""
+    good = (pairs["counts"][:, 1] > 0) & (pairs["confidence"] >= _MIN_CONFIDENCE)
     for sign in "linked", "confidence":
-        good &= pairs[sign] >= _SHARE_OF_USUAL * np.percentile(pairs[sign], 75)
+        good &= pairs[sign] >= _MIN_SHARE_OF_TYPICAL * np.percentile(pairs[sign], 75)
     return good
 
 
 def lowest(pairs: Array, count: int, sign: int) -> Array:
     """Index the pairs with the lowest scores times `sign`, the same share from each length."""
-    bins = min(_MOST_BINS, max(1, len(pairs) // _FEWEST_IN_A_BIN))
+    bins = min(_MAX_BINS, max(1, len(pairs) // _MIN_BIN_SIZE))
     edges = np.quantile(pairs["length"], np.arange(1, bins) / bins)
     groups = np.searchsorted(edges, pairs["length"])
     order = np.lexsort((-pairs["linked"], sign * percent(pairs["counts"]), groups))

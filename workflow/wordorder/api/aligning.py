@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict, Unpack
 
 from wordorder.align.aligner import Aligner
-from wordorder.align.corpus import Bitext, warning_of_few_links
+from wordorder.align.corpus import Bitext, warn_if_few_links
 from wordorder.align.links import Link, parse_links
 from wordorder.align.reading import check_languages, tokenised
 from wordorder.components import untrusted
 from wordorder.config.check import aligner_errors, aligner_warnings
-from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment, statistical_aligner
+from wordorder.config.sections import MAX_CPU_PAIRS, Alignment, statistical_aligner
 from wordorder.config.types import validated
 from wordorder.errors import UserError
 from wordorder.text.normalise import as_lines
@@ -21,7 +21,7 @@ from wordorder.util.parallel import Track, untracked
 
 logger = logging.getLogger(__name__)
 
-_FEWEST_PAIRS_TO_LEARN = 10_000
+_MIN_PAIRS_TO_LEARN = 10_000
 
 
 class Options(TypedDict, total=False):
@@ -82,7 +82,7 @@ def aligner_settings(
     trusted = given.pop("trust_code", False)
     given |= {key: str(given[key]) for key in ("checkpoint", "device") if key in given}
     if model is None:
-        wanted = given.keys() - {"device"} or pairs <= MOST_PAIRS_FOR_A_CPU
+        wanted = given.keys() - {"device"} or pairs <= MAX_CPU_PAIRS
         is_quick = not stem and (wanted or _has_gpu(options.get("device")))
         model = "pretrained" if is_quick else statistical_aligner()
         logger.warning(f"Linking {pairs:,} lines with {model}. --model chooses another aligner.")
@@ -93,7 +93,7 @@ def aligner_settings(
         raise UserError(" ".join(errors))
     for warning in aligner_warnings(settings):
         logger.warning(warning)
-    if settings.component.is_built_in and settings.learns and pairs < _FEWEST_PAIRS_TO_LEARN:
+    if settings.component.is_built_in and settings.learns and pairs < _MIN_PAIRS_TO_LEARN:
         logger.warning(
             f"{model} learns from this text alone, and {pairs:,} pairs are too little text: its "
             "links will keep near the diagonal. Use --model pretrained, with no --stem."
@@ -155,7 +155,7 @@ def align_rows(
         text = Bitext([source], [target])
         found = open_aligner(model, count, stem, **options).link(text, languages)
         lines = track((pair.links for (pair,) in found), "Linking words", count)
-        yield from warning_of_few_links(zip(text, lines, strict=True), names)
+        yield from warn_if_few_links(zip(text, lines, strict=True), names)
 
 
 def align_lines(

@@ -64,7 +64,7 @@ def _named(translations: Iterable[Text | Mapping[str, Text]]) -> Iterable[tuple[
 
 
 def _check_output(output: PathLike, inputs: Sequence[Any]) -> None:
-    """Refuse a folder in which another's results, or an input, would be overwritten."""
+    """Raise if writing the analysis would overwrite an input, or other results."""
     own = [Path(output, name).resolve() for name in OUTPUTS]
     paths = (Path(each).resolve() for each in filter(_is_file, inputs))
     if inside := next((path for path in paths if any(map(path.is_relative_to, own))), None):

@@ -105,7 +105,7 @@ def filter_pairs(
             shutil.rmtree(work, ignore_errors=True)
 
     result: dict[str, Any] = {"files": outputs, "badly_linked": count - len(good)}
-    for when, some in ("before", pairs), ("after", pairs[chosen]):
-        value, length = percent(some["counts"].sum(0, float)), some["length"].mean()
-        result[when] = {"pairs": len(some), "value": float(value), "length": float(length)}
+    for when, subset in ("before", pairs), ("after", pairs[chosen]):
+        value, length = percent(subset["counts"].sum(0, float)), subset["length"].mean()
+        result[when] = {"pairs": len(subset), "value": float(value), "length": float(length)}
     return result

@@ -1,4 +1,4 @@
-"""Open a model folder of any kind, and the Python twins of the commands that take one."""
+"""Open a model folder of any kind, and the Python equivalents of the commands that take one."""
 
 from collections.abc import Iterable
 from pkgutil import resolve_name
@@ -21,10 +21,8 @@ def open_model(folder: PathLike, command: str | None, device: Device = None, **m
     """Open a model for one command, or with None for any."""
     description = open_folder(folder)
     name = description["kind"]
-    is_reorderer = (
-        name in REORDERERS.built_in or is_path(name) or REORDERERS.stored_copy(folder, name)
-    )
-    if not (name in KINDS or is_reorderer):
+    is_built_in = name in KINDS or name in REORDERERS.built_in
+    if not (is_built_in or is_path(name) or REORDERERS.stored_copy(folder, name)):
         raise UserError(f"{folder} holds a model of the unknown kind '{name}'. Upgrade wordorder.")
     suited, loader = KINDS.get(name, REORDERER)
     if command not in (None, suited):

@@ -1,4 +1,4 @@
-"""`wordorder.train_aligner`: teach the aligner the links that people drew."""
+"""`wordorder.train_aligner`: train the aligner's head on human links."""
 
 import copy
 import random
@@ -20,7 +20,7 @@ from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, refuse_to_overwrite
 from wordorder.util.parallel import Track, untracked
 
-FEWEST_PAIRS = 20
+MIN_PAIRS = 20
 _EPOCHS, _RATE_FROM_SCRATCH, _RATE_FROM_SHIPPED = 12, 0.004, 0.001
 
 
@@ -50,8 +50,8 @@ def train_aligner(
     refuse_to_overwrite(output)
     given = read_gold(Gold([str(source), str(target)], str(links), one_based, encoding), column)
     rows = [row for row in given if row[0] and row[1]]
-    if len(rows) < FEWEST_PAIRS:
-        raise UserError(f"{links} has {len(rows)} pairs. Training needs {FEWEST_PAIRS} at least.")
+    if len(rows) < MIN_PAIRS:
+        raise UserError(f"{links} has {len(rows)} pairs. Training needs {MIN_PAIRS} at least.")
     random.Random(0).shuffle(rows)
     pairs, gold = [(a.split(), b.split()) for a, b, _ in rows], [human for *_, human in rows]
     held_out, codes = min(len(rows) // 5, 500), check_languages(languages)
@@ -61,13 +61,13 @@ def train_aligner(
     read = read_examples(aligner, pairs, gold, codes)
     examples: list[list[Example]] = list(track(read, "Reading the pairs", len(pairs)))
 
-    def trained(some: list[list[Example]], task: str) -> Head:
+    def trained(subset: list[list[Example]], task: str) -> Head:
         encoder = aligner.encoder
         with torch.random.fork_rng([]):
             torch.default_generator.manual_seed(0)
             head = copy.deepcopy(start) or Head(encoder.layers, encoder.network.width)
             rate = _RATE_FROM_SHIPPED if start else _RATE_FROM_SCRATCH
-            flat = [example for each in some for example in each]
+            flat = [example for each in subset for example in each]
             return fit(head.to(encoder.device), flat, _EPOCHS, rate, task, track)
 
     def error_rate(head: Head | None) -> float:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordorder.cli.arguments import ALIGNER, Commands, add_command, given_to
+from wordorder.cli.arguments import ALIGNER, Commands, add_command, passed_to
 from wordorder.util.job_log import printable
-from wordorder.util.parallel import with_bar
+from wordorder.util.parallel import progress_bar
 
 if TYPE_CHECKING:
     from wordorder.api.analyse import Analysis
@@ -48,8 +48,8 @@ def _summary(result: "Analysis") -> Iterator[str]:
 def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.analyse import analyse
 
-    options = given_to(analyse, arguments)
-    rows = analyse(arguments.source, *arguments.translations, track=with_bar, **options)
+    options = passed_to(analyse, arguments)
+    rows = analyse(arguments.source, *arguments.translations, track=progress_bar, **options)
     yield from [json.dumps(rows)] if arguments.json else _summary(rows)
     if arguments.output and not arguments.json:
         yield f"\nReport: {printable(str(Path(arguments.output, 'report.html')))}"
@@ -58,8 +58,8 @@ def _analyse(arguments: argparse.Namespace) -> Iterator[str]:
 def _filter(arguments: argparse.Namespace) -> Iterator[str]:
     from wordorder.api.filter import filter_pairs
 
-    options = given_to(filter_pairs, arguments)
-    found = filter_pairs(arguments.source, arguments.target, track=with_bar, **options)
+    options = passed_to(filter_pairs, arguments)
+    found = filter_pairs(arguments.source, arguments.target, track=progress_bar, **options)
     yield f"{'':6}{'pairs':>12}{arguments.by:>16}{'mean length':>14}"
     for when in "before", "after":
         yield "{0:6}{pairs:12,}{value:16.2f}{length:14.1f}".format(when, **found[when])

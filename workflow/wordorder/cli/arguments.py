@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, Alignment
+from wordorder.config.sections import MAX_CPU_PAIRS, Alignment
 from wordorder.sources.lines import decode_lines
 from wordorder.util.parallel import LINES_AT_ONCE, chunked
 
@@ -39,7 +39,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "--model": {
         "metavar": "NAME",
         "help": "pretrained, eflomal, fast_align, a folder from train-aligner, or your own's path; "
-        f"default: pretrained up to {MOST_PAIRS_FOR_A_CPU:,} lines or on a GPU, else eflomal",
+        f"default: pretrained up to {MAX_CPU_PAIRS:,} lines or on a GPU, else eflomal",
     },
     "--layer": {"metavar": "N", "type": positive, "help": "link by this layer alone, with no head"},
     "--threshold": {"metavar": "P", "type": float, "help": "higher gives fewer and surer links"},
@@ -62,8 +62,8 @@ def add_command(
     return parser.add_argument
 
 
-def given_to(function: Callable[..., object], arguments: argparse.Namespace) -> dict[str, Any]:
-    """Pick the options that a Python twin takes by keyword, and that the user has set."""
+def passed_to(function: Callable[..., object], arguments: argparse.Namespace) -> dict[str, Any]:
+    """Pick the options that the user has set, and that `function` takes by keyword."""
     parameters = inspect.signature(function).parameters.values()
     names = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
     if any(each.kind is each.VAR_KEYWORD for each in parameters):  # the aligner's options

@@ -11,7 +11,7 @@ from wordorder.metrics.between_studies import run_name
 from wordorder.metrics.labels import FOUND, LABEL, LEVEL
 from wordorder.metrics.registry import METRICS, TEXT_METRICS
 from wordorder.metrics.summary import Row
-from wordorder.report.results import guarded
+from wordorder.report.results import escape_formula
 from wordorder.report.table import Cell, Table, latex_lines
 from wordorder.util.job_log import printable
 
@@ -104,9 +104,8 @@ def overview(rows: Sequence[Row]) -> list[str]:
     """Fit studies on one screen: the main metric on each test set, the folders side by side."""
 
     def column(row: Row) -> str:
-        task = (
-            row["target"] if row["source"] == row["target"] else "{source}→{target}".format(**row)
-        )
+        source, target = row["source"], row["target"]
+        task = target if source == target else f"{source}→{target}"
         return f"{row['testset']} {task if row['metric'] == 'bleu' else _condition(row)}".strip()
 
     def score(row: Row) -> str:
@@ -150,4 +149,6 @@ def as_latex(rows: Sequence[Row]) -> Iterator[str]:
 def as_tsv(rows: Sequence[Row]) -> Iterator[str]:
     yield "\t".join(rows[0])
     for row in rows:
-        yield "\t".join("" if v is None else printable(str(guarded(v))) for v in row.values())
+        yield "\t".join(
+            "" if v is None else printable(str(escape_formula(v))) for v in row.values()
+        )

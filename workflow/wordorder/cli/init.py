@@ -10,16 +10,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wordorder.config.sections import MOST_PAIRS_FOR_A_CPU, LocalSource, statistical_aligner
+from wordorder.config.sections import MAX_CPU_PAIRS, LocalSource, statistical_aligner
 from wordorder.errors import UserError
 from wordorder.sources.read import read_source
-from wordorder.text.languages import is_iso_639, subtags, usual_scripts, warn_if_unknown
+from wordorder.text.languages import is_iso_639, known_scripts, subtags, warn_if_unknown
 from wordorder.util.files import refuse_to_overwrite, write_lines
 
-FEWEST_PAIRS = 50
+MIN_PAIRS = 50
 STEM = 4
 """Chosen on the gold sets of docs/alignment.md."""
-MOST_PAIRS_FOR_STEMS = 100_000
+MAX_PAIRS_FOR_STEMS = 100_000
 """Stems make up for a lack of text, and were measured on small corpora only."""
 
 _CODE = re.compile(r"(?<![^._ -])([A-Za-z]{2,3}(?:[-_][A-Z][A-Za-z]+)?)(?![^._ -])")
@@ -74,16 +74,17 @@ probing:  # how much encoders know about word order
 def language_of(name: str, other: str = "") -> str:
     """Take the last language code in a file's name, as in train.en, news.pt-BR.gz or de.txt.
 
-    A code by which the name differs from the `other` side's comes first, and may be a rare one.
+    If the name differs from the `other` file's only in a code, that code is taken, however rare.
     """
     own, others = Path(name).name, Path(other).name
     for match in reversed(list(_CODE.finditer(own))):
         before, after = own[: match.start()], own[match.end() :]
-        twin = re.fullmatch(f"{re.escape(before)}{_CODE.pattern}{re.escape(after)}", others)
-        if (before or after) and twin and twin[1] != match[1] and _may_be_code(match[1]):
+        other_side = re.fullmatch(f"{re.escape(before)}{_CODE.pattern}{re.escape(after)}", others)
+        differs = other_side and other_side[1] != match[1]
+        if (before or after) and differs and _may_be_code(match[1]):
             return match[1]
     codes = filter(_may_be_code, _CODE.findall(own))
-    if common := [code for code in codes if len(subtags(code)[0]) == 2 or usual_scripts(code)]:
+    if common := [code for code in codes if len(subtags(code)[0]) == 2 or known_scripts(code)]:
         return common[-1]
     raise UserError(f"The name of {name} does not tell its language. Add, say, --languages en de.")
 
@@ -92,7 +93,7 @@ def _may_be_code(word: str) -> bool:
     return word.lower() not in _FILE_WORDS and is_iso_639(word)
 
 
-def _free_name(pair: str, file: str, output: str) -> str:
+def _unused_name(pair: str, file: str, output: str) -> str:
     """Name the study so that it shares no results folder with another that is set up here."""
     folders = [Path(), *Path().glob("*/"), Path(output).parent]
     configs = [path for folder in folders for path in folder.glob("*.y*ml")]
@@ -125,13 +126,10 @@ def write_study(
     """Check the files, write the config, and return what to tell the user."""
     refuse_to_overwrite(output)
     for name in files:
-        # /dev/stdin may be a file now, but will be another in the study's run.
-        if os.path.exists(name) and (
-            name.startswith(("/dev/fd/", "/dev/std", "/proc/")) or not os.path.isfile(name)
-        ):
-            raise UserError(
-                f"{name} is a pipe or a folder, but a study needs a file. Save it as one."
-            )
+        # /dev/stdin may be redirected from a file now, but will not be when the study runs.
+        is_stream = name.startswith(("/dev/fd/", "/dev/std", "/proc/"))
+        if os.path.exists(name) and (is_stream or not os.path.isfile(name)):
+            raise UserError(f"{name} is a pipe or a folder, but a study needs a file. Save it.")
     languages = languages or list(map(language_of, files, files[::-1]))
     if len(languages) != len(files):
         raise UserError(f"Give --languages one code for each file ({len(files)}).")
@@ -147,22 +145,22 @@ def write_study(
     if column:
         source["columns"] = [int(column) if column.isdecimal() else column] * len(files)
     rows, unit = read_source(source, languages), "pairs" if files[1:] else "sentences"
-    if (pairs := sum(map(all, rows))) < FEWEST_PAIRS:
+    if (pairs := sum(map(all, rows))) < MIN_PAIRS:
         raise UserError(
             f"There are {pairs} {unit} in {' and '.join(files)}. A study needs at least "
-            f"{FEWEST_PAIRS}, and tens of thousands to learn anything."
+            f"{MIN_PAIRS}, and tens of thousands to learn anything."
         )
     gpu = bool(shutil.which("nvidia-smi"))
     size = size_for(pairs, gpu)
     quoted = {
-        "name": _free_name("-".join(languages), files[0], output),
+        "name": _unused_name("-".join(languages), files[0], output),
         "corpus": "-".join(languages),
         "languages": languages,
         "files": files,
     }
-    stem = STEM if pairs <= MOST_PAIRS_FOR_STEMS else "null"
+    stem = STEM if pairs <= MAX_PAIRS_FOR_STEMS else "null"
     aligner = f"{{model: {statistical_aligner()}, stem: {stem}}}"
-    if gpu or pairs <= MOST_PAIRS_FOR_A_CPU:
+    if gpu or pairs <= MAX_CPU_PAIRS:
         aligner = "{model: pretrained}"
     text = _TEMPLATE.format(
         **{key: json.dumps(value, ensure_ascii=False) for key, value in quoted.items()},

@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
-from wordorder.cli.arguments import ALIGNER, Commands, add_command, given_to, positive, score_lines
+from wordorder.cli.arguments import ALIGNER, Commands, add_command, passed_to, positive, score_lines
 from wordorder.config.sections import Policy, Study
 from wordorder.sources.lines import zip_to_last_text
 from wordorder.util.job_log import printable
-from wordorder.util.parallel import with_bar
+from wordorder.util.parallel import progress_bar
 
 
 def _raw_texts(arguments: argparse.Namespace) -> list[Iterator[str]]:
@@ -33,16 +33,16 @@ def _tokenised(
 
 
 def _tokens(line: str) -> list[str]:
-    """Cut at U+0020 alone, as aligners do: a cut at any other space would shift the links."""
+    """Split at U+0020 only, as aligners do. Splitting at other spaces would shift the links."""
     return [token for token in unicodedata.normalize("NFC", line).split(" ") if token]
 
 
 def _align(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.api.aligning import align_rows
 
-    names, options = [arguments.source, arguments.target], given_to(align_rows, arguments)
+    names, options = [arguments.source, arguments.target], passed_to(align_rows, arguments)
     rows = zip_to_last_text(_tokenised(_raw_texts(arguments), arguments), names)
-    return align_rows(rows, names, arguments.languages, track=with_bar, **options)
+    return align_rows(rows, names, arguments.languages, track=progress_bar, **options)
 
 
 def _train_aligner(arguments: argparse.Namespace) -> Iterator[str]:
@@ -50,10 +50,10 @@ def _train_aligner(arguments: argparse.Namespace) -> Iterator[str]:
 
     def track(items: Iterable[Any], task: str, total: int) -> Iterable[Any]:
         print(f"{task}…", file=sys.stderr)
-        return with_bar(items, task, total)
+        return progress_bar(items, task, total)
 
     files = arguments.source, arguments.target, arguments.links, arguments.output
-    found = train_aligner(*files, **given_to(train_aligner, arguments), track=track)
+    found = train_aligner(*files, **passed_to(train_aligner, arguments), track=track)
     folder = printable(arguments.output)
     yield (
         f"AER on {found['held_out']:,} held-out pairs: {found['before']:.1f} before training, "

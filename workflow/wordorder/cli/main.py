@@ -17,7 +17,7 @@ from wordorder.cli import (
     study_commands,
     text_commands,
 )
-from wordorder.components import blaming_components, trusting
+from wordorder.components import component_tracebacks, trusting
 from wordorder.errors import UserError
 from wordorder.util.parallel import limit_openmp_spin
 
@@ -35,8 +35,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _results_only() -> TextIO:
-    """Take standard output for the results. All else that is printed, as by a user's component,
-    then goes to standard error."""
+    """Reserve standard output for results, and send all other printing to standard error."""
     results = open(os.dup(1), "w", encoding="utf-8")  # noqa: SIM115
     os.dup2(2, 1)
     return results
@@ -55,11 +54,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = _parser().parse_args(argv)
         limit_openmp_spin()
         results = _results_only() if as_program else results
-        with redirect_stdout(sys.stderr), blaming_components(), trusting(arguments.trust_code):
+        with redirect_stdout(sys.stderr), component_tracebacks(), trusting(arguments.trust_code):
             for text in arguments.action(arguments) or ():
                 print(text, file=results, flush=True)
     except BrokenPipeError:
-        # The reader has seen enough, as `head` does. Python would complain again on exit.
+        # The pipe's reader, such as `head`, has closed it. Avoid a second error on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())
         return 128 + signal.SIGPIPE
     except (UserError, OSError) as error:

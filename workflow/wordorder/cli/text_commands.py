@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from functools import partial
 
-from wordorder.cli.arguments import Commands, add_command, given_to, score_lines, standard_input
+from wordorder.cli.arguments import Commands, add_command, passed_to, score_lines, standard_input
 from wordorder.util.job_log import printable
 
 
@@ -48,7 +48,7 @@ def _compare(arguments: argparse.Namespace) -> Iterable[str]:
     from wordorder.api.compare import compare
     from wordorder.cli.comparison_table import as_latex, as_tsv, in_full, over_seeds, overview
 
-    rows = compare(*arguments.inputs, **given_to(compare, arguments))
+    rows = compare(*arguments.inputs, **passed_to(compare, arguments))
     if arguments.json:
         return [json.dumps(rows)]
     if "results" in rows[0] and not (arguments.format or arguments.metrics or arguments.systems):

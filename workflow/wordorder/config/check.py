@@ -1,4 +1,4 @@
-"""What can be wrong with a config whose values each have the right type. An error names its key."""
+"""Checks that go beyond each value's type. Every message names the config's key."""
 
 import re
 import shutil
@@ -23,7 +23,7 @@ _BASELINES = ("il", systems.CHANCE)
 _TAKEN_SET_NAME = re.compile(
     r"train|dev|test|raw|stats|choice|source|target|imported|(external|extra|moved|monolingual)(-.*)?"
 )
-_UNREAD = {
+_UNUSED_KEYS = {
     "transformer": ["word_dropout"],
     "pointer": ["label_smoothing"],
     "pairwise": ["label_smoothing", "beam"],
@@ -68,7 +68,7 @@ def aligner_warnings(settings: Alignment) -> Iterator[str]:
 def warnings(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
     """Yield what deserves a warning. `models` is that section as the user gave it."""
     for name, model in models.items():
-        for key in filter(model.get, _UNREAD.get(name, [])):
+        for key in filter(model.get, _UNUSED_KEYS.get(name, [])):
             yield f"models.{name}.{key} has no effect on this kind of model. Remove it."
     yield from aligner_warnings(study.alignment)
     if not (smt := study.smt):
@@ -76,9 +76,9 @@ def warnings(study: Study, models: Mapping[str, Config]) -> Iterator[str]:
     if smt.il.key == "random" and any("+" in name for name in smt.systems):
         yield "With 'il.key: random', the networks of the smt systems learn from shuffled words."
     decoders = {system.decoder for system in systems.smt_systems(study)}
-    wide, usual = smt.wide_limit, smt.search.distortion_limit
-    if decoders & {"lexicalized-wide", "guided"} and wide <= usual:
-        yield f"'smt.wide_limit' ({wide}) is no wider than 'distortion_limit' ({usual})."
+    wide, default = smt.wide_limit, smt.search.distortion_limit
+    if decoders & {"lexicalized-wide", "guided"} and wide <= default:
+        yield f"'smt.wide_limit' ({wide}) is no wider than 'distortion_limit' ({default})."
     if lmplz := smt.language_model.lmplz:
         program = "lmplz" if lmplz == "auto" else lmplz
         if not (shutil.which(program) or shutil.which(program.partition(" ")[0])):
@@ -104,7 +104,7 @@ def component_errors(study: Study) -> Iterator[str]:
 
 
 def errors(study: Study) -> list[str]:
-    """Check in rounds, each of which relies on those before."""
+    """Check in three rounds. A round runs only if the earlier ones found no error."""
     found = [e for n, c in study.corpora.items() for e in _corpus_errors(f"corpora.{n}", c, study)]
     found = [*found, *_text_errors(study), *_model_errors(study)] or [*_study_errors(study)]
     if not found:
@@ -148,10 +148,10 @@ def _corpus_errors(place: str, corpus: Corpus, study: Study) -> Iterator[str]:
             f"{place}: both sides are '{languages[0]}', but each needs a code of its own. Add, "
             f"say, 'languages: [{languages[0]}-src, {languages[0]}-tgt]'."
         )
-    for split in corpus.stand_ins:
+    for split in corpus.external_splits:
         if corpus.links or not getattr(corpus, split):
-            cure = "remove 'links', which cover only 'train'" if corpus.links else f"add '{split}'"
-            yield f"{place}.holdout.{split}: with 0, an external set serves. Raise it, or {cure}."
+            hint = "remove 'links', which cover only 'train'" if corpus.links else f"add '{split}'"
+            yield f"{place}.holdout.{split}: with 0, an external set serves. Raise it, or {hint}."
     parts = {"train": corpus.train, "dev": corpus.dev or [], "test": corpus.test or []}
     for part, sources in (parts | {f"tests.{n}": s for n, s in corpus.tests.items()}).items():
         yield from _source_errors(f"{place}.{part}", sources, len(languages))
@@ -220,9 +220,8 @@ def _model_errors(study: Study) -> Iterator[str]:
     known = {*_FIXED_MODELS, *(network.name for network in systems.reordering_networks(study))}
     components = [*systems.probed_encoders(study), *systems.reordering_networks(study)]
     for name, model in study.models.items():
-        declared = [
-            key for each in [*components, ENCODERS.find(model.encoder)] for key in each.options
-        ]
+        used = [*components, ENCODERS.find(model.encoder)]
+        declared = [key for each in used for key in each.options]
         for key in sorted(model.options.keys() - declared):
             yield f"models.{name}.options: nothing declares '{key}'. {suggestion(key, declared)}"
         if name not in known:
@@ -302,7 +301,7 @@ def _system_names(study: Study) -> dict[str, list[str]]:
 
 
 def _name_errors(study: Study) -> Iterator[str]:
-    """Systems share folders and tables, where only their names tell them apart."""
+    """Names must be unique, since they identify systems in folders and tables."""
     groups = [[*names, *_BASELINES] for names in _system_names(study).values()]
     networks = [network.name for network in systems.reordering_networks(study)]
     groups.append([*networks, "wrd", "translation", "probe", "preorder", "lm"])

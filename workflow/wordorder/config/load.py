@@ -1,6 +1,6 @@
 """From the config as Snakemake read it to a `Study`, before any job runs.
 
-Each setting is its default, then the size's value, then the user's.
+The user's value of a setting overrides the size's, which overrides the default.
 """
 
 import logging
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 _NUMBERS = ("tag:yaml.org,2002:int", "tag:yaml.org,2002:float")
 SIZES = yaml.load(Path(__file__).with_name("sizes.yaml").read_bytes(), yaml.CSafeLoader)
-_HEADING = "The config needs mending:"
+_HEADING = "The config has errors:"
 _PATHS = {"train", "dev", "test", "tests", "references", "trees", "links", "gold"}
 _SCIENTIFIC = re.compile(r"[-+]?[\d.]{1,8}[eE][-+]?\d{1,2}")
 
@@ -39,22 +39,22 @@ def _nodes(node: yaml.Node) -> Iterator[yaml.Node]:
             yield from _nodes(item[1] if isinstance(node, yaml.MappingNode) else item)
 
 
-def _surprises(root: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:
-    """Find what YAML readers take, without a word, for something else than was meant."""
+def _yaml_pitfalls(root: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:
+    """Find what YAML would silently misread: repeated keys, and numbers in base 8 or 60."""
     for node in _nodes(root):
         if isinstance(node, yaml.MappingNode):
             names = [key.value for key, _ in node.value]
             for place, (key, _) in enumerate(node.value):
                 if key.value in names[:place] and key.value != "<<":
-                    fault = "stands here a second time, which would hide the first. Join the two"
-                    yield key, f"'{key.value}' {fault}."
+                    problem = "stands here a second time, which would hide the first. Join the two"
+                    yield key, f"'{key.value}' {problem}."
         elif node.tag in _NUMBERS and re.search(r":|^[-+]?0+[1-7][0-7_]+$", node.value):
             base = 60 if ":" in node.value else 8
-            cure = "120 for two hours in minutes" if base == 60 else "no leading zero"
+            hint = "120 for two hours in minutes" if base == 60 else "no leading zero"
             yield (
                 node,
                 f"YAML reads {node.value} in base {base}, as {yaml.safe_load(node.value):,}. Write "
-                f"a plain number ({cure}), or put text in 'single quotes'.",
+                f"a plain number ({hint}), or put text in 'single quotes'.",
             )
 
 
@@ -78,8 +78,8 @@ def check_syntax(path: str | Path) -> None:
         raise UserError(f"{path} has control characters. Save it as plain UTF-8 text.") from None
     if not isinstance(root, yaml.MappingNode):
         raise UserError(f"{path} has no 'key: value' lines. `wordorder init` writes a config.")
-    for node, fault in _surprises(root):
-        raise UserError(f"{path}, line {node.start_mark.line + 1}: {fault}")
+    for node, problem in _yaml_pitfalls(root):
+        raise UserError(f"{path}, line {node.start_mark.line + 1}: {problem}")
 
 
 def load_study(config: Mapping[str, Any], warn: Warn = logger.warning) -> Study:
@@ -87,11 +87,11 @@ def load_study(config: Mapping[str, Any], warn: Warn = logger.warning) -> Study:
     given = upgrade_config(_coerce_yaml_types(config), warn)
     study = validated(Study, _with_size(given), _HEADING)
     _refuse(check.misplaced_settings(given.get("models", {})))
-    study = _with_derived_defaults(_without_waiting_corpora(study, warn), given)
+    study = _with_derived_defaults(_without_missing_corpora(study, warn), given)
     _refuse(check.component_errors(study))
     pointer = replace(study.models["pointer"], pretrained=None, options={})
-    usual = {network.name: pointer for network in reordering_networks(study)}
-    study = replace(study, models=usual | study.models)
+    defaults = {network.name: pointer for network in reordering_networks(study)}
+    study = replace(study, models=defaults | study.models)
     _refuse(check.errors(study))
     for warning in check.warnings(study, given.get("models", {})):
         warn(warning)
@@ -138,20 +138,19 @@ def _with_size(given: Config) -> Config:
     return study
 
 
-def _without_waiting_corpora(study: Study, warn: Warn) -> Study:
-    """Leave out each corpus that waits for its folder, and say so if a study wants it."""
-    waiting = {
-        n: c.needs_folder for n, c in study.corpora.items() if c.needs_folder and not c.folder
-    }
+def _without_missing_corpora(study: Study, warn: Warn) -> Study:
+    """Drop each corpus whose required `folder` is unset, with a warning or an error."""
+    unset = {name: corpus for name, corpus in study.corpora.items() if not corpus.folder}
+    missing = {name: corpus.needs_folder for name, corpus in unset.items() if corpus.needs_folder}
     sections: Config = {}
     for name, section in study.studies.items():
         wanted = section.corpora or list(study.corpora)
-        for corpus in filter(waiting.get, wanted):
-            if waiting.keys() >= set(wanted):
-                raise UserError(f"corpora.{corpus}: {waiting[corpus]}")
-            warn(f"The {name} study runs without {corpus}. {waiting[corpus]}")
-        sections[name] = replace(section, corpora=[c for c in section.corpora if c not in waiting])
-    corpora = {name: corpus for name, corpus in study.corpora.items() if name not in waiting}
+        for corpus in filter(missing.get, wanted):
+            if missing.keys() >= set(wanted):
+                raise UserError(f"corpora.{corpus}: {missing[corpus]}")
+            warn(f"The {name} study runs without {corpus}. {missing[corpus]}")
+        sections[name] = replace(section, corpora=[c for c in section.corpora if c not in missing])
+    corpora = {name: corpus for name, corpus in study.corpora.items() if name not in missing}
     return replace(study, corpora=corpora or study.corpora, **sections)
 
 
@@ -184,9 +183,8 @@ def _corpus(name: str, corpus: Corpus) -> Corpus:
         if isinstance(value, list):
             return [moved(item, is_path) for item in value]
         if isinstance(value, dict):
-            return {
-                k: moved(v, is_path or k in ("file", "files", "links")) for k, v in value.items()
-            }
+            keys = "file", "files", "links"
+            return {key: moved(item, is_path or key in keys) for key, item in value.items()}
         return os.path.join(folder, value) if is_path and isinstance(value, str) else value
 
     data = vars(corpus) | {"gold": corpus.gold and vars(corpus.gold)}
@@ -198,7 +196,7 @@ def _probing(probing: Probing, corpora: Mapping[str, Corpus]) -> Probing:
     languages = [corpora[name].languages for name in probing.corpora if name in corpora]
     parallel, pretrained = any(codes[1:] for codes in languages), bool(probing.pretrained)
     own = parallel or not pretrained
-    usual: Config = {"wrd": own, "nmt": parallel, "untrained": own, "pretrained": pretrained}
+    defaults: Config = {"wrd": own, "nmt": parallel, "untrained": own, "pretrained": pretrained}
     first = next((code for codes in languages for code in codes), "")
-    conditions: Any = probing.conditions or list(filter(usual.get, usual))
+    conditions: Any = probing.conditions or list(filter(defaults.get, defaults))
     return replace(probing, language=probing.language or first, conditions=conditions)

@@ -1,6 +1,6 @@
 """Open what earlier releases stored: configs, descriptions of model folders, and checkpoints.
 
-Everything that knows an old format is here. The rest of the library sees only today's.
+Releases are named by their commits. docs/upgrading.md lists them.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,8 +15,8 @@ from wordorder.util.code_hash import LIBRARY, hash_files
 from wordorder.util.files import read_json
 
 # The keys of c2c9fac and 701e7eb held each of these settings, whatever its value.
-_ALWAYS = {"encoder", "dropout", "attention_dropout", "word_dropout", "label_smoothing", "clip"}
-_ALWAYS |= {"batch_unit", "accumulate", "warmup", "schedule", "weight_decay", "patience", "average"}
+_KEYED = {"encoder", "dropout", "attention_dropout", "word_dropout", "label_smoothing", "clip"}
+_KEYED |= {"batch_unit", "accumulate", "warmup", "schedule", "weight_decay", "patience", "average"}
 # c2c9fac's hash of all the code of a reorderer, a translator and a detector, under two Pythons.
 _C2C9FAC = ["ab4a172d08660b4b", "ff6526e025435ddf", "ddf1d76bd7d06937"]
 _C2C9FAC += ["ad1ea229d66bd747", "53314fb607a86c57", "939cc1096bc681d6"]
@@ -40,7 +40,7 @@ _701E7EB = {
 
 
 def upgrade_config(config: Config, warn: Callable[[str], None]) -> Config:
-    """An aligner had the keys `add_agreed` and `bf16`."""
+    """Translate the removed keys `alignment.add_agreed` and `alignment.bf16`."""
     if isinstance(config.get("analysis"), dict):
         config = config | {"analysis": upgrade_config(config["analysis"], warn)}
     if isinstance(config.get("alignment"), dict):
@@ -59,7 +59,7 @@ def _stored(model: Path) -> Config:
 
 
 def _old_version(component: Component, model: Path) -> str:
-    """A user's component keeps the hash in its model's folder, while that has the same code."""
+    """Return a component's version in 701e7eb: from our table, or from the stored model."""
     if component.is_built_in:
         return _701E7EB.get(VERSIONS.get(component.title, ""), "")
     copy, code = component.kind.stored_copy(model, component.name), _stored(model).get("code", {})
@@ -83,19 +83,20 @@ def _old_keys(
     yield keys.training_key({**description, "code": second}, data)
     old = {key: value for key, value in description.items() if key != "code"}
     for section in old.keys() & keys.SECTIONS:
-        kept = _ALWAYS | keys.keyed(old[section]).keys()
+        kept = _KEYED | keys.keyed(old[section]).keys()
         old[section] = {name: value for name, value in old[section].items() if name in kept}
     yield keys.numeric_digest([old | {"code": first}, data])
     if keys.REVISION == 1 and all(first.values()):
-        # These keys told 0 from 0.0.
+        # That release's keys distinguished 0 from 0.0, so use the values as they were stored.
         old |= {key: was for key, was in _stored(model).items() if old.get(key, ()) == was}
         yield from (keys.digest([old, *data, code]) for code in _C2C9FAC)
 
 
 def adopt_checkpoint(
-    description: Mapping[str, Any], data: list[str], components: Sequence[Component], home: Path
+    description: Mapping[str, Any], data: list[str], components: Sequence[Component], folder: Path
 ) -> None:
-    """Move the checkpoint of this very training to `home`, if there is one under an old key."""
-    old = _old_keys(description, data, components, home.parents[2] / home.parent.name)
-    if not home.exists() and (found := next(filter(Path.exists, map(home.with_name, old)), None)):
-        found.rename(home)
+    """If this training has a checkpoint under an old release's key, move it to `folder`."""
+    old = _old_keys(description, data, components, folder.parents[2] / folder.parent.name)
+    found = next(filter(Path.exists, map(folder.with_name, old)), None)
+    if found and not folder.exists():
+        found.rename(folder)

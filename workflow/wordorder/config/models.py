@@ -3,10 +3,10 @@
 from dataclasses import KW_ONLY, replace
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
 from wordorder.components import Component
-from wordorder.config.types import Amount, Count, Path, Share, Whole, default, settings
+from wordorder.config.types import Count, Path, Share, default, settings
 
 SIZE_KEYS = ("layers", "width", "feed_forward", "heads")
 
@@ -62,15 +62,15 @@ class Optimisation:
     """Batches in each update."""
     optimizer: Literal["adamw", "muon"] = "adamw"
     """With `muon`, the hidden matrices get orthogonalised updates, and the rest AdamW's."""
-    warmup: Amount = 0.1
+    warmup: NonNegativeFloat = 0.1
     """The number of warm-up steps or, if below 1, their share of `steps`."""
     schedule: Literal["linear", "inverse-sqrt", "constant"] = "linear"
     """How the rate falls after the warm-up."""
-    weight_decay: Amount = 0
+    weight_decay: NonNegativeFloat = 0
     """Decoupled decay, on matrices only."""
-    clip: Amount = 0
+    clip: NonNegativeFloat = 0
     """The greatest norm of a gradient, or 0 for no limit."""
-    patience: Whole = 0
+    patience: NonNegativeInt = 0
     """Stop after this many validations without a gain, or with 0 never."""
     average: Count = 1
     """Average the weights of this many last validations. With 1, the best are kept instead."""
@@ -78,12 +78,12 @@ class Optimisation:
 
 @settings
 class Decoding:
-    """What training does not read. A size sets these for each model that has a search."""
+    """Settings of the search, which do not affect training. The size sets their defaults."""
 
     _: KW_ONLY
     beam: Count | None = None
     """The beam of the search. Changing it trains nothing again."""
-    length_penalty: Amount | None = None
+    length_penalty: NonNegativeFloat | None = None
     """The exponent of a translator's length penalty. Changing it trains nothing again."""
 
 

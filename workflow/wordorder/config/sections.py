@@ -11,19 +11,19 @@ import sys
 from dataclasses import KW_ONLY, field, replace
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator, with_config
+from pydantic import Field, NonNegativeInt, model_validator, with_config
 from typing_extensions import TypedDict
 
 from wordorder.components import ALIGNERS, Component
 from wordorder.config import types
 from wordorder.config.models import ModelSettings
-from wordorder.config.types import Config, Count, Path, Some, Str, Whole, default, settings
+from wordorder.config.types import Config, Count, NonEmpty, Path, Str, default, settings
 from wordorder.util.language_codes import base
 
 STUDIES = ("reordering", "smt", "probing", "analysis")
 """The studies that a section asks for. The `alignment` study runs where a corpus has `gold`."""
-MOST_PAIRS_FOR_A_CPU = 20_000
-"""Up to here, the commands and `init` choose the aligner `pretrained` without a GPU."""
+MAX_CPU_PAIRS = 20_000
+"""Without a GPU, the commands and `init` choose `pretrained` for up to this many pairs."""
 HUMAN = "human"
 """What the tables call the system that made the gold links."""
 
@@ -35,7 +35,7 @@ OneOrTwo = Field(min_length=1, max_length=2)
 
 
 def statistical_aligner() -> str:
-    """eflomal's model is sil-thot's, which has no wheel for Linux on Arm."""
+    """Choose eflomal, except on Linux on Arm, for which its package sil-thot has no wheel."""
     return "fast_align" if (sys.platform, platform.machine()) == ("linux", "aarch64") else "eflomal"
 
 
@@ -92,9 +92,9 @@ Sources = Annotated[list[Source], Field(min_length=1)]
 
 @settings
 class Holdout:
-    dev: Whole = 500
+    dev: NonNegativeInt = 500
     """For choosing checkpoints."""
-    test: Whole = 3000
+    test: NonNegativeInt = 3000
     """For the reported scores."""
 
 
@@ -135,19 +135,19 @@ class Corpus:
     gold: Gold | None = None
     """Human links, against which the aligner is measured. No model trains on their sentences."""
     holdout: Holdout = field(default_factory=Holdout)
-    """How many pairs are held out of `train`. With 0, the external set of that name serves."""
+    """How many pairs are held out of `train`. With 0, the external set of that name is used."""
 
     @property
     def generated(self) -> bool:
         return any("generate" in source for source in self.train)
 
     @property
-    def stand_ins(self) -> list[str]:
-        """The parts of the hold-out that are not drawn, since the external set serves."""
+    def external_splits(self) -> list[str]:
+        """The hold-out splits of size 0, for which the external set is used."""
         return [split for split, size in vars(self.holdout).items() if self.train and not size]
 
     def other(self, language: str) -> str:
-        """A corpus of one language is its own other side."""
+        """Return the corpus's other language, or the same one if it is monolingual."""
         return self.languages[-1] if language == self.languages[0] else self.languages[0]
 
     def evaluation_set(self, name: str) -> str:
@@ -157,7 +157,7 @@ class Corpus:
 
     @property
     def test_sets(self) -> list[str]:
-        """Those of translation and detection, the main one first."""
+        """The test sets for translation and probing, the main one first."""
         main = [self.evaluation_set("test")] if self.train or self.test else []
         return [*main, *self.tests]
 
@@ -249,7 +249,7 @@ class Alignment:
 
     @property
     def files(self) -> list[pathlib.Path]:
-        """The code and the weights that the links follow from, but for a checkpoint's."""
+        """The code and weights that determine the links, except for a checkpoint's weights."""
         weights = pathlib.Path(self.folder) if self.folder else self.component.path
         stored = [*weights.glob("*.safetensors"), *weights.glob("model.json")]
         return [*self.component.files("align", "load"), *stored]
@@ -263,7 +263,7 @@ class StudySection:
 
 @settings
 class Reordering(StudySection):
-    systems: Some[str] = default(["transformer", "transformer-constrained", "pointer"])
+    systems: NonEmpty[str] = default(["transformer", "transformer-constrained", "pointer"])
     """[Names](methods.md#reordering) or [paths](components.md). `+lm` adds a language model."""
     lm: dict[Str, Path] = default({})
     """A causal checkpoint under a language's code. Other languages use a 5-gram model."""
@@ -313,7 +313,7 @@ _SMT_SYSTEMS += ["monotone+transformer-constrained", "monotone+pointer"]
 
 @settings
 class Smt(StudySection):
-    systems: Some[str] = default([*_SMT_SYSTEMS, "preorder+monotone", "preorder+lexicalized"])
+    systems: NonEmpty[str] = default([*_SMT_SYSTEMS, "preorder+monotone", "preorder+lexicalized"])
     """[The systems](methods.md#translation) to build and score."""
     phrases: Phrases = field(default_factory=Phrases)
     """The phrase table."""
@@ -362,14 +362,14 @@ class Probing(StudySection):
     """What is moved. With `piece`, every pair's source has the first corpus's subwords."""
     codes: Path | None = None
     """BPE codes for the first corpus, to use instead of learning them."""
-    encoders: Some[str] = default(["rnn", "san", "disan", "san-nopos", "disan-nopos"])
+    encoders: NonEmpty[str] = default(["rnn", "san", "disan", "san-nopos", "disan-nopos"])
     """The encoders to compare, by [name](probing.md) or [path](components.md)."""
     pretrained: types.Distinct[Path] = default([])
     """Hugging Face checkpoints: names, `name@revision` or folders. Each gets a random baseline."""
     layer: Literal["best", "last"] = "best"
     """Which layer of a frozen encoder gives its score. `best` is chosen on dev."""
     controls: types.Distinct[Literal["ngram", "codelength"]] = default(["ngram"])
-    """[What the scores are set beside](probing.md#controls)."""
+    """[Baselines and controls for the scores](probing.md#controls)."""
     extra_tests: dict[types.Identifier, InstanceFiles] = default({})
     """More test sets, each under a name. Their tokens must be of the same `unit`."""
 
@@ -452,12 +452,12 @@ class Cleaning:
 @settings
 class Text(Cleaning):
     _: KW_ONLY
-    merges: Whole
+    merges: NonNegativeInt
     """The number of BPE merges."""
     repair: bool = True
     """[Keep words whole](languages.md#repairs) where the original tokenisers would cut them."""
     revision: Literal[1, 2] = 2
-    """Of the repairs. With 1, addresses and words with a mark inside are cut apart."""
+    """The version of `repair`. With 1, addresses and words with a mark inside are cut apart."""
     languages: dict[Str, Overrides] = default({})
     """Overrides for a language, under its code."""
 
@@ -472,7 +472,7 @@ class Report:
 class Resources:
     threads: Count
     """CPU threads for each job that runs a network, or makes its subwords and examples."""
-    gpus: Whole
+    gpus: NonNegativeInt
     """GPUs to ask a cluster for, for each training. A long job that finds one uses it even at 0."""
     model_mb: Count
     """Main memory for each process that runs a network, apart from its data."""
@@ -510,7 +510,7 @@ class Study:
     size: Literal["quick", "demo", "small", "medium", "base"] = "small"
     """[A table of settings](#sizes) for the models and subwords."""
     models: dict[str, ModelSettings]
-    """Each [kind of network](#sizes)'s settings. Your own reorderer's lie over the pointer's."""
+    """Each [kind of network](#sizes)'s settings. Your own reorderer's default to the pointer's."""
     text: Text
     """How text is cleaned and cut up."""
     alignment: Alignment = field(default_factory=Alignment)
@@ -521,9 +521,9 @@ class Study:
     """What the report shows."""
     resamples: Count = 1000
     """Resamples for each interval and paired test."""
-    data_seed: Whole = 1
+    data_seed: NonNegativeInt = 1
     """Seeds the hold-out, generated text, the IL's shuffles and the moved words."""
-    seeds: Some[Whole] = default([1])
+    seeds: NonEmpty[NonNegativeInt] = default([1])
     """Every model is trained once with each. They seed its weights, batches, dropout and tuning."""
     resources: Resources | None = None
     """What the jobs get. Changing it reruns nothing."""

@@ -1,4 +1,4 @@
-"""The systems that a study compares, as values. Only this module takes their names apart."""
+"""The systems that a study compares, as values. Only this module parses their names."""
 
 from dataclasses import dataclass, replace
 
@@ -16,7 +16,7 @@ _BEFORE_REORDERING = ("monotone", "transfer")
 PREORDER, PAIRWISE = "preorder", "pairwise"
 """The models that order the source: a pointer, and the guide of the decoder."""
 UNCHANGED = "unchanged"
-"""Their baseline in the tables: the source as it stands."""
+"""The baseline for those two models: the source in its own order."""
 CHANCE, NGRAM = "chance", "ngram"
 """The baselines of probing."""
 
@@ -79,7 +79,7 @@ class System:
 
 
 def reorderer(reference: str, others: list[str]) -> Reorderer:
-    """Read a reorderer's name or path. One that is among `others` by path may go by its name."""
+    """Read a reorderer's name or path. A name may also refer to a path among `others`."""
     if reference == LM:
         return Reorderer(None, with_lm=True)
     if reference.endswith(f"+{LM}"):

@@ -1,4 +1,4 @@
-"""The key of a training. It is trained again only if its data, settings or versions change."""
+"""A training's key: a hash of its data, settings and versions. A new key means retraining."""
 
 import hashlib
 import json
@@ -10,10 +10,10 @@ from wordorder.components import ENCODERS, Component
 from wordorder.config.models import Architecture
 
 REVISION = 1
-"""Of the training code that all networks share. Raise it with any change that alters the weights,
-and every network is trained again. tests/nn/test_revision.py notices such a change."""
+"""The version of the shared training code. Raise it with any change that alters the weights,
+so that every network is retrained. tests/nn/test_revision.py notices such a change."""
 UNKEYED: dict[str, object] = {"encoder": "san", "optimizer": "adamw", "schedule": "linear"}
-"""The values that a key leaves out. They never change, so a setting's default may."""
+"""Settings with these values are left out of keys. Keep them fixed when a default changes."""
 UNKEYED |= {"batch_unit": "tokens", "warmup": 0.1, "accumulate": 1, "average": 1, "options": {}}
 UNKEYED |= dict.fromkeys(["dropout", "attention_dropout", "word_dropout", "label_smoothing"], 0)
 UNKEYED |= {"weight_decay": 0, "clip": 0, "patience": 0, "pretrained": None}

@@ -36,10 +36,10 @@ def _as_text(value: object) -> object:
     return "no" if value is False else str(value) if type(value) is int else value
 
 
-def matching(pattern: str, cure: str) -> AfterValidator:
+def matching(pattern: str, hint: str) -> AfterValidator:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
-            raise ValueError(f"'{text}' is not allowed. {cure}")
+            raise ValueError(f"'{text}' is not allowed. {hint}")
         return text
 
     return AfterValidator(check)
@@ -49,11 +49,9 @@ Str = Annotated[str, BeforeValidator(_as_text)]
 Path = Annotated[Str, Field(min_length=1, title="path"), AfterValidator(os.path.expanduser)]
 Identifier = Annotated[Str, matching(r"[A-Za-z0-9][A-Za-z0-9_-]*", "Use letters, digits, - and _")]
 Count = Annotated[int, Field(ge=1)]
-Whole = Annotated[int, Field(ge=0)]
-Amount = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Distinct = Annotated[list[Item], AfterValidator(_distinct)]
-Some = Annotated[Distinct[Item], Field(min_length=1)]
+NonEmpty = Annotated[Distinct[Item], Field(min_length=1)]
 
 
 def default(value: Item) -> Item:
@@ -62,7 +60,7 @@ def default(value: Item) -> Item:
 
 
 def structure(kind: type[Item], data: Any) -> Item:
-    """Build a value from plain data. Of a larger section, a class takes the keys that it has."""
+    """Build a value from plain data. A dataclass ignores keys that are not its fields."""
     if dataclasses.is_dataclass(kind):
         given = data if isinstance(data, Mapping) else vars(data)
         data = {name: given[name] for name in kind.__dataclass_fields__ if name in given}
@@ -70,7 +68,7 @@ def structure(kind: type[Item], data: Any) -> Item:
 
 
 def plain(**values: object) -> Config:
-    """Gather a job's settings as plain data, the only kind that Snakemake compares well."""
+    """Convert a job's settings to JSON types, which Snakemake can compare between runs."""
     return json.loads(json.dumps(values, default=dataclasses.asdict))
 
 
@@ -115,19 +113,21 @@ def _messages(errors: ValidationError, schema: Config) -> Iterator[str]:
                 path.append(f"[{key + 1}]" if isinstance(key, int) else f".{key}")
         kind, last = error["type"], path[-1][1:] if path else ""
         if kind in ("unexpected_keyword_argument", "extra_forbidden"):
-            fault = f"there is no key '{path.pop()[1:]}'. {suggestion(last, parent['properties'])}"
+            problem = (
+                f"there is no key '{path.pop()[1:]}'. {suggestion(last, parent['properties'])}"
+            )
         elif kind == "literal_error":
             known = map(str, node.get("enum") or [node.get("const")])
-            fault = f"'{error['input']}' is not allowed. {suggestion(str(error['input']), known)}"
+            problem = f"'{error['input']}' is not allowed. {suggestion(str(error['input']), known)}"
         elif kind == "value_error":
-            fault = f"{error['ctx']['error']}."
+            problem = f"{error['ctx']['error']}."
         elif kind == "missing":
-            fault = f"add '{path.pop()[1:]}'. {node.get('description', '')}"
+            problem = f"add '{path.pop()[1:]}'. {node.get('description', '')}"
         else:
             wanted = re.sub(r"^Input| or an instance of \w+", "", error["msg"])
-            fault = f"{error['input']!r:.60}{wanted}" if wanted[0] == " " else wanted
-            fault = _LIST if kind == "list_type" else f"{fault}. {node.get('description', '')}"
-        yield f"{''.join(path).lstrip('.') or 'top level'}: {fault}".rstrip()
+            problem = f"{error['input']!r:.60}{wanted}" if wanted[0] == " " else wanted
+            problem = _LIST if kind == "list_type" else f"{problem}. {node.get('description', '')}"
+        yield f"{''.join(path).lstrip('.') or 'top level'}: {problem}".rstrip()
 
 
 @contextmanager
@@ -153,7 +153,7 @@ def settings(kind: type[Item]) -> type[Item]:
 
 
 def built_by_users(kind: type[Item]) -> type[Item]:
-    """Let a class of settings that users call raise a `UserError`, as a config does."""
+    """Make the class's constructor raise `UserError` for bad values, as loading a config does."""
     made: Any = kind
     pydantic.dataclasses.rebuild_dataclass(made)
     made.__init__ = _explaining(kind)(made.__init__)

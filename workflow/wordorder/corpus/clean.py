@@ -17,7 +17,7 @@ from wordorder.util.files import PathLike, read_lines, read_together, write_json
 logger = logging.getLogger(__name__)
 
 KEY_BYTES = 8
-USUAL_LOSS = 0.1
+TOLERATED_LOSS = 0.1
 """The share of lines that cleaning may drop without a warning."""
 
 # Marks stay: in Indic scripts they are the vowels.
@@ -35,8 +35,8 @@ def comparison_key(sentence: str) -> bytes:
     return fingerprint(_IGNORED.sub("", squeezed) or squeezed)
 
 
-def length_fault(row: Sequence[str], limits: Sequence[int]) -> str | None:
-    """Return `empty` or `too_long` if a tokenised side is, for its limit, and otherwise None."""
+def drop_reason(row: Sequence[str], limits: Sequence[int]) -> str | None:
+    """Return `empty` or `too_long` if that holds for a side of the row, and otherwise None."""
     lengths = [len(side.split()) for side in row]
     if min(lengths) == 0:
         return "empty"
@@ -56,7 +56,7 @@ class OverlapFilter:
         return not (overlaps and self._remove)
 
     def counts(self, empty: int = 0) -> dict[str, Any]:
-        """Give a stats file's content, with any `empty` rows that were dropped before."""
+        """Return the counts for a stats file. `empty` rows were dropped before this filter."""
         removed = self.overlap * self._remove
         counts = {"read": self.read + empty, "kept": self.read - removed}
         dropped = {"empty": empty, "overlap": removed}
@@ -107,13 +107,13 @@ def clean_monolingual(
     stats: PathLike,
     remove_overlap: bool,
 ) -> None:
-    """Truecase a text, less its blank lines and the dev and test sentences, and count them."""
+    """Truecase a text without its blank lines and the dev and test sentences, and count them."""
     truecase = Truecaser.load(truecaser, language)
     keep = OverlapFilter(chain.from_iterable(map(read_lines, held_out)), remove_overlap)
     kept = (line for line in read_lines(tokenised) if line and keep([line]))
     write_lines(text, (" ".join(truecase(line.split())) for line in kept))
     write_json(stats, keep.counts(empty=sum(not line for line in read_lines(tokenised))))
-    if remove_overlap and keep.overlap > USUAL_LOSS * keep.read:
+    if remove_overlap and keep.overlap > TOLERATED_LOSS * keep.read:
         logger.warning(
             f"{language.code}: cleaning dropped {keep.overlap:,} of {keep.read:,} lines as dev or "
             "test sentences (see `text.remove_overlap`)."

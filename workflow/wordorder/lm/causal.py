@@ -1,8 +1,8 @@
 """A causal checkpoint as the language model of a search that places words.
 
-It ranks the free words by their first piece, and pays for a word's other pieces once that is
-placed. Every piece is read once: its keys and values go into one table, and a hypothesis is a
-list of that table's rows.
+Unplaced words are ranked by their first piece. A word's other pieces are scored once it is placed.
+Each piece is run through the model once. Its keys and values are cached in a table that all
+hypotheses share, and a hypothesis is a list of that table's rows.
 
 Shapes: B sentences, K hypotheses of each, W words, P pieces of a word, N rows, T positions.
 """
@@ -26,8 +26,8 @@ from wordorder.text.detokenise import make_detokeniser
 from wordorder.text.languages import resolved
 from wordorder.text.truecase import capitalised, ends_sentence
 
-MOST_PIECES = 4
-"""Of a longer word the model reads only so many, so that 250 words fit into GPT-2's positions."""
+MAX_PIECES = 4
+"""Only this many pieces of a word are read, so that 250 words fit into GPT-2's positions."""
 _CACHE_BYTES = 250e6
 _NO_PIECE = -1
 _FIRST_WORD = 4  # among a word's spellings
@@ -64,7 +64,7 @@ class CausalModel:
         model, self._tokenizer = open_causal(name)
         self._model, self._language = model.to(device), resolved(language)
         self._join = make_detokeniser(language)
-        self._spelt = functools.lru_cache(100_000)(self._spell)
+        self._tokenised = functools.lru_cache(100_000)(self._tokenise_word)
         end = self._tokenizer.eos_token_id or 0
         self._start, self._ends = self._tokenizer.bos_token_id or end, list({end, *self._ids("\n")})
         self._full_precision = torch.autocast(device.type, enabled=False)
@@ -78,21 +78,21 @@ class CausalModel:
                     f"'{name}' does not score a text piece by piece as it does in one pass, so "
                     "the search cannot use it. Name a causal Transformer, such as GPT-2."
                 ) from error
-            # With no text at hand, a piece's own probability is its mean over random contexts.
+            # Estimate each piece's unigram probability as its mean over random contexts.
             self._unigrams = model(contexts.to(device)).logits.softmax(-1).mean((0, 1)).log()
 
-    def _begin(self, trial: Tensor) -> None:
+    def _begin(self, sample: Tensor) -> None:
         """Read a sentence's start. Check on two rows of pieces that the cache changes no score."""
-        start = trial.new_tensor([[self._start]])
+        start = sample.new_tensor([[self._start]])
         first = self._model(start, use_cache=True)
         self._first_cache = _newest(first.cache)
         self._first_scores = first.logits[:, -1].log_softmax(-1)
-        table, paths = Table(self._first_cache), trial.new_zeros(2, 1)
-        for ids in trial.T:
+        table, paths = Table(self._first_cache), sample.new_zeros(2, 1)
+        for ids in sample.T:
             rows, scores = self._read(ids, paths, table)
             paths = torch.cat([paths, rows[:, None]], 1)
             paths[0, 1] = _NO_PIECE  # The first row skips a piece, so that it has a gap.
-        for cached, ids in zip(scores, [trial[:1, 1:], trial[1:]], strict=True):
+        for cached, ids in zip(scores, [sample[:1, 1:], sample[1:]], strict=True):
             whole = self._model(torch.cat([start, ids], 1)).logits[0, -1].log_softmax(-1)
             torch.testing.assert_close(cached, whole, atol=0.002, rtol=1e-4)
 
@@ -102,7 +102,7 @@ class CausalModel:
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer(text, add_special_tokens=False)["input_ids"]
 
-    def _spell(self, word: str) -> tuple[list[list[int]], list[bool]]:
+    def _tokenise_word(self, word: str) -> tuple[list[list[int]], list[bool]]:
         """Give a word's pieces with no space before it and with one, in lower case and then with a
         capital, and last as a text's first word.
 
@@ -114,10 +114,10 @@ class CausalModel:
         # A word follows a quotation mark with no space between, and a mark follows a word.
         leads = '"' if text[:1].isalnum() else "a", "a "
         places = [*itertools.product((text, capital), leads), (capital, "")]
-        pieces = [[*self._after(lead, form), *[_NO_PIECE] * MOST_PIECES] for form, lead in places]
+        pieces = [[*self._after(lead, form), *[_NO_PIECE] * MAX_PIECES] for form, lead in places]
         ends = len(word) == 1 and word != ":" and ends_sentence(word)
         flags = [not framed.startswith(" "), not framed.endswith(" "), ends]
-        return [ids[:MOST_PIECES] for ids in pieces], flags
+        return [ids[:MAX_PIECES] for ids in pieces], flags
 
     def _after(self, lead: str, text: str) -> list[int]:
         """Give the pieces that a text has after `lead`, or else alone if the two run together."""
@@ -125,7 +125,7 @@ class CausalModel:
         own = ids[len(before) :] if ids[: len(before)] == before else self._ids(text)
         return own or [self._start]
 
-    def _rest_alone(self, pieces: Tensor) -> Tensor:
+    def _later_pieces_score(self, pieces: Tensor) -> Tensor:
         """Give the log-probability of words' later pieces [N, P], with nothing before the word."""
         scores, long = pieces.new_zeros(len(pieces), dtype=torch.float), pieces[:, 1] != _NO_PIECE
         distinct, places = pieces[long].unique(dim=0, return_inverse=True)
@@ -133,7 +133,7 @@ class CausalModel:
         for ids in distinct.split(64) if len(distinct) else ():
             inputs = pad(ids[:, :-1].clamp(0), (1, 0), value=self._start)
             with self._full_precision:
-                logits = self._model(inputs, logits_to_keep=MOST_PIECES - 1).logits.mT
+                logits = self._model(inputs, logits_to_keep=MAX_PIECES - 1).logits.mT
             losses = cross_entropy(logits, ids[:, 1:], ignore_index=_NO_PIECE, reduction="none")
             found.append(-losses.sum(1))
         return scores.masked_scatter(long, torch.cat(found)[places]) if found else scores
@@ -158,12 +158,12 @@ class CausalModel:
     ) -> Gains:
         width, count = max(map(len, sentences)), len(sentences)
         padded = ([*words, *[words[0]] * (width - len(words))] for words in sentences)
-        spelt = [list(map(self._spelt, words)) for words in padded]
+        spelt = [list(map(self._tokenised, words)) for words in padded]
         pieces = torch.tensor([[ids for ids, _ in words] for words in spelt], device=device)
         flags = torch.tensor([[own for _, own in words] for words in spelt], device=device)
-        usual = torch.where(flags[..., :1], pieces[:, :, 0], pieces[:, :, 1])
-        rest = self._rest_alone(usual.flatten(0, 1)).view(count, width)
-        unigrams = self._unigrams[usual[..., 0]]
+        lowercase = torch.where(flags[..., :1], pieces[:, :, 0], pieces[:, :, 1])
+        rest = self._later_pieces_score(lowercase.flatten(0, 1)).view(count, width)
+        unigrams = self._unigrams[lowercase[..., 0]]
         state.sentences |= {"lm pieces": pieces, "flags": flags, "rest": rest, "unigrams": unigrams}
         state.hypotheses["paths"] = pieces.new_zeros(count, 1, 1)
         return functools.partial(self._score, Table(self._first_cache))
@@ -172,7 +172,7 @@ class CausalModel:
         shared, beams = state.sentences, state.hypotheses
         sentence = torch.arange(len(previous), device=previous.device)[:, None].expand_as(previous)
         scores = self._first_scores.expand(previous.numel(), -1).clone()
-        owed, word = scores.new_zeros(previous.numel()), previous.clamp(0)
+        correction, word = scores.new_zeros(previous.numel()), previous.clamp(0)
         if "spellings" in beams:
             spelling = beams["spellings"].gather(2, word[..., None])[..., 0]
             ids = shared["lm pieces"][sentence, word, spelling].flatten(0, 1)
@@ -181,11 +181,11 @@ class CausalModel:
             paths = torch.cat([beams["paths"].flatten(0, 1), torch.full_like(ids, _NO_PIECE)], 1)
             for number, piece in enumerate(ids.T):
                 if len(rows := (piece != _NO_PIECE).nonzero()[:, 0]):
-                    owed[rows] += scores[rows, piece[rows]] if number else 0
+                    correction[rows] += scores[rows, piece[rows]] if number else 0
                     added, scores[rows] = self._read(piece[rows], paths[rows], table)
-                    paths[rows, number - MOST_PIECES] = added
+                    paths[rows, number - MAX_PIECES] = added
             beams["paths"] = paths.unflatten(0, previous.shape)
-            owed -= shared["rest"][sentence, word].flatten()
+            correction -= shared["rest"][sentence, word].flatten()
 
         _, joins, ends = shared["flags"][sentence, word].unbind(-1)
         spaced = ~((previous < 0) | joins)[..., None] & ~shared["flags"][:, None, :, 0]
@@ -198,4 +198,4 @@ class CausalModel:
         scores = scores.unflatten(0, previous.shape)
         gains = scores.gather(2, firsts) - shared["unigrams"][:, None]
         end = scores[..., self._ends].logsumexp(-1, keepdim=True)
-        return torch.cat([gains, end], -1) + owed.view(*previous.shape, 1)
+        return torch.cat([gains, end], -1) + correction.view(*previous.shape, 1)

@@ -1,4 +1,4 @@
-"""What a search that places words asks of a language model, and the n-gram model's answer.
+"""The interface between the reordering search and a language model, and its n-gram version.
 
 Shapes: B sentences, K hypotheses of each, W words.
 """

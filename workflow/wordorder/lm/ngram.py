@@ -1,7 +1,7 @@
 """A back-off model as an automaton that compiled code can walk, in natural logarithms.
 
 Each n-gram has a number, and a word's number is that of its 1-gram. A state is the longest n-gram
-at the end of the text so far that can still make a difference, or NOTHING.
+at the end of the text so far that can affect the next word's score, or NOTHING.
 """
 
 import logging
@@ -18,10 +18,10 @@ from wordorder.util.files import PathLike
 logger = logging.getLogger(__name__)
 
 NOTHING = -1
-# What KenLM gives an unknown word where the model does not say, to base 10.
+# KenLM's log10 probability of an unknown word, if the model has none.
 _IMPOSSIBLE = -100.0
 _KIND = "language model"
-_MOST_NGRAMS = 2_000_000_000
+_MAX_NGRAMS = 2_000_000_000
 
 _NGRAM = np.dtype(
     [
@@ -44,7 +44,7 @@ class LanguageModel(NamedTuple):
     slots: Array
 
 
-def home_slot(context: Any, word: Any, slots: int) -> Any:
+def hash_slot(context: Any, word: Any, slots: int) -> Any:
     """Return where the search for a key starts. It serves arrays of int64, and compiled code."""
     mixed = ((context << 32) + word) * 0x5851F42D4C957F2D
     mixed = (mixed ^ (mixed >> 32)) * 0x2545F4914F6CDD1D
@@ -56,7 +56,7 @@ def _natural(logs: Array) -> Array:
 
 
 class _Builder:
-    """Takes n-grams a block at a time, lower orders first, and holds little but the result."""
+    """Takes n-grams in blocks, lower orders first, with little memory beyond the result."""
 
     def __init__(self, words: int, longer: int) -> None:
         self.ngrams = np.zeros(words + longer, _NGRAM)
@@ -68,7 +68,7 @@ class _Builder:
 
     def _probe(self, contexts: Array, words: Array) -> Array:
         """Return the slot that holds each key, or else the empty slot where it belongs."""
-        places = home_slot(contexts.astype(np.int64), words, len(self.slots))
+        places = hash_slot(contexts.astype(np.int64), words, len(self.slots))
         waiting = np.arange(len(places))
         while len(waiting):
             slots = self.slots.take(places[waiting])
@@ -147,9 +147,9 @@ class _Builder:
 def pack_language_model(arpa: PathLike, folder: PathLike) -> None:
     """Turn an ARPA file of any order, pruned or not, into a folder that opens at once."""
     with open_arpa(arpa) as reader:
-        if sum(reader.sizes) > _MOST_NGRAMS:
+        if sum(reader.sizes) > _MAX_NGRAMS:
             raise UserError(
-                f"{arpa} has {sum(reader.sizes):,} n-grams, and the limit is {_MOST_NGRAMS:,}. "
+                f"{arpa} has {sum(reader.sizes):,} n-grams, and the limit is {_MAX_NGRAMS:,}. "
                 "Prune the model, as with lmplz's option `--prune 0 0 1`."
             )
         # The 1-grams must all be read before the vocabulary's size is known.

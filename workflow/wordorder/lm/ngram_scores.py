@@ -5,13 +5,13 @@ of its own. So a state is always passed as an int64, and a word as an int32.
 """
 
 from wordorder.lm.arpa import BEGIN, END
-from wordorder.lm.ngram import NOTHING, LanguageModel, home_slot
+from wordorder.lm.ngram import NOTHING, LanguageModel, hash_slot
 from wordorder.util.arrays import Array, int32, int64
 from wordorder.util.jit import inlined
 
 NO_CONTEXT, SENTENCE_START, SENTENCE_END = int64(NOTHING), int64(BEGIN), int32(END)
 
-_home_slot = inlined(home_slot)
+_hash_slot = inlined(hash_slot)
 
 
 @inlined
@@ -20,7 +20,7 @@ def extension(lm: LanguageModel, context: int, word: int) -> int:
     if not (lm.ngrams[context].followers >> (word & 31)) & 1:
         return NOTHING
     slots = lm.slots
-    place = _home_slot(context, word, len(slots))
+    place = _hash_slot(context, word, len(slots))
     while slots[place].ngram != NOTHING:
         if slots[place].context == context and slots[place].word == word:
             break
@@ -53,7 +53,7 @@ def walk(lm: LanguageModel, state: int, words: Array, start: int, end: int) -> t
 
 
 @inlined
-def forgetting(lm: LanguageModel, state: int) -> float:
+def full_backoff(lm: LanguageModel, state: int) -> float:
     """Return the cost of backing off from a state all the way."""
     total = 0.0
     while state != NOTHING:

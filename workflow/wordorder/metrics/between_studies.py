@@ -99,7 +99,7 @@ def compare_results(
 ) -> list[Row]:
     """Return a row for each run and metric, on the test sets that it shares with the first study.
 
-    A run is tested against its namesake in the first study, or else against that study's system
+    A run is tested against the first study's system of the same name, or else against its system
     `baseline`, whose test sets are then the only ones. The first study's runs come first.
     """
     first = studies[0]
@@ -113,26 +113,26 @@ def compare_results(
     for run in *first, *others:
         if run in first:
             peers = _peers(run, others or first)
-            opponents = _opponents(run, _peers(run, first), baseline) if baseline else []
+            baselines = _baselines(run, _peers(run, first), baseline) if baseline else []
         else:
             peers = _peers(run, first)
-            opponents = _opponents(run, peers, baseline)
-        if baseline and not opponents and run.label["system"] != baseline:
+            baselines = _baselines(run, peers, baseline)
+        if baseline and not baselines and run.label["system"] != baseline:
             continue
         for metric in run.references:
             if any(metric in run.shared_metrics(peer) for peer in peers):
-                rivals = [other for other in opponents if metric in run.shared_metrics(other)]
-                tasks.append({**run.label, "metric": metric, "run": run, "rivals": rivals})
+                comparable = [other for other in baselines if metric in run.shared_metrics(other)]
+                tasks.append({**run.label, "metric": metric, "run": run, "baselines": comparable})
     if not tasks:
         raise UserError(
             "The studies share no test set's references, so there is nothing to compare. "
             "Give them the same files under `tests:` and `references:`, and run them again."
         )
-    if not any(task["rivals"] for task in tasks):
+    if not any(task["baselines"] for task in tasks):
         logger.warning("No system has a baseline on its test sets. Choose one with --baseline.")
     rows: list[Row] = []
     for task in selection.of(tasks):
-        run, theirs = task["run"], {str(rival): rival.statistics for rival in task["rivals"]}
+        run, theirs = task["run"], {str(rival): rival.statistics for rival in task["baselines"]}
         found = tested(run.statistics, task["metric"], resamples, theirs)
         rows += [{"results": run.folder, **run.label, **row} for row in found]
     return rows
@@ -144,7 +144,7 @@ def _peers(run: Result, candidates: Sequence[Result]) -> list[Result]:
     return [c for c in candidates if c.label["study"] == study and run.shared_metrics(c)]
 
 
-def _opponents(run: Result, peers: Sequence[Result], baseline: str | None) -> list[Result]:
+def _baselines(run: Result, peers: Sequence[Result], baseline: str | None) -> list[Result]:
     if run in peers and run.label["system"] == baseline:
         return []
     chosen = [peer for peer in peers if peer.label["system"] == (baseline or run.label["system"])]

@@ -80,7 +80,7 @@ _COUNTS: dict[str, Count] = {
 
 @functools.cache
 def _standard_bleu(language: str) -> BLEU:
-    """sacrebleu knows three languages without spaces, and would give any other no words."""
+    """Choose sacrebleu's tokeniser. Unspaced languages that it does not know use characters."""
     written = resolved(Language(code=language, repair=True)).tokenizer
     if written in ("characters", "icu"):
         return BLEU(tokenize="zh" if script(language).startswith("Han") else "char")
@@ -95,8 +95,8 @@ def _standard_bleu(language: str) -> BLEU:
         return BLEU()
 
 
-def as_ours(signature: str, treatment: str) -> str:
-    """Say what was done to the text, in place of sacrebleu's version."""
+def own_signature(signature: str, treatment: str) -> str:
+    """Replace sacrebleu's version in a signature with ours, and add the text's preprocessing."""
     settings = [part for part in signature.split("|") if not part.startswith("version:")]
     return "|".join([*settings, f"text:{treatment}", f"wordorder:{__version__}"])
 
@@ -123,7 +123,7 @@ def signatures(
         **({"sacrebleu": of(_standard_bleu(language))} if language else {}),
     }
     treated = found.keys() - raw if treatment else set()
-    return found | {name: as_ours(found[name], treatment) for name in treated}
+    return found | {name: own_signature(found[name], treatment) for name in treated}
 
 
 def sentence_statistics(
@@ -134,12 +134,10 @@ def sentence_statistics(
     raw: Collection[str] = ("sacrebleu",),
 ) -> list[Statistics]:
     """Return each output's statistics. `sacrebleu` is among them if there is a language."""
-    standard = (
-        {"sacrebleu": functools.partial(_ngrams, _standard_bleu(language))} if language else {}
-    )
-    counts = [
-        (n, count, "raw" if n in raw else "tokenised") for n, count in (_COUNTS | standard).items()
-    ]
+    counters = dict(_COUNTS)
+    if language:
+        counters["sacrebleu"] = functools.partial(_ngrams, _standard_bleu(language))
+    counts = [(n, count, "raw" if n in raw else "tokenised") for n, count in counters.items()]
 
     def count_sentence(number: int) -> list[Array]:
         """Return an array [outputs, k] for each metric."""

@@ -5,13 +5,13 @@ import logging
 from collections.abc import Iterator, Sequence
 
 from wordorder.errors import UserError
-from wordorder.metrics.counting import Forms, Lines, as_ours, sentence_statistics, signatures
+from wordorder.metrics.counting import Forms, Lines, own_signature, sentence_statistics, signatures
 from wordorder.metrics.labels import Evaluation, Hypotheses
 from wordorder.metrics.runs import Run, digest, save_runs
 from wordorder.metrics.scoring import Named, check_count, mismatch, same_words
 from wordorder.metrics.summary import Statistics
 from wordorder.sources.read import read_sentences
-from wordorder.sources.suspicions import suspicions
+from wordorder.sources.sanity import sanity_warnings
 from wordorder.text.normalise import normalise
 from wordorder.text.pipeline import Pipeline
 from wordorder.text.tokenise import make_tokeniser
@@ -54,12 +54,12 @@ def _score(
 
     def read(output: Hypotheses) -> Forms:
         if output.outside and output.raw:
-            cure = "If the file is tokenised, set `tokenized: true`."
-            return _from_raw(_read_outside(output.raw, output.encoding, raw, code, cure), pipeline)
+            hint = "If the file is tokenised, set `tokenized: true`."
+            return _from_raw(_read_outside(output.raw, output.encoding, raw, code, hint), pipeline)
         assert output.tokenised
         if output.outside:
-            cure = "If the file is raw, take `tokenized: true` out."
-            lines = _read_outside(output.tokenised, output.encoding, tokenised, code, cure)
+            hint = "If the file is raw, take `tokenized: true` out."
+            lines = _read_outside(output.tokenised, output.encoding, tokenised, code, hint)
             return _from_tokens(lines, pipeline)
         lines = list(read_lines(output.tokenised))
         check_count(Named(output.tokenised, lines), tokenised)
@@ -74,28 +74,27 @@ def _score(
     outputs = [read(output) for output in evaluation.outputs]
     results = sentence_statistics(outputs, references, code, workers)
 
-    treatment = (
-        f"tokenised-{pipeline.language.tokenizer}{'-truecased' * bool(pipeline.language.truecase)}"
-    )
+    language = pipeline.language
+    treatment = f"tokenised-{language.tokenizer}{'-truecased' if language.truecase else ''}"
     settings = signatures(len(references), code, treatment, ["sacrebleu"])
     digests = dict.fromkeys(settings, digest(forms.tokenised for forms in references))
     digests["sacrebleu"] = digest(forms.raw for forms in references)
     for output, statistics in zip(evaluation.outputs, results, strict=True):
         given: list[tuple[str, str | None]] = [(path, None) for path in evaluation.more_references]
         given += [(output.raw, output.encoding)] if output.outside and output.raw else []
-        # Of a user's file that normalising changes, sacrebleu would give another figure.
-        changed = any(_abnormal(path, encoding, code) for path, encoding in given)
-        own = {"sacrebleu": as_ours(settings["sacrebleu"], "nfc")} if changed else {}
+        # If normalising changes a user's file, our score differs from sacrebleu's on that file.
+        changed = any(_changed_by_normalising(path, encoding, code) for path, encoding in given)
+        own = {"sacrebleu": own_signature(settings["sacrebleu"], "nfc")} if changed else {}
         yield Run(output.label, output.outside, settings | own, digests), statistics
 
 
-def _abnormal(path: str, encoding: str | None, code: str) -> bool:
+def _changed_by_normalising(path: str, encoding: str | None, code: str) -> bool:
     lines = list(read_sentences(path, encoding, code, role="output"))
     return not same_words(lines, list(map(normalise, lines)))
 
 
 def _read_outside(
-    path: str, encoding: str | None, reference: Named, code: str, cure: str
+    path: str, encoding: str | None, reference: Named, code: str, hint: str
 ) -> list[str]:
     """Read a user's file, which should be in the same form and script as the reference."""
     lines = list(map(normalise, read_sentences(path, encoding, code, role="output")))
@@ -103,7 +102,7 @@ def _read_outside(
         lines.pop()
     check_count(Named(path, lines), reference)
     if warning := mismatch(Named(path, lines), reference):
-        logger.warning(f"{warning} {cure}")
-    for suspicion in suspicions([[line] for line in lines[:_SAMPLE_LINES]], [code]):
-        logger.warning(f"{path}: {suspicion}")
+        logger.warning(f"{warning} {hint}")
+    for warning in sanity_warnings([[line] for line in lines[:_SAMPLE_LINES]], [code]):
+        logger.warning(f"{path}: {warning}")
     return lines

@@ -122,7 +122,7 @@ def write_key(key: str, key_file: Path) -> None:
 
 
 def refresh_scores(keys: Mapping[str, str], output: Path) -> None:
-    """Let scores.tsv have the rows of just those tables that were made with these keys."""
+    """Rewrite scores.tsv from only those tables whose stored key is still current."""
     current = [
         table
         for table, key in keys.items()

@@ -37,7 +37,7 @@ class Sentence(NamedTuple):
 
 
 Counts = Sequence[float]
-"""A part and its whole. The metric is the sum of the parts over the sum of the wholes."""
+"""A numerator and a denominator. The metric sums each over the sentences, and divides."""
 
 
 def order_counts(order: Sequence[int], ranks: Sequence[int | None]) -> dict[str, Counts]:
@@ -59,7 +59,7 @@ class LinkMetric:
     count: Callable[[Sentence], Counts]
     meaning: str
     more: str = ""
-    """What a translation with a higher score has. A metric that says so is in the findings."""
+    """Words for a higher score, as in "more crossings". With them, the summary reports it."""
     less: str = ""
     in_table: bool = True
     needs_reference: bool = False

@@ -24,7 +24,7 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1000
 _DETACHED = regex.compile(r"(?<=\S )[.,。、，،](?!\S)")
 _ATTACHED = regex.compile(r"[\p{L}\p{M}](?:[.,?!।،](?!\S)|[。、，])")
 MAX_TOKENS = 20_000
-"""In one line. TER can take seconds on a line of this length."""
+"""The limit for one line. TER can take seconds on a line of this length."""
 
 Rows = list[Row]
 References = Sequence[str] | Sequence[Sequence[str]]
@@ -44,7 +44,7 @@ def read_texts(
     language: str | None,
     column: str | None = None,
 ) -> list[Named]:
-    """Read line-aligned files, the references first, less the blank lines at their end."""
+    """Read line-aligned files, the references first, without the blank lines at their end."""
     paths = [*references, *outputs]
     streams = [read_sentences(p, encoding, language, column, "reference") for p in references]
     streams += [read_sentences(p, encoding, language, column, "output") for p in outputs]
@@ -131,16 +131,16 @@ def measure(
         if warning := mismatch(text, references[0]):
             logger.warning(f"{warning} Give both raw, with their language, or both tokenised.")
     if language:
-        treated, raw = _treat(texts, tokeniser(language)), ["sacrebleu", "chrf"]
+        treated, raw = _preprocess(texts, tokeniser(language)), ["sacrebleu", "chrf"]
         treatment = f"tokenised-{resolved(Language(code=language, repair=True)).tokenizer}"
     else:
-        treated, raw = _treat(texts, normalise), []
+        treated, raw = _preprocess(texts, normalise), []
         same = all(same_words(a.lines, b.lines) for a, b in zip(texts, treated, strict=True))
         treatment = "" if same else "nfc"
     for text in treated:
         refuse_unsegmented(text.lines, text.name, "--language")
 
-    # Numba takes a second to load, which a refusal need not wait for.
+    # Imported late, so that bad input is reported before Numba takes a second to load.
     from wordorder.metrics.counting import Forms, sentence_statistics, signatures
 
     forms = [Forms(ours.lines, given.lines) for ours, given in zip(treated, texts, strict=True)]
@@ -148,8 +148,8 @@ def measure(
     return found, signatures(len(references), language, treatment, raw)
 
 
-def _treat(texts: Sequence[Named], treat: Callable[[str], str]) -> list[Named]:
-    treated = [Named(text.name, list(map(treat, text.lines))) for text in texts]
+def _preprocess(texts: Sequence[Named], preprocess: Callable[[str], str]) -> list[Named]:
+    treated = [Named(text.name, list(map(preprocess, text.lines))) for text in texts]
     for text in treated:
         _check_lengths(text)
     return treated
@@ -192,10 +192,12 @@ def with_test(estimate: Row, baseline: str | None = None, test: Row | None = Non
     return {**estimate, "baseline": baseline, **tested}
 
 
-def tested(own: Statistics, metric: str, resamples: int, rivals: Mapping[str, Statistics]) -> Rows:
-    """Give a score's row for each baseline, with sacrebleu's p-value beside ours, or else alone."""
+def tested(
+    own: Statistics, metric: str, resamples: int, baselines: Mapping[str, Statistics]
+) -> Rows:
+    """Return a score's row for each baseline, with both p-values, or one row if there is none."""
     row, rows = estimate(own, metric, resamples), []
-    for name, theirs in rivals.items():
+    for name, theirs in baselines.items():
         p = sacrebleu_p(own[metric], theirs[metric], METRICS[metric].aggregate, resamples)
         test = difference(own, theirs, metric, resamples) | {"p_sacrebleu": float(f"{p:.3g}")}
         rows.append(with_test(row, name, test))

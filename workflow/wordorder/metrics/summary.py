@@ -17,7 +17,7 @@ Statistics = dict[str, Array]
 _ROUNDING = 1e-9
 _PERCENTILES = (2.5, 97.5)
 _DRAWS_AT_ONCE = 1 << 16
-_DRAWS_KEPT = 1 << 20
+_MAX_CACHED_DRAWS = 1 << 20
 
 
 def interval(rows: Array, aggregate: Aggregate, resamples: int, seed: int = 0) -> Row:
@@ -31,7 +31,7 @@ def interval(rows: Array, aggregate: Aggregate, resamples: int, seed: int = 0) -
 def paired_test(
     rows: Array, baseline_rows: Array, aggregate: Aggregate, resamples: int, seed: int = 0
 ) -> Row:
-    """Return a system's score less the baseline's, with a 95% interval and a two-sided p-value.
+    """Return a system's score minus the baseline's, with a 95% interval and a two-sided p-value.
 
     The interval is the bootstrap's. p is that of approximate randomisation (Riezler and Maxwell,
     2005): the share of trials, each swapping the two systems on a random half of the sentences,
@@ -54,9 +54,9 @@ def sacrebleu_p(
 ) -> float:
     """Return the p-value of sacrebleu's --paired-bs, which counts one tail only.
 
-    It is the share of resamples whose absolute difference passes their mean by the real one.
+    It is the share of resamples in which |delta| - mean(|delta|) is at least the observed |delta|.
     Ties count here, or a system would differ significantly from itself. The formula fails on a
-    few sentences, so it gives no less than the chance of one system's winning on all of them.
+    few sentences, so p is at least 0.5 ** n, the chance that one system wins on all of them.
     """
     delta, deltas = _deltas(rows, baseline_rows, aggregate, resamples, seed)
     sizes = np.abs(deltas)
@@ -67,7 +67,7 @@ def sacrebleu_p(
 def _deltas(
     rows: Array, baseline_rows: Array, aggregate: Aggregate, resamples: int, seed: int
 ) -> tuple[float, Array]:
-    """Return the system's score less the baseline's, on the rows and on each resample."""
+    """Return the system's score minus the baseline's, on the rows and on each resample."""
 
     def delta(counts: Array) -> Array:
         ours, theirs = aggregate(counts @ rows), aggregate(counts @ baseline_rows)
@@ -80,12 +80,14 @@ def _deltas(
 
 def _resample(n: int, resamples: int, seed: int, swaps: bool = False) -> Iterable[Array]:
     """Give how often each row is drawn, or whether it is swapped, in batches [resamples, n]."""
-    return (_kept if n * resamples <= _DRAWS_KEPT else _draw)(n, resamples, seed, swaps)
+    return (_cached_draws if n * resamples <= _MAX_CACHED_DRAWS else _draw)(
+        n, resamples, seed, swaps
+    )
 
 
 @functools.lru_cache(maxsize=16)
-def _kept(n: int, resamples: int, seed: int, swaps: bool) -> list[Array]:
-    """Drawing is most of the work, and every system and metric on a test set draws the same."""
+def _cached_draws(n: int, resamples: int, seed: int, swaps: bool) -> list[Array]:
+    """Cache the draws, which take most of the time and are the same for a whole test set."""
     return list(_draw(n, resamples, seed, swaps))
 
 
@@ -140,6 +142,6 @@ def by_length(statistics: Statistics, metrics: Sequence[str], resamples: int) ->
 
 
 def difference(statistics: Statistics, baseline: Statistics, metric: str, resamples: int) -> Row:
-    """Return the paired test `metric delta low high p n`, of the system less the baseline."""
+    """Return the paired test `metric delta low high p n`, of the system minus the baseline."""
     rows, aggregate = statistics[metric], find_metric(metric).aggregate
     return _row(metric, rows, paired_test(rows, baseline[metric], aggregate, resamples))

@@ -60,7 +60,9 @@ def group(
     return batches if rng is None else [batches[i] for i in rng.permutation(len(batches))]
 
 
-def endless(sizes: Indices, budget: int, unit: Unit, seed: int, skip: int = 0) -> Iterator[Indices]:
+def batch_stream(
+    sizes: Indices, budget: int, unit: Unit, seed: int, skip: int = 0
+) -> Iterator[Indices]:
     """Yield shuffled batches, epoch after epoch, from the batch number `skip` on."""
     # Every epoch has the same number of batches, so a resumed run can jump to its place.
     first_epoch, skip = divmod(skip, len(group(sizes, budget, unit))) if skip else (0, 0)
@@ -90,7 +92,7 @@ def load_batch(
 ) -> Batch:
     """Return the examples' fields, and the `weight` of each row.
 
-    Rows that only fill up a `shape`, or stand in for no examples at all, weigh nothing.
+    Rows that only pad the batch to `shape`, or fill an empty batch, have weight 0.
     """
     rows, width = shape or (max(1, len(indices)), None)
     chosen = np.resize(indices if len(indices) else examples.sizes.argmin(), rows)

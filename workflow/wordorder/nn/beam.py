@@ -19,7 +19,7 @@ Rows = Sequence[Sequence[int]]
 
 @dataclass
 class State:
-    """What a model and a constraint carry from step to step. The search keeps the rows in line."""
+    """What a model and a constraint carry between steps. The search reorders its rows."""
 
     sentences: dict[str, Tensor] = field(default_factory=dict)
     """Tensors [B, ...] that a sentence's hypotheses share."""
@@ -32,9 +32,8 @@ class State:
             self.sentences = {name: x.index_select(0, rows) for name, x in self.sentences.items()}
         for name, x in self.hypotheses.items():
             flat = (rows[:, None] * x.size(1) + parents).flatten()
-            self.hypotheses[name] = (
-                x.flatten(0, 1).index_select(0, flat).unflatten(0, parents.shape)
-            )
+            chosen = x.flatten(0, 1).index_select(0, flat)
+            self.hypotheses[name] = chosen.unflatten(0, parents.shape)
 
 
 Step = Callable[[Tensor, State], Tensor]

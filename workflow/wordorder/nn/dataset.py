@@ -52,14 +52,9 @@ class Examples:
     def __init__(self, folder: PathLike, states: PathLike | None = None) -> None:
         self._states = np.load(states, "r") if states else None
         self._files = sorted(Path(folder).glob("*.values")) + sorted(Path(folder).glob("*.lengths"))
-        self._values = {
-            path.stem: np.asarray(np.memmap(path, np.int32, "r"))
-            for path in self._files
-            if path.suffix == ".values"
-        }
-        self.lengths = {
-            field: np.fromfile(Path(folder, f"{field}.lengths"), np.int32) for field in self._values
-        }
+        files = {path.stem: path for path in self._files if path.suffix == ".values"}
+        self._values = {f: np.asarray(np.memmap(path, np.int32, "r")) for f, path in files.items()}
+        self.lengths = {f: np.fromfile(Path(folder, f"{f}.lengths"), np.int32) for f in files}
         self._starts = {field: n.cumsum() - n for field, n in self.lengths.items()}
         self._longest = {field: int(n.max()) for field, n in self.lengths.items()}
         self.sizes: Indices = np.max(list(self.lengths.values()), axis=0).astype(np.int64)

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 def use_device(name: str | torch.device | None) -> torch.device:
-    """Set up the device of this name as a job's is, or with no name a GPU if there is one."""
+    """Set up the named device. With no name, take a GPU if there is one, or else the CPU."""
     if name is not None and not re.fullmatch(r"cpu|cuda(:\d{1,3})?", str(name)):
         raise UserError(f"There is no device '{name}'. Give cpu, cuda, or one such as cuda:1.")
     device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
@@ -38,7 +38,7 @@ def device_of(model: nn.Module) -> torch.device:
 
 
 @contextmanager
-def first_free(locks: list[Path]) -> Iterator[int]:
+def first_free_lock(locks: list[Path]) -> Iterator[int]:
     """Hold the first of these lock files that is free, waiting if none is, and yield its index."""
     for attempt, (index, lock) in enumerate(itertools.cycle(enumerate(locks))):
         with lock.open("a") as file:
@@ -50,7 +50,7 @@ def first_free(locks: list[Path]) -> Iterator[int]:
                 time.sleep(0.1)
                 continue
             except OSError as error:
-                # As on Lustre. The run's own lock still keeps other runs away.
+                # Lustre may have no locks. The run's own lock still keeps other runs away.
                 logger.info("Going on without a lock on %s: %s", lock, error)
             yield index
             return
@@ -69,7 +69,7 @@ def _unusable(cause: str) -> UserError:
 
 
 def has_gpu() -> bool:
-    """Tell whether this job runs on a GPU. Raise if it ought to and cannot."""
+    """Tell whether this job runs on a GPU. Raise if it has one that torch cannot use."""
     if (request := REQUEST.get()) == (0, 0):  # The job is too small to be worth a GPU.
         return False
     if torch.cuda.is_available():
@@ -102,43 +102,45 @@ def use(device: torch.device) -> None:
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    """Only torch's allocator has an exception for this. CUDA and its libraries have words."""
+    """torch's allocator raises its own type. CUDA's libraries only say so in their message."""
     said = re.search(r"CUDA (error: )?out of memory|STATUS_ALLOC_FAILED", str(error))
     return isinstance(error, torch.OutOfMemoryError) or bool(said)
 
 
 @contextmanager
-def if_memory_runs_out(advice: str) -> Iterator[None]:
+def explain_out_of_memory(hint: str) -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise
         logger.info("%s", error)
-        raise UserError(f"The GPU ran out of memory. {advice}") from error
+        raise UserError(f"The GPU ran out of memory. {hint}") from error
 
 
 @contextmanager
 def _free_gpus(gpus: int) -> Iterator[list[torch.device]]:
-    """Snakemake counts GPUs but does not hand them out, so jobs agree among themselves."""
+    """Lock free GPUs. Snakemake counts GPUs but does not assign them, so jobs use lock files."""
     uuids = [torch.cuda.get_device_properties(i).uuid for i in range(torch.cuda.device_count())]
     folder = Path(tempfile.gettempdir())
     locks = [folder / f"wordorder-{os.getuid()}-{uuid}.lock" for uuid in uuids]
     with ExitStack() as held:
         # One job chooses at a time, or two could each hold half of what both wait for.
-        with first_free([locks[0].with_suffix(".choosing")]):
+        with first_free_lock([locks[0].with_suffix(".choosing")]):
             wanted = range(min(max(gpus, 1), len(uuids)))
-            devices = [torch.device("cuda", held.enter_context(first_free(locks))) for _ in wanted]
+            devices = [
+                torch.device("cuda", held.enter_context(first_free_lock(locks))) for _ in wanted
+            ]
         yield devices
 
 
 @contextmanager
 def own_devices(gpus: int) -> Iterator[list[torch.device]]:
     """Yield up to this many GPUs that no other job of this user has, or else the CPU."""
-    advice = "See with nvidia-smi whether another program holds some, or use a larger GPU."
+    hint = "See with nvidia-smi whether another program holds some, or use a larger GPU."
     choice = _free_gpus(gpus) if has_gpu() else nullcontext([torch.device("cpu")])
-    with choice as devices, if_memory_runs_out(advice):
-        if len(devices) == 1:  # Otherwise each has a process, and may admit no second one.
+    with choice as devices, explain_out_of_memory(hint):
+        if len(devices) == 1:  # With several, each GPU is set up by its own worker process.
             use(devices[0])
         logger.info("Device: %s", describe(devices))
         yield devices
@@ -200,6 +202,6 @@ def search_budget(device: torch.device, beam: int) -> int:
     return (100_000 if device.type == "cuda" else 10_000) // beam
 
 
-def within_memory(pieces: int, layers: int, width: int) -> int:
+def cap_batch_size(pieces: int, layers: int, width: int) -> int:
     """Lower a batch's size until every layer's states together have 90 million numbers at most."""
     return max(1, min(pieces, 90_000_000 // (layers * width)))

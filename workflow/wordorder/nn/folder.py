@@ -1,4 +1,4 @@
-"""The model folder: it stands alone, can be moved, says what it is, and shows any damage.
+"""The model folder: a self-contained, movable model, with a description and checksums.
 
 docs/models.md lists its files. Format 1 has no checksums, languages or search settings.
 """
@@ -47,9 +47,9 @@ KINDS = {
 }
 """By the `kind` in model.json. A reorderer's folder has the reorderer's name there instead."""
 
-_LARGEST_HASHED = 1 << 28
-"""Of a larger file only the size is checked, so that a phrase table of any size opens at once."""
-_CURE = "Copy the model folder again."
+_MAX_HASHED_BYTES = 1 << 28
+"""Larger files are checked only by size, so that a phrase table of any size opens at once."""
+_HINT = "Copy the model folder again."
 
 
 def _link(source: PathLike, target: PathLike) -> None:
@@ -62,7 +62,9 @@ def _link(source: PathLike, target: PathLike) -> None:
 
 def _fingerprint(path: Path) -> dict[str, int | str]:
     size = path.stat().st_size
-    return {"bytes": size, "sha256": checksum(path)} if size <= _LARGEST_HASHED else {"bytes": size}
+    return (
+        {"bytes": size, "sha256": checksum(path)} if size <= _MAX_HASHED_BYTES else {"bytes": size}
+    )
 
 
 @contextmanager
@@ -86,7 +88,7 @@ def writing_folder(
 
 
 def read_description(folder: PathLike) -> dict[str, Any]:
-    """Read what a folder says of itself."""
+    """Read a folder's model.json."""
     path = Path(folder, DESCRIPTION)
     if not path.is_file():
         raise UserError(
@@ -97,7 +99,7 @@ def read_description(folder: PathLike) -> dict[str, Any]:
         description = read_json(path)
         version = description["format"]
     except (ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{path} is damaged ({error}). {_CURE}") from error
+        raise UserError(f"{path} is damaged ({error}). {_HINT}") from error
     if version > FORMAT:
         raise UserError(
             f"{path} has format {version}, but this wordorder reads up to {FORMAT}. Upgrade it."
@@ -111,11 +113,11 @@ def open_folder(folder: PathLike) -> dict[str, Any]:
     for name, expected in description.get("files", {}).items():
         file = Path(folder, name)
         if not file.is_file():
-            raise UserError(f"{file} is missing. {_CURE}")
+            raise UserError(f"{file} is missing. {_HINT}")
         if _fingerprint(file) != expected:
             raise UserError(
                 f"{file} is cut short or changed: it is not the file of {expected['bytes']:,} "
-                f"bytes that {DESCRIPTION} records. {_CURE}"
+                f"bytes that {DESCRIPTION} records. {_HINT}"
             )
     return description
 
@@ -143,8 +145,8 @@ class Card:
     """None for a model that writes positions."""
     decoding: Decoding = field(default_factory=Decoding)
 
-    def unless_stored(self, description: Description) -> "Card":
-        """Read a folder's own card. One of format 1 has none, and gets this one."""
+    def or_stored(self, description: Description) -> "Card":
+        """Return the card in a description, or this one for format 1, which stored none."""
         return structure(Card, description) if "reads" in description else self
 
 

@@ -21,7 +21,7 @@ from wordorder.util.parallel import chunked
 
 Words = tuple[str, ...]
 
-_PIECES_IN_A_BATCH = {"cpu": 512, "cuda": 16_384}
+_BATCH_PIECES = {"cpu": 512, "cuda": 16_384}
 
 
 class Sentence(NamedTuple):
@@ -84,7 +84,7 @@ class Encoder:
                 model.embeddings.word_embeddings = _TableOnDisk(file, key, like)
         if precision == "int8":
             quantise(model)
-        for weights in model.parameters():  # Copies let go of the mapped file.
+        for weights in model.parameters():  # Copying releases the memory-mapped file.
             weights.data = weights.data.to(like, copy=True)
         model.to(device)
 
@@ -118,7 +118,7 @@ class Encoder:
         distinct = {window for own in windows.values() for window in own}
         # Only windows of one length share a batch, since padding would change their rounding.
         for length, equal in itertools.groupby(sorted(distinct, key=len), len):
-            for batch in chunked(equal, 1 + _PIECES_IN_A_BATCH[self.device.type] // (length + 1)):
+            for batch in chunked(equal, 1 + _BATCH_PIECES[self.device.type] // (length + 1)):
                 ids = torch.tensor([window or (0,) for window in batch], device=self.device)
                 every = self.network.states(ids, torch.ones_like(ids, dtype=torch.bool))
                 kept = torch.stack([every[n][:, start : length - end] for n in self.layers], 1)

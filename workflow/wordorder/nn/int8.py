@@ -14,7 +14,7 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         weight, self.bias = linear.weight.detach(), linear.bias
-        # Without VNNI, a processor adds two products in 16 bits. Weights of 7 cannot overflow.
+        # Without VNNI, two products are summed in 16 bits. 7-bit weights cannot overflow that.
         scales = weight.abs().amax(1).clamp(min=1e-12) / 63
         rounded = (weight / scales[:, None]).round().to(torch.int8)
         packed = torch.ops.onednn.qlinear_prepack(rounded, None)

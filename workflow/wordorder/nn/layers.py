@@ -48,7 +48,7 @@ def offsets(mask: Tensor) -> Tensor:
     return positions - positions[:, None]
 
 
-def states_at(states: Tensor, places: Tensor) -> Tensor:
+def gather_states(states: Tensor, places: Tensor) -> Tensor:
     """Pick [..., B, W, D] from states [..., B, S, D]. On a CPU, `gather` is far slower."""
     rows = places + states.size(-2) * torch.arange(len(places), device=places.device)[:, None]
     return states.flatten(-3, -2).index_select(-2, rows.flatten()).unflatten(-2, places.shape)
@@ -174,7 +174,7 @@ class EncoderLayer(nn.Module):
         mixed = self.sequence(self.norm(states), mask)
         if not isinstance(mixed, Tensor) or mixed.shape != states.shape:
             found = list(mixed.shape) if isinstance(mixed, Tensor) else type(mixed).__name__
-            raise ENCODERS.find(self.name).fault(
+            raise ENCODERS.find(self.name).error(
                 "Sublayer",
                 f"was given states of shape {list(states.shape)}, and returned {found}. "
                 "Return one tensor of the same shape.",

@@ -23,7 +23,7 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 ORIGIN = "origin.json"
-"""In a copy's `text/`, and so in no training's key: the checkpoint's name and its commit."""
+"""Holds the checkpoint's name and commit. It lies in `text/`, which no training key hashes."""
 
 
 @contextmanager
@@ -50,7 +50,7 @@ def _open_model(kind: Any, name: PathLike, **more: object) -> Any:
     # An encoder's states need no pooler and no decoder.
     unread = ("pooler.", "decoder.") if kind is transformers.AutoModel else ()
     unused = [key for key in loading["missing_keys"] if key.startswith(unread)]
-    # Marian and its kin compute their sinusoids, and never save them.
+    # Marian and similar models compute their sinusoids, and never save them.
     lacking = {*loading["missing_keys"]} - {*unused}
     if missing := sorted(key for key in lacking if not key.endswith("embed_positions.weight")):
         others = "".join(f" It has '{key}'." for key in sorted(loading["unexpected_keys"])[:1])
@@ -92,13 +92,10 @@ def _language_code(tokenizer: Any, language: str, name: PathLike) -> str:
 
 
 def origin_of(name: str) -> dict[str, Any]:
-    """Name this very version of a checkpoint: by its commit, or by a folder's checksums."""
+    """Identify the exact version of a checkpoint: by its commit, or by a folder's checksums."""
     if Path(name).is_dir():
-        return {
-            "checkpoint": str(Path(name).absolute()),
-            "revision": None,
-            "files": checksums(name),
-        }
+        path = str(Path(name).absolute())
+        return {"checkpoint": path, "revision": None, "files": checksums(name)}
     with _opening(name) as (place, options):
         config = transformers.utils.cached_file(place, "config.json", revision=options["revision"])
     # The hub's cache names the folder of a commit's files after it.
@@ -147,7 +144,7 @@ class Pieces:
         with _opening(name) as (place, options):
             config = transformers.AutoConfig.from_pretrained(place, **options)
         positions = getattr(config, "max_position_embeddings", None) or -1
-        # XLNet says -1 for no limit. RoBERTa and its kin keep two positions for padding.
+        # XLNet says -1 for no limit. RoBERTa-like models keep two positions for padding.
         self.limit = min(tokenizer.model_max_length, (positions if positions > 0 else 10_000) - 2)
         self.unknown: int = tokenizer.unk_token_id or 0
         self._name, self._needs_language = name, hasattr(tokenizer, "set_src_lang_special_tokens")
@@ -158,7 +155,7 @@ class Pieces:
         # A tokenizer of bytes, such as ByT5's, marks no word's start, but has a piece for a space.
         self._space = [] if tokenizer.is_fast else self._ids("a a")[len(letter) : -len(letter)]
         self._word = functools.lru_cache(500_000)(self._ids)
-        # A detector's folder says how its words were cut in training, and it keeps that way.
+        # A stored detector must cut words as it did in training, which its folder records.
         origin = Path(name, ORIGIN)
         stored = read_json(origin) if origin.exists() else {}
         self._by_word = origin.parent.name == TEXT and not stored.get("whole_sentences")
@@ -189,10 +186,8 @@ class Pieces:
         return found
 
     def _without_offsets(self, words: Sequence[str]) -> list[list[int]]:
-        found = [
-            *(self._word(word) + self._space for word in words[:-1]),
-            *map(self._word, words[-1:]),
-        ]
+        spaced = (self._word(word) + self._space for word in words[:-1])
+        found = [*spaced, *map(self._word, words[-1:])]
         if self._by_word or (ids := self._ids(" ".join(words))) == [*itertools.chain(*found)]:
             return found
         # Here a word's pieces depend on its neighbours, so count those of each prefix.

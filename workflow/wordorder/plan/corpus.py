@@ -39,10 +39,8 @@ class CorpusPlan(Paths):
         return [f for c, lang in self.directions(sets) for f in self.texts(c, sets[c], lang)]
 
     def download_settings(self, path: str) -> Config:
-        sources = (
-            s for name in self.corpora for part, _ in self.parts(name).values() for s in part
-        )
-        source = next(s for s in sources if "url" in s and download_path(s) == path)
+        parts = (part for name in self.corpora for part, _ in self.parts(name).values())
+        source = next(s for part in parts for s in part if "url" in s and download_path(s) == path)
         checksums = {key: value for key, value in source.items() if key in ("sha256", "md5")}
         return plain(url=source["url"], checksums=checksums)
 
@@ -55,7 +53,7 @@ class CorpusPlan(Paths):
 
     def held_out_of(self, corpus: str, stage: str) -> list[str]:
         """The files that the hold-out's rows come from, `raw` or `tokenised`."""
-        parts = [*(f"external-{split}" for split in self.corpora[corpus].stand_ins), "train"]
+        parts = [*(f"external-{split}" for split in self.corpora[corpus].external_splits), "train"]
         return [self.interim(corpus, f"{stage}/{part}.tsv") for part in parts]
 
     def split_settings(self, w: Wildcards) -> Config:
@@ -105,14 +103,14 @@ class AlignmentPlan(Paths):
         ]
 
     def apart(self, corpus: str) -> bool:
-        """Tell whether the training split's links must come from an aligner of their own.
+        """Tell whether the training split must be aligned without dev and test.
 
-        They must where translation is tested on the hold-out's sentences. A study that has such
-        links keeps them, since others would train its reorderers again.
+        It must if translation is tested on the hold-out. A study that was aligned that way stays
+        so, since new links would retrain its reorderers.
         """
         if not self.study.alignment.learns:
             return False
-        if not (set(self.main_sets(corpus)) & set(HOLDOUT) or self.corpora[corpus].stand_ins):
+        if not (set(self.main_sets(corpus)) & set(HOLDOUT) or self.corpora[corpus].external_splits):
             return False
         return bool(self.study.smt and corpus in self.study.smt.corpora) or self._was_apart(corpus)
 

@@ -1,4 +1,4 @@
-"""The networks that a study asks for, and what their jobs and all others ask of a cluster."""
+"""The networks that a study trains, and the resources that jobs request."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -22,10 +22,10 @@ _CHECKPOINT_WEIGHTS = 10e6
 """Probing a frozen checkpoint like BERT takes about as long as training so many weights."""
 LONG = 1
 """A priority. Trainings start first, so that no core is left with one of them at the end."""
-BRIEF = 1e11
-"""Of `Network.work`. One core does so much in about a minute, and it is not worth a GPU."""
+MIN_GPU_WORK = 1e11
+"""Less `work` than this takes one core under a minute, and is not worth a GPU."""
 
-Asked = dict[str, Any]
+Request = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Network:
 
     @property
     def work(self) -> float:
-        """Weights times tokens seen, which a training's time follows."""
+        """Parameters times training tokens, to which a training's time is proportional."""
         model = self.model
         batch = model.batch_size * (_TOKENS_PER_SENTENCE if model.batch_unit == "sentences" else 1)
         weights = model.layers * (4 * model.width**2 + 2 * model.width * model.feed_forward)
@@ -93,9 +93,9 @@ class Network:
         )
 
     def code(self) -> Config:
-        """Unlike other jobs, a training does not follow the shared code, only its revision.
+        """Identify a training's code by its declared versions, instead of hashing the source.
 
-        Its job also copies a user's components, whose search may change without training anything.
+        `copied` reruns the job to store a user's edited component, even if nothing is retrained.
         """
         copied = hash_files(file for each in self.components for file in each.users_files)
         return plain(**training_key.training_code(self.components), copied=copied, format=FORMAT)
@@ -105,7 +105,7 @@ class Network:
         return plain(description=asdict(card) | self.facts, contents=self.parts)
 
     def changes(self) -> list[str] | None:
-        """Say what makes it certain to be trained again; None if it has never been trained.
+        """List the changes that will retrain this network, or None if it was never trained.
 
         Whether its data differs is not known until the jobs before it have run.
         """
@@ -122,10 +122,8 @@ class Network:
         for key, value in (config | self.training).items():
             if old.get(key) != value:
                 yield f"{key}: {old.get(key)} → {value}"
-        codes = [
-            training_key.training_code(self.components),
-            *old_codes(self.components, Path(self.folder)),
-        ]
+        current = training_key.training_code(self.components)
+        codes = [current, *old_codes(self.components, Path(self.folder))]
         for part, value in before.get("code", {"revision": 1}).items():
             if all(code.get(part, value) != value for code in codes):
                 yield f"the {'shared training code' if part == 'revision' else part} has changed"
@@ -143,9 +141,8 @@ class Needs:
     def __init__(self, study: Study, networks: Iterable[Network]) -> None:
         assert study.resources
         self._alignment, self.limits = study.alignment, study.resources
-        self._worth_a_gpu = any(a.pretrained for a in study.aligners) or any(
-            n.work > BRIEF for n in networks
-        )
+        has_encoder = any(aligner.pretrained for aligner in study.aligners)
+        self._worth_a_gpu = has_encoder or any(each.work > MIN_GPU_WORK for each in networks)
 
     def __call__(
         self,
@@ -154,7 +151,7 @@ class Needs:
         minutes: float = 15,
         minutes_per_mb: float = 0.02,
         gpus: int | None = None,
-    ) -> Asked:
+    ) -> Request:
         """Declare memory and time as a base and a part for each MB of input. Retries get more.
 
         Only a job that runs a network gives `gpus`, even if that is 0.
@@ -168,22 +165,22 @@ class Needs:
             return min(round(estimate * attempt), self.limits.max_minutes)
 
         # Without `tasks_per_gpu`, Slurm's executor would start the script once for each GPU.
-        asked: Asked = {"mem_mb": memory, "runtime": runtime, "gpu": gpus or 0, "tasks_per_gpu": 0}
-        asked["local_gpus"] = gpus or int(gpus == 0 and self._worth_a_gpu)
+        request = {"mem_mb": memory, "runtime": runtime, "gpu": gpus or 0, "tasks_per_gpu": 0}
+        request["local_gpus"] = gpus or int(gpus == 0 and self._worth_a_gpu)
         # Slurm's --gpus counts over all nodes, and a training's processes must share one.
-        return asked | ({"nodes": 1} if gpus else {})
+        return request | ({"nodes": 1} if gpus else {})
 
-    def training(self, network: Callable[[Wildcards], Network]) -> Asked:
+    def training(self, network: Callable[[Wildcards], Network]) -> Request:
         limits, gpus = self.limits, self.limits.gpus
         return self(limits.model_mb * max(1, gpus), 2, limits.training_minutes, 0, gpus) | {
             "cuda_graphs": int(limits.cuda_graphs),
-            "local_gpus": lambda wildcards: gpus or int(network(wildcards).work > BRIEF),
+            "local_gpus": lambda wildcards: gpus or int(network(wildcards).work > MIN_GPU_WORK),
         }
 
-    def decoding(self) -> Asked:
+    def decoding(self) -> Request:
         return self(self.limits.model_mb, 3, 30, 0.5, min(1, self.limits.gpus))
 
-    def aligning(self, sharded: bool) -> Asked:
+    def aligning(self, sharded: bool) -> Request:
         """The rates are those of docs/alignment.md. A statistical aligner may have to run twice."""
         settings, gpus = self._alignment, min(1, self.limits.gpus)
         if not settings.pretrained:

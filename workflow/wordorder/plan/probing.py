@@ -25,18 +25,16 @@ class ProbingPlan(Paths):
         self.section = study.probing or Probing(instances=Instances(1, 1, 1), language="none")
         self.first, self.language = next(iter(self.section.corpora), "none"), self.section.language
         translated = self.section.corpora if "nmt" in self.section.conditions else []
-        self.pairs = [
-            (c, self.other(c, self.language)) for c in translated if self.languages(c)[1:]
-        ]
+        parallel = (corpus for corpus in translated if self.languages(corpus)[1:])
+        self.pairs = [(corpus, self.other(corpus, self.language)) for corpus in parallel]
         """The corpora that get translation models, each with its target language."""
         self.extra_sets = [f"extra-{name}" for name in self.section.extra_tests]
         own_sets = self.corpora[self.first].evaluation_sets if study.probing else []
         self.sets = [*own_sets, *self.extra_sets]
         """Those of WRD: dev first, and then the test sets."""
         self.encoders = {encoder.name: encoder.reference for encoder in probed_encoders(study)}
-        self.ngram_predictions = (
-            f"{self.out}/predictions/probing/{self.first}/{self.language}/{NGRAM}"
-        )
+        folder = f"{self.out}/predictions/probing/{self.first}"
+        self.ngram_predictions = f"{folder}/{self.language}/{NGRAM}"
 
     def side(self, corpus: str, split: str, side: str) -> str:
         return self.interim(corpus, f"probing/{split}.{side}")
@@ -94,7 +92,7 @@ class ProbingPlan(Paths):
     def subwords_inputs(self, w: Wildcards) -> dict[str, str | list[str]]:
         return {
             "truecaser": self._truecaser(w.corpus, w.side),
-            "habits": self.habits(w.corpus, self.side_language(w.corpus, w.side)),
+            "conventions": self.conventions(w.corpus, self.side_language(w.corpus, w.side)),
             "codes": self.codes(w.corpus, w.side),
             "texts": [self.side(w.corpus, "train", s) for s in self._sharing(w.corpus, w.side)[1]],
         }

@@ -46,11 +46,11 @@ class ReorderingPlan(Paths):
         return [] if name == LM else self.component(name).files(*names)
 
     def examples_env(self, w: Wildcards) -> str:
-        """A component of one file has its network beside its examples."""
+        """A user's component may import torch in the file that defines its examples."""
         return env("text" if self.component(w.system).is_built_in else "torch")
 
     def data(self, study: str, corpus: str, lang: str, system: str) -> Inputs:
-        """What a network trains on that reads `lang`: as that study's IL, or else as real text."""
+        """A reorderer's training inputs. It reads `lang` as IL, or in `smt` as real text."""
         examples = self.examples(f"{study}/{corpus}/{lang}/{system}")
         form = "text" if study == "smt" else study
         inputs: Inputs = {**examples, "subwords": self.subwords(corpus, lang)}

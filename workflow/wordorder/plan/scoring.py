@@ -17,7 +17,7 @@ from wordorder.plan.corpus import AlignmentPlan, CorpusPlan
 from wordorder.plan.probing import ProbingPlan
 from wordorder.plan.studies import Studies, Summary
 from wordorder.util.code_hash import hash_files
-from wordorder.util.files import content_of, users_inputs
+from wordorder.util.files import cached_checksum, users_inputs
 
 DESCRIBED = ("corpus", "il", "models", "training", "inputs", "signatures")
 
@@ -65,8 +65,9 @@ class ScoringPlan(Studies):
     def _hypotheses(self, w: Wildcards, name: str) -> Iterator[Hypotheses]:
         """All that is scored on one set."""
         source = w.lang if w.study == "reordering" else self.other(w.corpus, w.lang)
-        place, usual = (w.study, w.corpus, source, w.lang), "nmt" if w.study == "probing" else None
-        files = {usual: name}
+        place = w.study, w.corpus, source, w.lang
+        default = "nmt" if w.study == "probing" else None
+        files = {default: name}
         if w.study == "probing" and name == self.main_sets(w.corpus)[0]:
             files["moved"] = f"moved-{name}"
         if w.study == "reordering":
@@ -77,7 +78,7 @@ class ScoringPlan(Studies):
             yield Hypotheses(label, f"{folder}/{file}.txt", f"{folder}/{file}.detok.txt")
         for output in self._outside(w):
             if self.study.test_set_of(output) == (w.corpus, name):
-                label = run_label(*place, output.name, None, name, usual)
+                label = run_label(*place, output.name, None, name, default)
                 tokenised, raw = (output.file, None) if output.tokenized else (None, output.file)
                 yield Hypotheses(label, tokenised, raw, output.encoding, outside=True)
 
@@ -106,14 +107,14 @@ class ScoringPlan(Studies):
         }
 
     def users_files(self, study: str) -> list[str]:
-        """List every file from the user or from a download that bears on a study."""
+        """List every file from the user or from a download that affects a study."""
         plan, alignment = self.studies[study], AlignmentPlan(self.study)
         files: list[str | None] = []
         for name in plan.corpora:
             corpus = self.corpora[name]
             files += [*CorpusPlan(self.study).source_files(name), corpus.links]
             files += [self.study.language(code).kytea_model for code in corpus.languages]
-            files += [f for r in corpus.references.values() for some in r.values() for f in some]
+            files += [f for r in corpus.references.values() for own in r.values() for f in own]
             files += alignment.gold_files(name) if plan.uses_gold else []
         files += [output.file for output in self.study.outputs if output.study == study]
         files += aligner_files(self.study.alignment) if plan.uses_links else []
@@ -126,6 +127,8 @@ class ScoringPlan(Studies):
         corpora = [self.corpora[name] for name in plan.corpora]
         aligner = hash_files(config.alignment.component.users_files)
         apart = [AlignmentPlan(config).apart(name) for name in plan.corpora if plan.systems]
+        # A download's path already follows from its URL and checksum.
+        files = [file for file in self.users_files(study) if not file.startswith("downloads/")]
         given = plain(
             section=plan.section,
             corpora=corpora if plan.uses_gold else [replace(c, gold=None) for c in corpora],
@@ -133,15 +136,12 @@ class ScoringPlan(Studies):
             shared=[config.text, config.data_seed, config.seeds, config.resamples],
             links=plan.uses_links and [config.alignment, config.il, aligner, apart],
             networks=[(network.model, network.code()) for network in plan.networks],
-            # A download's path follows from its URL and checksum.
-            files=[
-                content_of(f) for f in self.users_files(study) if not f.startswith("downloads/")
-            ],
+            files=list(map(cached_checksum, files)),
         )
         return digest(given)
 
     def refresh_scores(self) -> None:
-        """Whatever the target, let scores.tsv have just the rows of the present config and data."""
+        """Keep in scores.tsv only the rows that match the current config and data."""
         keys = {table: self.key(study) for table, study in self.scored().items()}
         labels.refresh_scores(keys, Path(self.out, "scores.tsv"))
 

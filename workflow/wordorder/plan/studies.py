@@ -73,6 +73,7 @@ def _smt(study: Study) -> StudyPlan:
     plan = TranslationPlan(study)
     orders = [Summary("order", kinds=("scores", "tests"))] if source_models(study) else []
     baselines = ["lexicalized", "lexicalized-wide", "monotone", "neural"]
+    arpa = plan.section.language_model.arpa.values()
     return StudyPlan(
         section=[study.smt, study.reordering.lm if study.reordering else {}],
         corpora=plan.section.corpora,
@@ -80,10 +81,7 @@ def _smt(study: Study) -> StudyPlan:
         systems=list(plan.systems),
         directions=plan.directions(plan.section.corpora),
         networks=list(plan.networks()),
-        files=[
-            *plan.section.language_model.arpa.values(),
-            *ReorderingPlan(study).checkpoint_files(),
-        ],
+        files=[*arpa, *ReorderingPlan(study).checkpoint_files()],
         also_writes=plan.moses_files(),
         uses_gold=bool(orders),
     )

@@ -67,7 +67,7 @@ class TranslationPlan(Paths):
         return self._translator(w.corpus, w.lang, self.systems[w.system], w.seed)
 
     def translator_text(self, w: Wildcards) -> dict[str, list[str]]:
-        """Training and dev text. Any order of the source is the pointer's, and never the links'."""
+        """Training and dev text. A reordered source comes from the pointer, not the links."""
         sources = self.variant_sources(w.corpus, w.lang, variant_of(self.systems[w.system], w.seed))
         orders = [self.file(w.corpus, w.lang, f"preorder-{w.seed}/{s}.order") for s in FITTED]
         codes = self.other(w.corpus, w.lang), w.lang
@@ -145,13 +145,11 @@ class TranslationPlan(Paths):
         parts = {
             layout.PHRASE_TABLE: engine["table"],
             layout.LANGUAGE_MODEL: engine["language_model"],
-        }
-        parts |= {Path(file).name: file for file in weights.values()}
-        parts |= {
+            **{Path(file).name: file for file in weights.values()},
             layout.TEXT: self.pipeline(w.corpus, source),
             layout.PROFILE: self.profile(w.corpus, source),
+            layout.TARGET_TEXT: self.pipeline(w.corpus, w.lang),
         }
-        parts[layout.TARGET_TEXT] = self.pipeline(w.corpus, w.lang)
         if name := system.source_model:
             role = "preorderer" if system.preorder else "guide"
             parts[role] = self.model("smt", w.corpus, w.lang, name, w.seed)

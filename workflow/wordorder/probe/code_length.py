@@ -1,7 +1,7 @@
 """The online code length of WRD's labels, given a frozen encoder (Voita and Titov, 2020).
 
-Detectors learn from ever more of the training instances, and each pays the bits of those that come
-next. So an encoder does well only if a detector needs few instances to read it.
+Detectors are trained on growing shares of the training instances, and each encodes the next share.
+So the code is short only if a detector needs few instances to learn from the encoder's states.
 """
 
 import itertools
@@ -50,14 +50,14 @@ class _OneLayer(Probe):
 def online_bits(
     probe: _OneLayer, train: Examples, dev: Examples, plan: Training, uniform: Array, folder: Path
 ) -> Array:
-    """Give each training instance's bits. Those of the first block pay for a `uniform` guess."""
+    """Give each training instance's bits. The first block is encoded with a `uniform` guess."""
     trainings = len(PERCENTAGES) - 1
     train, dev = probe.keep_states(train, dev, (trainings, trainings), folder)
     order, bits = np.random.default_rng(plan.seed).permutation(len(train)), uniform.copy()
     for start, end in itertools.pairwise(len(train) * p // 100 for p in PERCENTAGES):
         probe.start_afresh(plan.seed)
         seen = train.subset(order[:start])
-        # A detector soon learns a small block by heart, so it is validated after every epoch.
+        # A detector soon overfits a small block, so it is validated after every epoch.
         epoch = len(group(seen.sizes, plan.batch_size, plan.batch_unit))
         own = replace(plan, validate_every=min(epoch, plan.validate_every), patience=PATIENCE)
         Trainer(Updater(probe, seen, own), dev, folder / f"{start}.pt").run()

@@ -14,9 +14,9 @@ from torch import Tensor
 from wordorder.config.sections import Language
 from wordorder.nn.batches import in_batches, pad
 from wordorder.nn.dataset import Example, Indices
-from wordorder.nn.device import device_of, inference, own_device, search_budget, within_memory
+from wordorder.nn.device import cap_batch_size, device_of, inference, own_device, search_budget
 from wordorder.nn.folder import RAW_TEXT, TEXT, Card, Description, Device, open_folder
-from wordorder.nn.inference import MOST_WORDS, TrainedModel, in_parts
+from wordorder.nn.inference import MAX_WORDS, TrainedModel, in_parts
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.probe.detector import UNSAVED, OwnReader, Probe, Reader
 from wordorder.probe.examples import Tokenizer, encode, own_tokenizer, warn_of_unknown_pieces
@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 _UNKNOWN = Language(tokenizer="none", truecase=False, code="und", repair=False)
 _SPACES_ONLY = Pipeline(_UNKNOWN, Truecaser([], _UNKNOWN), Bpe([]))
-"""A checkpoint's detector of format 1 does not say its language."""
+"""For a checkpoint's detector of format 1, which stored no language."""
 
 
 class Guess(NamedTuple):
@@ -66,11 +66,11 @@ class Detector(TrainedModel):
         return sentences
 
     def guesses(self, sentences: Sequence[Sequence[str]]) -> list[Guess | None]:
-        """Give each move with its probability. Of a very long line, the surest part counts."""
+        """Give each move with its probability. A long line takes its most confident part's."""
         found: list[Guess | None] = []
         for parts in in_parts(self._guess_parts, sentences):
             shifted = (
-                Guess(Move(*(number * MOST_WORDS + place for place in move)), confidence)
+                Guess(Move(*(number * MAX_WORDS + place for place in move)), confidence)
                 for number, (move, confidence) in enumerate(parts)
             )
             found.append(max(shifted, key=lambda guess: guess.confidence, default=None))
@@ -81,12 +81,8 @@ class Detector(TrainedModel):
         examples = [encode(list(itertools.chain(*units)), self.tokenizer) for units in cut]
         moves, confidences = (x[self._layer_index].tolist() for x in self._moves(examples))
         owners = ([n for n, pieces in enumerate(units) for _ in pieces] for units in cut)
-        return [
-            Guess(Move(owner[insert], owner[original]), confidence)
-            for owner, (insert, original), confidence in zip(
-                owners, moves, confidences, strict=True
-            )
-        ]
+        found = zip(owners, moves, confidences, strict=True)
+        return [Guess(Move(owner[i], owner[o]), confidence) for owner, (i, o), confidence in found]
 
     def _units(self, token: str) -> Sequence[str]:
         """Cut a token into what this detector points at, unless it is such a piece already."""
@@ -113,7 +109,7 @@ class Detector(TrainedModel):
             return torch.cat([places, scores.sum(0, True).exp()]).permute(2, 1, 0).tolist()
 
         reader, pieces = self.probe.reader, search_budget(device_of(self.probe), 4)
-        budget = within_memory(pieces, reader.depth + 1, reader.width)
+        budget = cap_batch_size(pieces, reader.depth + 1, reader.width)
         rows = in_batches(best, examples, lambda example: len(example["source"]), budget)
         found = np.reshape(rows, (-1, len(self.probe.layers), 3)).swapaxes(0, 1)
         return found[..., :2].astype(np.int64), found[..., 2]
@@ -168,7 +164,7 @@ def load_detector(
     load_weights(probe, folder, device, None if "architecture" in description else UNSAVED)
 
     code = pipeline.language.code
-    card = Card(f"A detector of moved words in {code}.", code, None).unless_stored(description)
+    card = Card(f"A detector of moved words in {code}.", code, None).or_stored(description)
     if "unit" not in description:
         logger.warning(
             f"{folder} does not record its unit and its best layer, so it points at words from its "

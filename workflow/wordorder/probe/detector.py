@@ -24,15 +24,15 @@ from torch.nn import functional
 from wordorder.config.models import Architecture
 from wordorder.nn.batches import Batch, Training, group, load_batch
 from wordorder.nn.dataset import Examples, Indices
-from wordorder.nn.device import device_of, inference, within_memory
-from wordorder.nn.layers import Embedding, Encoder, states_at
+from wordorder.nn.device import cap_batch_size, device_of, inference
+from wordorder.nn.layers import Embedding, Encoder, gather_states
 from wordorder.nn.train import ranks
 from wordorder.nn.train.trainer import SECONDS_BETWEEN_REPORTS
 from wordorder.text.subwords import PAD
 
 logger = logging.getLogger(__name__)
 
-MOST_BYTES = 8 * 10**9
+MAX_BYTES = 8 * 10**9
 FIRST_ROW = "first_row"
 """The field of a batch that says where in the table each instance's states begin."""
 
@@ -54,11 +54,11 @@ class Stored(Examples):
 
 def _room(device: torch.device, folder: Path) -> int:
     free = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else None
-    return min(MOST_BYTES, (shutil.disk_usage(folder).free if free is None else free) // 2)
+    return min(MAX_BYTES, (shutil.disk_usage(folder).free if free is None else free) // 2)
 
 
-def count_readings(train: Examples, plan: Training) -> tuple[float, float]:
-    """Say how often this process reads a training instance, and a dev instance."""
+def count_passes(train: Examples, plan: Training) -> tuple[float, float]:
+    """Count this process's passes over the training set, and over the dev set."""
     epoch = len(group(train.sizes, plan.batch_size, plan.batch_unit))
     epochs, validations = plan.steps * plan.accumulate / epoch, plan.steps / plan.validate_every
     return epochs / ranks.size(), math.ceil(validations) / ranks.size()
@@ -95,17 +95,17 @@ class Store:
         self._table = torch.empty(0)
 
     def fill(
-        self, train: Examples, dev: Examples, readings: tuple[float, float], folder: Path
+        self, train: Examples, dev: Examples, passes: tuple[float, float], folder: Path
     ) -> tuple[Examples, Examples]:
         """Compute the states of each set that is read more than once and fits, dev first.
 
-        A plan that reads any training instance twice reads them all, so none is computed in vain.
+        If training reads any instance twice, it reads them all, so no state is computed needlessly.
         """
         folder.mkdir(parents=True, exist_ok=True)
         room, row_bytes = _room(self._device, folder), 2 * math.prod(self._shape)
         sets, rows = {"dev": dev, "training": train}, 0
         work: list[tuple[Examples, Indices]] = []
-        for (name, examples), times in zip(list(sets.items()), reversed(readings), strict=True):
+        for (name, examples), times in zip(list(sets.items()), reversed(passes), strict=True):
             if times <= 1:
                 continue
             counts = self._counts(examples)
@@ -116,7 +116,7 @@ class Store:
                     "computed each time they are read. Fewer `probing.instances` would be quicker."
                 )
                 continue
-            pieces = within_memory(_PIECES_AT_ONCE[self._device.type], *self._shape)
+            pieces = cap_batch_size(_PIECES_AT_ONCE[self._device.type], *self._shape)
             batches = group(examples.sizes, pieces)
             order, first_rows = np.concatenate(batches), np.empty_like(counts)
             first_rows[order] = rows + counts[order].cumsum() - counts[order]
@@ -152,7 +152,7 @@ class Store:
             yield states.permute(1, 2, 0, 3)[mask].contiguous()
 
     def __getitem__(self, batch: Batch) -> Tensor:
-        """Return what `read` would, but for other values at the padding."""
+        """Return the same states as `read`, except at padded positions."""
         first, tokens = batch[FIRST_ROW], batch["starts"].size(1) + self._extra
         rows = (first + torch.arange(tokens, device=first.device)).clamp(max=len(self._table) - 1)
         states = self._table.index_select(0, rows.flatten()).unflatten(0, rows.shape)
@@ -198,10 +198,8 @@ class Detectors(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         """Turn states [L, B, W, D] into log-probabilities of I and of O [2, L, B, W]."""
-        inserts = (torch.tanh(states.flatten(1, 2) @ self.insert) @ self.weigh).view(
-            states.shape[:-1]
-        )
-        inserts = inserts.float().masked_fill(~mask, -1e9).log_softmax(-1)
+        logits = torch.tanh(states.flatten(1, 2) @ self.insert) @ self.weigh
+        inserts = logits.view(states.shape[:-1]).float().masked_fill(~mask, -1e9).log_softmax(-1)
         # E = P_I (W_Q H) and E · (W_K H), regrouped so that no state needs projecting.
         moved = (inserts.exp()[..., None] * states).sum(-2) @ self.query
         originals = ((moved @ self.key.mT)[..., None, :] * states).sum(-1) * states.size(-1) ** -0.5
@@ -209,16 +207,16 @@ class Detectors(nn.Module):
 
 
 def _with_end(batch: Batch) -> Tensor:
-    """Follow the tokens' starts with the very last piece, as the last token's successor."""
+    """Append the sentence's last piece to `starts`, so that the last token has a next state."""
     starts = functional.pad(batch["starts"], (0, 1), value=PAD)
     last = (batch["source"][:, 1:] != PAD).sum(1, keepdim=True)
     return torch.cat([starts[:, :1], torch.where(starts[:, 1:] != PAD, starts[:, 1:], last)], 1)
 
 
 class Probe(nn.Module):
-    """A `frozen` reader gets a detector on every layer; any other learns with one on its last.
+    """A `frozen` reader gets a detector on every layer. Otherwise it trains with one on its last.
 
-    A `causal` reader's state cannot see what follows its token, so it gets the next token's too.
+    A `causal` reader's state cannot see later tokens, so its detector also gets the next state.
     """
 
     def __init__(self, reader: Reader, frozen: bool, dropout: float, causal: bool = False) -> None:
@@ -239,10 +237,10 @@ class Probe(nn.Module):
     def before_training(
         self, train: Examples, dev: Examples, plan: Training, folder: Path
     ) -> tuple[Examples, Examples]:
-        return self.keep_states(train, dev, count_readings(train, plan), folder)
+        return self.keep_states(train, dev, count_passes(train, plan), folder)
 
     def keep_states(
-        self, train: Examples, dev: Examples, readings: tuple[float, float], folder: Path
+        self, train: Examples, dev: Examples, passes: tuple[float, float], folder: Path
     ) -> tuple[Examples, Examples]:
         """A frozen reader's states never change, so keep those that are read more than once."""
         if not self.frozen:
@@ -250,7 +248,7 @@ class Probe(nn.Module):
         shape = len(self.layers), self.reader.width
         self._store = Store(self._read, int(self.causal), shape, device_of(self))
         with inference(self):
-            return self._store.fill(train, dev, readings, folder)
+            return self._store.fill(train, dev, passes, folder)
 
     def _read(self, batch: Batch) -> Tensor:
         """Return the tokens' states [L, B, W, D], and of a causal reader one more."""
@@ -258,7 +256,7 @@ class Probe(nn.Module):
             states = torch.stack(self.reader(batch["source"])[self.layers[0] : self.layers[-1] + 1])
         else:
             states = self.reader.last(batch["source"])[None]
-        return states_at(states, _with_end(batch) if self.causal else batch["starts"])
+        return gather_states(states, _with_end(batch) if self.causal else batch["starts"])
 
     def locate(self, batch: Batch) -> Tensor:
         """Return the log-probabilities of I and of O [2, L, B, W]."""
@@ -271,9 +269,8 @@ class Probe(nn.Module):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Return the loss and accuracy (Both) as means over the layers, and each layer's Both."""
         scores = self.locate(batch)
-        gold = torch.stack([batch["target"], batch["original"]])[:, None].expand(
-            -1, scores.size(1), -1, -1
-        )
+        labels = torch.stack([batch["target"], batch["original"]])
+        gold = labels[:, None].expand(-1, scores.size(1), -1, -1)
         right = (scores.argmax(-1, keepdim=True) == gold).all(0).float()
         layers = zip(self.layers, right[..., 0], strict=True) if self.frozen else ()
         return {

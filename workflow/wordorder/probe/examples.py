@@ -89,7 +89,7 @@ def import_codes(codes: PathLike, imported: PathLike) -> None:
 class Tokenizer(NamedTuple):
     frame: Callable[[Sequence[str]], Framed]
     unknown: int
-    most_pieces: int = 10_000
+    max_pieces: int = 10_000
 
 
 def own_tokenizer(folder: PathLike, unit: str) -> Tokenizer:
@@ -106,7 +106,7 @@ def own_tokenizer(folder: PathLike, unit: str) -> Tokenizer:
 def encode(tokens: Sequence[str], tokenizer: Tokenizer) -> Example:
     """The detector sees the state at each of `starts`: a token's first piece."""
     before, encoded, after = tokenizer.frame(tokens)
-    room = tokenizer.most_pieces - len(before) - len(after)
+    room = tokenizer.max_pieces - len(before) - len(after)
     if len(encoded) > room:
         raise UserError(
             f"The sentence that starts with '{' '.join(tokens[:5])}' has "

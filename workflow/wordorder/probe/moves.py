@@ -42,14 +42,14 @@ class Move(NamedTuple):
         return f"{self.insert} {self.original}"
 
     @property
-    def home(self) -> int:
+    def old_position(self) -> int:
         """The moved token's position before the move."""
         return self.original - (self.original > self.insert)
 
     @property
     def distance(self) -> int:
         """The number of tokens jumped."""
-        return abs(self.insert - self.home)
+        return abs(self.insert - self.old_position)
 
 
 class Instance(NamedTuple):
@@ -57,8 +57,8 @@ class Instance(NamedTuple):
     move: Move
 
 
-def _move(home: int, insert: int) -> Move:
-    return Move(insert, home + (insert < home))
+def _move(old_position: int, insert: int) -> Move:
+    return Move(insert, old_position + (insert < old_position))
 
 
 def _shifted(tokens: Sequence[str], old: int, new: int) -> list[str]:
@@ -73,7 +73,7 @@ def undo(tokens: Sequence[str], move: Move) -> list[str]:
     >>> undo("a c d b e f".split(), Move(3, 1))
     ['a', 'b', 'c', 'd', 'e', 'f']
     """
-    return _shifted(tokens, move.insert, move.home)
+    return _shifted(tokens, move.insert, move.old_position)
 
 
 def movable(tokens: Sequence[str]) -> bool:
@@ -84,9 +84,9 @@ def movable(tokens: Sequence[str]) -> bool:
 def draw(tokens: list[str], rng: random.Random) -> Instance:
     """Change a `movable` sentence by one of its moves, each as likely as any other."""
     while True:
-        home, insert = rng.randrange(len(tokens) - 1), rng.randrange(len(tokens) - 1)
-        if (changed := _shifted(tokens, home, insert)) != tokens:
-            return Instance(changed, _move(home, insert))
+        old_position, insert = rng.randrange(len(tokens) - 1), rng.randrange(len(tokens) - 1)
+        if (changed := _shifted(tokens, old_position, insert)) != tokens:
+            return Instance(changed, _move(old_position, insert))
 
 
 def legal_moves(tokens: Sequence[str]) -> Iterator[Move]:
@@ -94,9 +94,9 @@ def legal_moves(tokens: Sequence[str]) -> Iterator[Move]:
     # A move changes nothing if it stays within a run of equal tokens.
     groups = enumerate(itertools.groupby(tokens[:-1]))
     runs = [number for number, (_, run) in groups for _ in run]
-    for home, insert in itertools.permutations(range(len(runs)), 2):
-        if runs[home] != runs[insert]:
-            yield _move(home, insert)
+    for old_position, insert in itertools.permutations(range(len(runs)), 2):
+        if runs[old_position] != runs[insert]:
+            yield _move(old_position, insert)
 
 
 def count_legal_moves(tokens: Sequence[str]) -> int:
@@ -110,7 +110,7 @@ def breaks_word(instance: Instance) -> bool:
     sentence = undo(tokens, move)
     return (
         continues(tokens[move.insert])
-        or (move.home > 0 and continues(sentence[move.home - 1]))
+        or (move.old_position > 0 and continues(sentence[move.old_position - 1]))
         or (move.insert > 0 and continues(tokens[move.insert - 1]))
     )
 
@@ -156,7 +156,7 @@ def read_instances(
     return (parse_instance(number, lines, x, y, gold) for number, lines in rows)
 
 
-def _fault(tokens: Sequence[str], max_tokens: int) -> str | None:
+def _drop_reason(tokens: Sequence[str], max_tokens: int) -> str | None:
     return "too_long" if len(tokens) > max_tokens else None if movable(tokens) else "no_move"
 
 
@@ -174,8 +174,8 @@ def sample(
 
     Returns the number of lines `read`, `dropped` for each reason and `kept`, and of `instances`.
     """
-    faults = Counter(_fault(tokens, max_tokens) for tokens in sentences())
-    usable, skipped = faults[None], {fault: faults[fault] for fault in ("no_move", "too_long")}
+    reasons = Counter(_drop_reason(tokens, max_tokens) for tokens in sentences())
+    usable, skipped = reasons[None], {reason: reasons[reason] for reason in ("no_move", "too_long")}
     if not usable:
         raise UserError(
             f"No line of {name} allows a move. Give tokenised sentences of 3 to {max_tokens} "
@@ -191,12 +191,12 @@ def sample(
     def instances() -> Iterator[Instance]:
         credit = rng.randrange(usable)
         for tokens in sentences():
-            if not _fault(tokens, max_tokens):
+            if not _drop_reason(tokens, max_tokens):
                 times, credit = divmod(credit + wanted, usable)
                 yield from (draw(tokens, rng) for _ in range(times))
 
     write_instances(x, y, instances())
-    return {"read": faults.total(), "dropped": skipped, "kept": usable, "instances": wanted}
+    return {"read": reasons.total(), "dropped": skipped, "kept": usable, "instances": wanted}
 
 
 def sample_split(

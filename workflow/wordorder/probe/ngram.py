@@ -26,14 +26,14 @@ from wordorder.util.jit import compiled
 logger = logging.getLogger(__name__)
 
 ORDER = 5
-MOST_TOKENS = 50_000_000
+MAX_LINE_TOKENS = 50_000_000
 """To estimate a model of so many takes about 6 GB."""
 
 
 def estimate(text: PathLike, codes: PathLike | None, folder: PathLike) -> None:
     """Write a packed model of the text's words or, given `codes`, of their BPE pieces."""
     units = Bpe.load(codes).encode if codes else list
-    stride = math.ceil(sum(map(len, read_tokens(text))) / MOST_TOKENS)
+    stride = math.ceil(sum(map(len, read_tokens(text))) / MAX_LINE_TOKENS)
     if stride > 1:
         logger.warning(f"The n-gram baseline learns from one in {stride} lines of {text}.")
     lines = itertools.islice(read_tokens(text), 0, None, stride)
@@ -68,7 +68,7 @@ def _undone(lm: LanguageModel, words: Array, moves: Array) -> Array:
 
 
 def detect(lm: LanguageModel, index: WordIndex, tokens: Sequence[str]) -> Move:
-    """Of moves that are equally likely, such as a swap's two labels, take the first."""
+    """Return the likeliest move. If several tie, as a swap's two labels do, take the first."""
     moves = list(legal_moves(tokens))
     words = np.append(index.numbers(map(escape, tokens)), SENTENCE_END).astype(np.int32)
     pairs = np.fromiter(itertools.chain(*moves), np.int64).reshape(-1, 2)

@@ -13,13 +13,13 @@ from wordorder.nn.pretrained import Pieces, Pretrained
 from wordorder.nn.weights import load_weights
 from wordorder.probe.detector import CHECKPOINT, RANDOM_ENCODER, Reader
 from wordorder.probe.examples import Tokenizer, write_wrd_examples
-from wordorder.probe.training import trial
+from wordorder.probe.training import seeded
 from wordorder.text.subwords import PAD, Framed
 from wordorder.util.files import PathLike
 
 
-def _raised(ids: Sequence[int]) -> list[int]:
-    """Raise a checkpoint's ids by one, since 0 is padding to us but may be a piece to it."""
+def _shifted(ids: Sequence[int]) -> list[int]:
+    """Add 1 to a checkpoint's ids: 0 is our padding, but may be one of its pieces."""
     return [number + 1 for number in ids]
 
 
@@ -30,12 +30,12 @@ def pretrained_tokenizer(text: PathLike) -> Tokenizer:
         before, words, after = pieces(tokens)
         runs = [list(before)]
         for ids in words:
-            # A word is read at its first piece, so a bare space before it joins the word before.
+            # A word is probed at its first piece, so give any leading space to the previous word.
             spaces = len([*takewhile(pieces.is_space, ids[:-1])]) if pieces.reads_letters else 0
             runs[-1] += ids[:spaces]
             # A word that the tokenizer drops still needs a state.
             runs.append(list(ids[spaces:]) or [pieces.unknown])
-        return Framed(_raised(runs[0]), list(map(_raised, runs[1:])), _raised(after))
+        return Framed(_shifted(runs[0]), list(map(_shifted, runs[1:])), _shifted(after))
 
     return Tokenizer(frame, pieces.unknown + 1, pieces.limit)
 
@@ -56,7 +56,7 @@ def stored_reader(folder: PathLike, description: Description) -> PretrainedReade
     """Open the folder's checkpoint, or its random baseline."""
     if Path(folder, CHECKPOINT).is_dir():
         return PretrainedReader(Path(folder, CHECKPOINT))
-    with trial(description["training"]["seed"]):
+    with seeded(description["training"]["seed"]):
         reader = PretrainedReader(Path(folder, TEXT), weights=False)
     if Path(folder, RANDOM_ENCODER).is_dir():
         load_weights(reader, Path(folder, RANDOM_ENCODER))

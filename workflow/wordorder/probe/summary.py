@@ -95,7 +95,7 @@ class TestSet:
 def _pairs(runs: Sequence[Label], causal: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
     """Test each run against the baselines, the encoders before it, and its random-weight control.
 
-    A causal encoder's detector gets other input, so it is no rival of the others.
+    A causal encoder's detector gets other input, so it is not tested against the others.
     """
     systems = list(dict.fromkeys(run["system"] for run in runs))
     for i, j in comparisons(runs, "system", systems):

@@ -23,13 +23,13 @@ from wordorder.text.subwords import Vocabulary
 from wordorder.util.files import PathLike, checksum, read_json, replacing
 
 _FIRST_ID, _LENGTH = 5, 8
-# States have unit variance. Rounding moves them by less, and even a tiny random model by more.
+# States have unit variance. This lies above rounding error, and below any real effect.
 _TOLERANCE = 1e-4
 
 
 @contextmanager
-def trial(seed: int = 0) -> Iterator[None]:
-    """Draw the same random numbers every time, and leave everyone else's as they were."""
+def seeded(seed: int = 0) -> Iterator[None]:
+    """Seed torch's generator for this block, and restore its state afterwards."""
     with torch.random.fork_rng(devices=[]), torch.no_grad():
         torch.default_generator.manual_seed(seed)
         yield
@@ -40,17 +40,17 @@ def is_causal(reader: Reader) -> bool:
     sentence = torch.arange(_FIRST_ID, _FIRST_ID + _LENGTH)
     # Row i has another token at position i.
     variants = torch.where(torch.eye(_LENGTH, dtype=torch.bool), _FIRST_ID + _LENGTH, sentence)
-    with trial():
+    with seeded():
         states = torch.stack(reader.eval()(torch.cat([sentence[None], variants])))
     changed = (states[:, 1:] - states[:, :1]).abs().amax((0, 3)) > _TOLERANCE
     return bool(changed.triu(1).any() and not changed.tril(-1).any())
 
 
 def is_causal_config(config: Architecture) -> bool:
-    """Try one of our encoders, or a user's."""
-    with trial(), ENCODERS.find(config.encoder).blamed("Sublayer"):
+    """Tell whether the config's encoder, built-in or a user's, is causal."""
+    with seeded(), ENCODERS.find(config.encoder).reporting_errors("Sublayer"):
         reader = OwnReader(config, _FIRST_ID + _LENGTH + 1)
-        # A path whose weights begin at zero would be missed, although training opens it.
+        # Add noise, or a path whose weights start at zero would go unnoticed.
         for weights in reader.parameters():
             weights.add_(torch.randn_like(weights) * 0.02)
         return is_causal(reader)
@@ -93,7 +93,7 @@ def _layer_accuracies(probe: Probe, dev: Examples) -> list[float]:
 
 
 def _examine(dev: PathLike, probe: Probe, bests: list[Best], **facts: object) -> dict[str, object]:
-    """The best layer has the most right answers on dev; of equals, it is the last."""
+    """Describe a trained probe. The best layer is the most accurate on dev, or the last of ties."""
     if len(bests) < len(probe.layers):  # A checkpoint of format 1 has one best step for all.
         bests = [bests[0]._replace(accuracy=a) for a in _layer_accuracies(probe, Examples(dev))]
     steps = [each.step for each in bests]
@@ -139,22 +139,19 @@ def _probe_checkpoint(condition: str, checkpoint: PathLike, dropout: float, fitt
     text, files = Path(checkpoint, TEXT), sorted(Path(checkpoint).glob("[!.]*.*"))
     weights = list(map(checksum, files))
     description = {"kind": DETECTOR, "condition": condition, "dropout": dropout, "weights": weights}
-    with trial():
+    with seeded():
         if causal := is_causal(PretrainedReader(checkpoint)):
             description["causal"] = True
     baseline = None
     if condition == "untrained":
         # The random weights are stored, since another torch may draw others from the same seed.
-        baseline = Path(
-            fitting.checkpoints, f"{RANDOM_ENCODER}-{digest([weights, fitting.plan.seed])}"
-        )
+        key = digest([weights, fitting.plan.seed])
+        baseline = Path(fitting.checkpoints, f"{RANDOM_ENCODER}-{key}")
         if not baseline.exists():
-            with trial(fitting.plan.seed), replacing(baseline) as folder:
+            with seeded(fitting.plan.seed), replacing(baseline) as folder:
                 folder.mkdir()
                 save_weights(PretrainedReader(checkpoint, weights=False), folder)
     build = partial(_pretrained_probe, checkpoint, baseline, dropout, causal)
-    linked = {TEXT: text} | (
-        {RANDOM_ENCODER: baseline} if baseline else {CHECKPOINT: Path(checkpoint)}
-    )
+    encoder = {RANDOM_ENCODER: baseline} if baseline else {CHECKPOINT: Path(checkpoint)}
     examine = partial(_examine, fitting.dev, **read_json(text / ORIGIN))
-    fit(build, fitting, description, [], linked, examine, UNSAVED)
+    fit(build, fitting, description, [], {TEXT: text, **encoder}, examine, UNSAVED)

@@ -34,14 +34,14 @@ def write_reordering_examples(
         if not to_il:
             words = [words[i] for i in order]
             order = sorted(range(len(order)), key=order.__getitem__)
-        with reorderer.blamed("example"):
+        with reorderer.reporting_errors("example"):
             fields = make_example(encode(words), order)
             if "target" not in fields:
-                raise reorderer.fault("example", "must return a dict with a 'target'.")
+                raise reorderer.error("example", "must return a dict with a 'target'.")
             return {name: array("i", values) for name, values in fields.items()}
 
     write_examples(folder, example, read_together(text, orders), workers)
-    with reorderer.blamed("example"):
+    with reorderer.reporting_errors("example"):
         Examples(folder)  # This fails unless every example has every field.
 
 

@@ -35,7 +35,7 @@ if TYPE_CHECKING:  # These load Numba and transformers, which a network alone do
     from wordorder.lm.next_word import NgramModel
 
 BEAM = 8
-USUAL_WEIGHT = 0.3
+DEFAULT_WEIGHT = 0.3
 
 
 def place_words(
@@ -69,8 +69,8 @@ def place_words(
     return [[symbol - RESERVED for symbol in path] for path in paths]
 
 
-def _near(orders: Sequence[Sequence[int]], state: State, device: torch.device) -> Scorer:
-    """Stand in for a reorderer that gives only its order: each free word jumped over costs 1."""
+def _by_orders(orders: Sequence[Sequence[int]], state: State, device: torch.device) -> Scorer:
+    """Score by a reorderer's final order, if it has no `scorer`: each skipped word costs 1."""
     width = max(map(len, orders))
     state.sentences["order"] = pad([[*each, *range(len(each), width)] for each in orders], device)
 
@@ -101,15 +101,13 @@ class Fused(Orderer):
         if not (own := self.reorderer):
             return lambda previous, free, state: free.float()
         if not own.component.defines("scorer"):
-            return _near(own.order_parts(sentences, own.default_beam), state, self.device)
+            return _by_orders(own.order_parts(sentences, own.default_beam), state, self.device)
         return own.component.get("scorer")(own.model, own.encode(sentences), state)
 
     def _search(self, beam: int, sentences: list[Sequence[str]]) -> list[list[int]]:
         state = State()
         scorer, gains = self._scorer(sentences, state), self.lm.gains(sentences, state, self.device)
-        equals = [
-            [-1] * len(words) if self.reorderer else _previous_equal(words) for words in sentences
-        ]
+        equals = [[-1] * len(s) if self.reorderer else _previous_equal(s) for s in sentences]
         state.sentences["equals"] = pad(equals, self.device)
 
         def bonus(previous: Tensor, free: Tensor, state: State) -> Tensor:
@@ -177,6 +175,7 @@ def with_language_model(
         pipeline = Pipeline(given, Truecaser([], given), Bpe([]))
     own = model.reorderer if isinstance(model, Fused) else model
     assert own is None or isinstance(own, Reorderer)
-    usual, place = USUAL_WEIGHT if own else 1.0, use_device(device)
+    place = use_device(device)
+    weight = (DEFAULT_WEIGHT if own else 1.0) if weight is None else weight
     lm = _checkpoint(checkpoint, pipeline.language, place)
-    return Fused(folder, card, pipeline, BEAM, own, lm, usual if weight is None else weight, place)
+    return Fused(folder, card, pipeline, BEAM, own, lm, weight, place)

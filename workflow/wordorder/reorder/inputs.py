@@ -29,7 +29,7 @@ def word_inputs(sentences: Sequence[Encoded], device: torch.device) -> list[Tens
 
 class WordReader(nn.Module):
     projection: Projection | None
-    """Of a frozen encoder's states. A subclass makes it last, so that it changes no other draw."""
+    """Projects a frozen encoder's states. Create it last, so the other weights start the same."""
 
     def __init__(self, config: Architecture, vocabulary: int) -> None:
         super().__init__()

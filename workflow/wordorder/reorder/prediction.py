@@ -84,12 +84,12 @@ def write_lm_folder(
         if reorderer:
             model = load_orderer(temporary, device, description)
             assert isinstance(model, Fused)
-            most = SENTENCES_FOR_A_CHECKPOINT if "checkpoint" in lm else None
-            lm["weight"] = _best_weight(model, list(islice(read_parallel(il, reference), most)))
+            limit = SENTENCES_FOR_A_CHECKPOINT if "checkpoint" in lm else None
+            lm["weight"] = _best_weight(model, list(islice(read_parallel(il, reference), limit)))
 
 
 def _best_weight(model: Fused, dev: list[tuple[list[str], ...]]) -> float:
-    """Try rising weights, until two in turn have done worse in BLEU than an earlier one."""
+    """Try increasing weights, and stop after two in a row with a lower BLEU than the best."""
     inputs, wanted = [words for words, _ in dev], [[" ".join(words) for _, words in dev]]
     scores: list[float] = []
     for weight in WEIGHTS:

@@ -18,7 +18,7 @@ from wordorder.errors import UserError
 from wordorder.nn.batches import in_batches
 from wordorder.nn.device import device_of, inference, search_budget
 from wordorder.nn.folder import TEXT, Card, Description, Device, open_folder, pinned_name
-from wordorder.nn.inference import MOST_WORDS, TrainedModel, in_parts
+from wordorder.nn.inference import MAX_WORDS, TrainedModel, in_parts
 from wordorder.nn.weights import load_weights, stored_config
 from wordorder.reorder.inputs import WithStates
 from wordorder.text.pipeline import Pipeline
@@ -29,15 +29,15 @@ from wordorder.util.parallel import chunked
 Sentences = Sequence[Sequence[str]]
 Result = TypeVar("Result")
 
-MOST_PIECES = 40
-"""Of a longer word (a URL, a run of symbols) the network reads only the two ends."""
+MAX_PIECES = 40
+"""A longer word, such as a URL, is read by its first and last piece only."""
 
 
 @dataclass(frozen=True)
 class Orderer(TrainedModel):
     pipeline: Pipeline
     default_beam: int
-    """For a folder that records none."""
+    """Used if the model folder stores no beam."""
 
     def reorder(
         self,
@@ -69,7 +69,7 @@ class Orderer(TrainedModel):
         """Return the positions of each sentence's words in their new order."""
         width = self.beam(beam)
         return [
-            [number * MOST_WORDS + i for number, part in enumerate(parts) for i in part]
+            [number * MAX_WORDS + i for number, part in enumerate(parts) for i in part]
             for parts in in_parts(lambda parts: self.order_parts(parts, width), sentences)
         ]
 
@@ -79,15 +79,14 @@ class Orderer(TrainedModel):
         return asked or self.card.decoding.beam or self.default_beam
 
     def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
-        """Order sentences of 1 to `MOST_WORDS` words."""
+        """Order sentences of 1 to `MAX_WORDS` words."""
         raise NotImplementedError
 
 
 def build(reorderer: Component, config: Architecture, description: Description) -> nn.Module:
     states = [description["pretrained"]["width"]] if "pretrained" in description else []
-    return reorderer.get("Network")(
-        config.with_options(reorderer), description["vocabulary"], *states
-    )
+    network = reorderer.get("Network")
+    return network(config.with_options(reorderer), description["vocabulary"], *states)
 
 
 @dataclass(frozen=True)
@@ -113,11 +112,11 @@ class Reorderer(Orderer):
         return self._in_batches(search, parts, budget)
 
     def precedence(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
-        """Of a pairwise model: each sentence's log-odds [w, u] that word w goes before word u."""
+        """Give a pairwise model's log-odds [w, u] that word w goes before word u, per sentence."""
         if not self.component.defines("precedence"):
             raise UserError("This model scores no pairs of words. Load a pairwise model.")
-        if not all(0 < len(words) <= MOST_WORDS for words in sentences):
-            raise UserError(f"Give sentences of 1 to {MOST_WORDS} words, each as a list.")
+        if not all(0 < len(words) <= MAX_WORDS for words in sentences):
+            raise UserError(f"Give sentences of 1 to {MAX_WORDS} words, each as a list.")
         score = partial(self.component.get("precedence"), self.model)
         budget = search_budget(device_of(self.model), 1)
         found = self._in_batches(score, sentences, budget)
@@ -136,17 +135,16 @@ class Reorderer(Orderer):
         # A frozen encoder's states for very many sentences would fill the memory.
         groups = chunked(sentences, 2000) if self.states else [sentences]
         with inference(self.model):
-            found = (
-                in_batches(function, self.encode(some), _count_pieces, budget) for some in groups
-            )
+            encoded = map(self.encode, groups)
+            found = (in_batches(function, group, _count_pieces, budget) for group in encoded)
             return list(itertools.chain.from_iterable(found))
 
     def _search(self, beam: int, batch: Sequence[Encoded]) -> list[list[int]]:
-        with self.component.blamed("search"):
+        with self.component.reporting_errors("search"):
             found = self.component.get(self.search)(self.model, batch, beam)
             orders = [list(map(int, order)) for order in found]
         if list(map(sorted, orders)) != [list(range(len(words))) for words in batch]:
-            raise self.component.fault(
+            raise self.component.error(
                 "search",
                 "must return, for each sentence, each of its words' positions once. "
                 "Has it kept the padding?",
@@ -157,7 +155,7 @@ class Reorderer(Orderer):
         """Decode freely. Words that the model cannot write are set aside, and keep their places."""
         sentences = [self.subwords.encode_words(words) for words in parts]
         sources = [flatten(filter(_writable, encoded)) for encoded in sentences]
-        with self.component.blamed("rewrite"):
+        with self.component.reporting_errors("rewrite"):
             rewritten = self.component.get("rewrite")(self.model, sources, beam)
             outputs = [self.subwords.decode(ids) for ids, _ in zip(rewritten, parts, strict=True)]
         for words, encoded, output in zip(parts, sentences, outputs, strict=True):
@@ -168,11 +166,11 @@ class Reorderer(Orderer):
 
 
 def _writable(ids: Sequence[int]) -> bool:
-    return UNKNOWN not in ids and len(ids) <= MOST_PIECES
+    return UNKNOWN not in ids and len(ids) <= MAX_PIECES
 
 
 def _shorten(ids: list[int]) -> list[int]:
-    return ids if len(ids) <= MOST_PIECES else [ids[0], ids[-1]]
+    return ids if len(ids) <= MAX_PIECES else [ids[0], ids[-1]]
 
 
 def _count_pieces(encoded: Encoded) -> int:
@@ -189,7 +187,7 @@ def load_reorderer(
     load_weights(model, folder, device)
     subwords, states = Subwords.load(Path(folder, TEXT)), None
     code = subwords.pipeline.language.code
-    card = Card(f"A {component.name} that reorders {code}.", code, code).unless_stored(description)
+    card = Card(f"A {component.name} that reorders {code}.", code, code).or_stored(description)
     if "pretrained" in description:
         from wordorder.nn.frozen import WordEncoder
 

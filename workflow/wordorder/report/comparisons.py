@@ -14,7 +14,7 @@ from wordorder.report.results import Results, Rows, read_sheet
 
 WIDE = "lexicalized-wide"
 """The fair baseline of a system that moves words far."""
-# What a study's other systems set out to beat, the usual one first.
+# Each study's baselines, the main one first.
 _BASELINES = {"reordering": ["il"], "smt": ["lexicalized", WIDE, "monotone", NEURAL]}
 
 
@@ -33,9 +33,9 @@ class Comparison:
         self.systems = {system: systems[system] for system in [*self.own, *self.outside]}
         self.baseline = next(system for system in [*baselines, *self.own] if system in self.own)
         dev = results.on(f"{name}-scores", "dev").where(corpus=corpus, target=target).each("system")
-        rivals = (system for system in dev if system not in [*baselines, *self.outside])
-        self.chosen = max(rivals, key=lambda system: dev[system].mean("bleu"), default=None)
-        """Of the study's systems that are no baseline, the best on dev."""
+        candidates = (system for system in dev if system not in [*baselines, *self.outside])
+        self.chosen = max(candidates, key=lambda system: dev[system].mean("bleu"), default=None)
+        """The best system on dev, apart from baselines and outside systems."""
         self.every_test = tests = results[f"{name}-tests"].where(testset=testset, target=target)
         self.tests = tests.where(baseline=self.baseline)
         further = (other for other in (WIDE, NEURAL) if other != self.baseline)

@@ -7,7 +7,7 @@ from functools import partial
 from wordorder.metrics.labels import FOUND
 from wordorder.report.papers import entries
 from wordorder.report.plot import Bar, Bars, Line, Panel, Plot
-from wordorder.report.results import SMALLEST_BIN, Results, Row, Rows, Score, millions, setting
+from wordorder.report.results import MIN_BIN_SIZE, Results, Row, Rows, Score, millions, setting
 
 _MOVES_FOUND = "moves found, %"
 
@@ -23,7 +23,7 @@ def _panel(results: Results, rows: Rows, x: str, metric: str) -> dict[str, Line]
 
 def _binned(results: Results, rows: Rows, x: str, metric: str) -> dict[str, Line]:
     """Write each bin's size under its name. A small bin's interval would look falsely narrow."""
-    large = (row for row in rows if int(row["n"]) >= SMALLEST_BIN)
+    large = (row for row in rows if int(row["n"]) >= MIN_BIN_SIZE)
     named = Rows({**row, x: f"{row[x]}\n({int(row['n']):,})"} for row in large)
     return _panel(results, named, x, metric)
 

@@ -18,7 +18,7 @@ from wordorder.report.contents import figure_titles, table_titles
 from wordorder.report.figures import FIGURES
 from wordorder.report.plot import save_plots
 from wordorder.report.render import language, render
-from wordorder.report.results import SMALLEST_BIN, Results, listing
+from wordorder.report.results import MIN_BIN_SIZE, Results, listing
 from wordorder.report.table import Table, save_tables
 from wordorder.report.tables import TABLES, paired_tests
 from wordorder.text.languages import resolved
@@ -92,7 +92,7 @@ def page_text(
         comparisons=comparisons,
         analysed=analysed(results),
         paired_tests=paired_tests,
-        smallest_bin=SMALLEST_BIN,
+        min_bin_size=MIN_BIN_SIZE,
         sizes={row["corpus"]: row["train"] for row in results["corpus"].where(text="corpus")},
         tokenizers={code: resolved(study.language(code)).tokenizer for code in codes},
         tables={name: (name, title, tables[name]) for name, title in table_titles(study).items()},

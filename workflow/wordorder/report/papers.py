@@ -1,4 +1,4 @@
-"""The papers' figures and claims, and whether a study's results bear them out."""
+"""The papers' figures and claims, and whether a study's results agree."""
 
 import statistics
 from collections.abc import Mapping
@@ -216,5 +216,5 @@ def best_and_rivals(results: Results) -> tuple[Entry, list[Entry]]:
     schemes = [entry for name, entry in everyone.items() if name in position_schemes(results.study)]
     peers = [entry for entry in schemes if not entry.causal]
     best, second, *_ = peers if len(peers) > 1 else [entry for entry in schemes if entry.causal]
-    usual = [everyone[name] for name in ("san", "rnn") if name in everyone and not best.causal]
-    return best, [entry for entry in dict.fromkeys([second, *usual]) if entry != best]
+    compared = [everyone[name] for name in ("san", "rnn") if name in everyone and not best.causal]
+    return best, [entry for entry in dict.fromkeys([second, *compared]) if entry != best]

@@ -47,7 +47,7 @@ _STYLE: dict[Any, Any] = {
 _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 # In inches. The layout is fixed, since matplotlib's engines cost more than the drawing itself.
-_LEAST_WIDTH, _PANEL_WIDTH, _AXES_HEIGHT = 5.0, 3.3, 1.8
+_MIN_WIDTH, _PANEL_WIDTH, _AXES_HEIGHT = 5.0, 3.3, 1.8
 _LEFT, _RIGHT, _ABOVE, _LINE = 0.6, 0.15, 0.2, 0.16
 _LEGEND_ROW, _CHARACTERS_PER_INCH = 0.2, 15
 
@@ -78,9 +78,8 @@ class Bars:
         for axes, (title, bars) in zip(panels.flat, self.groups.items(), strict=True):
             for name, ((value, low, high, _), facts, hatched) in bars.items():
                 look = {"facecolor": styles[name]["color"], "xerr": [[value - low], [high - value]]}
-                bar = axes.barh(
-                    f"{name} ({facts})", value, 0.7, **look, **_HATCH if hatched else {}
-                )
+                hatch = _HATCH if hatched else {}
+                bar = axes.barh(f"{name} ({facts})", value, 0.7, **look, **hatch)
                 axes.bar_label(bar, fmt="%.1f", padding=3, size=9)
             lines = [
                 axes.axvline(value, color=_GREY, linestyle=style, lw=1, label=name)
@@ -171,7 +170,7 @@ def _styles(names: Iterable[str]) -> Styles:
 
 def _figure(plot: Plot, styles: Styles) -> Figure:
     count, columns = len(plot.panels), min(2, len(plot.panels))
-    width = max(_LEAST_WIDTH, _PANEL_WIDTH * columns)
+    width = max(_MIN_WIDTH, _PANEL_WIDTH * columns)
     axes_width = width / columns - _LEFT - _RIGHT
     titles = [textwrap.fill(text, int(axes_width * 15)) for text in plot.panels]
     ticks = [key for panel in plot.panels.values() for line in panel.values() for key in line]

@@ -33,9 +33,7 @@ def describe_counts(
 
 
 def describe_inputs(input_files: Sequence[str], inputs: PathLike) -> None:
-    rows = (
-        {"file": str(f), "bytes": os.path.getsize(f), "sha256": checksum(f)} for f in input_files
-    )
+    rows = ({"file": f, "bytes": os.path.getsize(f), "sha256": checksum(f)} for f in input_files)
     write_sheet(inputs, ["file", "bytes", "sha256"], rows)
 
 

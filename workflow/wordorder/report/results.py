@@ -13,7 +13,7 @@ from wordorder.metrics.labels import FOUND, LEVEL, SWAP
 from wordorder.metrics.registry import find_metric
 from wordorder.util.files import PathLike, read_table, write_table
 
-# Apostrophes before a formula count as part of it, so that the guard can be taken off exactly.
+# What a spreadsheet would run as a formula. Leading apostrophes match too, so escaping reverses.
 _FORMULA = re.compile(r"['\s]*[-+=@]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
 REORDERING_PAPER = "Anirudh and Murthy"
@@ -28,18 +28,20 @@ Row = Mapping[str, str]
 
 RUN = ("testset", "corpus", "condition", "system")
 """What tells one detector's scores from another's, but for the seed."""
-SMALLEST_BIN = 20
+MIN_BIN_SIZE = 20
 """The fewest sentences, or moves, of a length whose score is worth showing."""
 
 
-def guarded(value: Any) -> Any:
+def escape_formula(value: Any) -> Any:
     risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
     return f"'{value}" if risky else value
 
 
 def write_sheet(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
     """Write the rows' `columns`, with an apostrophe before any text that would be computed."""
-    write_table(path, columns, ({key: guarded(row.get(key)) for key in columns} for row in rows))
+    write_table(
+        path, columns, ({key: escape_formula(row.get(key)) for key in columns} for row in rows)
+    )
 
 
 def read_sheet(path: PathLike) -> list[dict[str, str]]:
@@ -150,7 +152,7 @@ class Rows(list[Row]):
         )
 
     def sign(self, metric: str) -> int:
-        """Of a paired test: 1 or -1 if it is significant that way in every seed, else 0."""
+        """Give 1 or -1 if a paired test is significant that way in every seed, or else 0."""
         rows = self.where(metric=metric)
         if max(rows.numbers("p")) >= LEVEL:
             return 0

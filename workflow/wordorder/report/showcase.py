@@ -46,20 +46,17 @@ def reordering_example(paths: Paths, group: Comparison) -> dict[str, Any]:
     """
     corpus, codes = group.corpus, (group.source, group.target)
     file = paths.links(corpus, "test") if paths.languages(corpus)[1:] else None
-    texts, flip = (
-        [paths.text(corpus, "test", code) for code in codes],
-        paths.flipped(corpus, codes[1]),
-    )
-    pairs = list(read_aligned(texts[0], texts[1], file, flip))
+    texts = [paths.text(corpus, "test", code) for code in codes]
+    pairs = list(read_aligned(texts[0], texts[1], file, paths.flipped(corpus, group.target)))
     rows = {"il (the input)": list(read_lines(paths.il(corpus, "test", group.target)))}
     rows |= _outputs(paths, "reordering", group, "test.txt")
     ils, *outputs = rows.values()
 
-    def dullness(i: int) -> tuple[bool, bool, int]:
+    def rank(i: int) -> tuple[bool, bool, int]:
         agree = len({output[i] for output in outputs}) < 2
         return agree, ils[i].split() == pairs[i][1], abs(len(pairs[i][1]) - 8)
 
-    source, target, links = pairs[index := min(range(len(ils)), key=dullness)]
+    source, target, links = pairs[index := min(range(len(ils)), key=rank)]
     drawings: dict[str, object] = {"its translation": (source, target, links)} if file else {}
     for name, words in ((name, lines[index].split()) for name, lines in rows.items()):
         drawings[name] = words, target, matches(words, target), _misplaced(words, target)
@@ -69,13 +66,9 @@ def reordering_example(paths: Paths, group: Comparison) -> dict[str, Any]:
 def translation_example(paths: Paths, group: Comparison) -> dict[int, dict[str, Any]]:
     """Take the lines at the first and third quartile of the references' lengths."""
     test = paths.main_sets(group.corpus)[1]
-    source, reference = (
-        paths.raw_text(group.corpus, test, c) for c in (group.source, group.target)
-    )
-    references, outputs = (
-        list(read_lines(reference)),
-        _outputs(paths, "smt", group, f"{test}.detok.txt"),
-    )
+    source = paths.raw_text(group.corpus, test, group.source)
+    references = list(read_lines(paths.raw_text(group.corpus, test, group.target)))
+    outputs = _outputs(paths, "smt", group, f"{test}.detok.txt")
     ranked = sorted(range(len(references)), key=lambda index: len(references[index]))
     return {
         index + 1: {

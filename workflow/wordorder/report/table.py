@@ -136,9 +136,8 @@ def _pages(table: Table) -> list[list[str]]:
     for heading, rows in table.groups.items():
         if pages[-1] and len(pages[-1]) + len(rows) > _ROWS_ON_A_PAGE:
             pages.append([])
-        title = (
-            rf"\midrule\multicolumn{{{len(columns)}}}{{@{{}}l}}{{\itshape {escape(heading)}}} \\"
-        )
+        span = rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}"
+        title = rf"\midrule{span}{{\itshape {escape(heading)}}} \\"
         cells = ([_cell(row.get(column, Cell())) for column in columns] for row in rows)
         pages[-1] += [title, *(_row(each, "[-2.5pt]") for each in cells)]
     return pages

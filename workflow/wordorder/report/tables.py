@@ -199,11 +199,8 @@ def wrd_layers(results: Results) -> Table:
 def translation(results: Results) -> Table:
     def detection(group: Comparison, system: str) -> dict[str, Cell]:
         # Every pair's encoders are probed on the first corpus's sentences.
-        scores = (
-            results.on("wrd-scores")
-            if group.main
-            else results["wrd-scores"].where(testset=group.testset)
-        )
+        on_this_set = results["wrd-scores"].where(testset=group.testset)
+        scores = results.on("wrd-scores") if group.main else on_this_set
         key = group.corpus, "nmt", system in results.causal()
         detectors = results.rivals(scores).get(key, Rows([])).each("system")
         if system not in detectors:

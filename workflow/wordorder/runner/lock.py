@@ -40,7 +40,7 @@ class _Run:
     on_cluster: bool
     writes: list[str]
 
-    def obstacle(self) -> str | None:
+    def why_active(self) -> str | None:
         """Say why this run may still be writing, if it may."""
         if self.host != socket.gethostname():
             return f"It was started on {self.host}. Wait for it or, if it is gone, {_UNLOCK}."
@@ -61,15 +61,15 @@ def clear() -> None:
     shutil.rmtree(_RUNS, ignore_errors=True)
 
 
-def _refuse_rivals(ours: _Run) -> None:
+def _refuse_conflicts(ours: _Run) -> None:
     for path in _RUNS.glob("[!.]*"):
         with suppress(FileNotFoundError):
             if (run := _Run(**read_json(path))) == ours:
                 continue
-            if not (obstacle := run.obstacle()):
+            if not (why_active := run.why_active()):
                 path.unlink()
             elif shared := sorted({*run.writes} & {*ours.writes}):
-                raise UserError(f"Another run is at work on {shared[0]}. {obstacle}")
+                raise UserError(f"Another run is at work on {shared[0]}. {why_active}")
 
 
 @contextmanager
@@ -81,7 +81,7 @@ def holding(writes: list[str], on_cluster: bool) -> Iterator[None]:
     command = [sys.executable, "-P", reaper.__file__, token]
     watching = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
     try:
-        _refuse_rivals(ours)
+        _refuse_conflicts(ours)
         os.environ[reaper.TOKEN] = token
         yield
     finally:
@@ -110,7 +110,7 @@ class Stopper(logging.Filter):
             signal.signal(signal.SIGINT, self._stop)
 
     def filter(self, record: logging.LogRecord) -> bool:
-        """Take SIGTERM back from Snakemake's scheduler, which is made just before this event."""
+        """Reinstall our SIGTERM handler, which Snakemake's scheduler has just replaced."""
         if getattr(record, "event", None) == "run_info":
             self.listen()
         return True

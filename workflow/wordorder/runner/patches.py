@@ -43,12 +43,12 @@ from wordorder.config.training_key import digest
 from wordorder.plan.networks import LONG
 from wordorder.runner import lock
 from wordorder.util.code_hash import code_hash
-from wordorder.util.files import content_of
+from wordorder.util.files import cached_checksum
 from wordorder.util.parallel import run_script
 
 RECORDS = ".records"
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
-_LONGEST_TMPDIR = 70  # A socket's whole path may have 108 bytes.
+_MAX_TMPDIR_LEN = 70  # A socket's whole path may have 108 bytes.
 _SAMPLING_SECONDS = "snakemake.benchmark.BENCHMARK_INTERVAL_SHORT"
 _FORKING = threading.Event()
 
@@ -65,7 +65,7 @@ async def _no_files(job: Job) -> AsyncIterator[str]:
 def _checksums(output: Path) -> dict[str, str]:
     """Map a file, as ".", or each file of a folder to its checksum."""
     files = (path for path in [output, *output.rglob("[!.]*")] if path.is_file())
-    return {str(path.relative_to(output)): content_of(path) for path in files}
+    return {str(path.relative_to(output)): cached_checksum(path) for path in files}
 
 
 class Records(FilePersistence):  # type: ignore[misc]
@@ -97,20 +97,19 @@ class Records(FilePersistence):  # type: ignore[misc]
     def _code(self, rule: Any) -> str | None:
         """Hash a rule's script and all that it imports.
 
-        A training follows its revision instead, and no change of code should fetch a file again.
+        Trainings use declared versions instead, and downloads do not depend on code.
         """
         if not rule.script or rule.name.startswith(("train_", "download")):
             return None
-        return code_hash(
-            Path(str(rule.basedir), rule.script).resolve(), *rule.params.get("call", ())
-        )
+        script = Path(str(rule.basedir), rule.script).resolve()
+        return code_hash(script, *rule.params.get("call", ()))
 
     def _inputs(self, job: Job) -> dict[str, str]:
-        """A result counts as it was recorded, since its own job reruns if it has changed since."""
+        """Checksum a job's inputs. For a result, use its record: if it was edited, it is remade."""
         return {
             path: digest(self._record(path).get("outputs"))
             if self._is_result(path)
-            else content_of(path)
+            else cached_checksum(path)
             for path in map(str, job.input)
         }
 
@@ -142,7 +141,7 @@ class Records(FilePersistence):  # type: ignore[misc]
                 if inputs.get(path) and inputs[path] != before:
                     yield f"{path} has changed"
             made = record["outputs"].items() if Path(output).exists() else ()
-            if any(content_of(Path(output, name)) != before for name, before in made):
+            if any(cached_checksum(Path(output, name)) != before for name, before in made):
                 yield f"{output} has changed since it was made"
 
     def input_changed(self, job: Job, file: Any = None) -> Any:
@@ -176,19 +175,18 @@ _set_until_jobs, _select_jobs = DAG.set_until_jobs, JobScheduler.job_selector
 
 
 def _cut_at_until(dag: Any) -> None:
-    """Once the DAG is cut, the names would only keep the jobs after them from starting."""
+    """Cut the DAG, then forget the names, which would keep the later of two from starting."""
     _set_until_jobs(dag)
     dag.untilrules, dag.untilfiles = set(), set()
 
 
 def _select_wide_jobs_first(scheduler: Any, jobs: Iterable[Any]) -> list[Any]:
-    """Snakemake would give each free core to the next training, and so start these jobs last."""
+    """Start a multi-core job on the cores left, which Snakemake would give to more trainings."""
     trainings = [job for job in list(scheduler.running) if job.priority == LONG]
     left = scheduler.workflow.cores - sum(job.threads for job in trainings) if trainings else 0
     wide = [job for job in jobs if job.priority != LONG and job.threads > left > 0]
-    first = (
-        wide[:1] if scheduler.workflow.local_exec and scheduler.resources["_cores"] == left else []
-    )
+    is_its_turn = scheduler.workflow.local_exec and scheduler.resources["_cores"] == left
+    first = wide[:1] if is_its_turn else []
     for job in first:
         job.resources.__dict__["_cores"] = job.scheduler_resources["_cores"] = left
     return (first and _select_jobs(scheduler, first)) or _select_jobs(scheduler, jobs)
@@ -238,17 +236,19 @@ def _wait(process: Any, record: Any) -> None:
 
 @contextmanager
 def warm_starts() -> Iterator[None]:
-    if len(tempfile.gettempdir()) > _LONGEST_TMPDIR:
+    if len(tempfile.gettempdir()) > _MAX_TMPDIR_LEN:
         # The folder for the server's socket is chosen once, so choose it now.
         with suppress(OSError), patch.object(tempfile, "tempdir", "/tmp"):
             multiprocessing.util.get_temp_dir()
     context = multiprocessing.get_context("forkserver")
-    usual, lock = PythonScript.execute_script, threading.Lock()
+    execute_plainly, lock = PythonScript.execute_script, threading.Lock()
 
     def execute(script: Any, path: str, edit: bool = False) -> None:
-        apart = script.conda_env or script.container_img or script.env_modules or script.threads > 1
+        needs_own_process = (
+            script.conda_env or script.container_img or script.env_modules or script.threads > 1
+        )
         process = context.Process(target=run_script, args=(path, script.resources.tmpdir))
-        if not apart and _FORKING.is_set():
+        if not needs_own_process and _FORKING.is_set():
             try:
                 # Starting one process polls the others, and only one thread may read a status.
                 with lock:
@@ -257,7 +257,7 @@ def warm_starts() -> Iterator[None]:
                 logger.warning(f"The warm start failed ({error}), so jobs start more slowly.")
                 _FORKING.clear()
         if process.pid is None:
-            usual(script, path, edit)
+            execute_plainly(script, path, edit)
             return
         _wait(process, script.bench_record)
         with lock:
@@ -271,7 +271,7 @@ def warm_starts() -> Iterator[None]:
         with patch.object(PythonScript, "execute_script", execute), patch(_SAMPLING_SECONDS, 2):
             yield
     finally:
-        # Unless it is waited for, its jobs' CPU time counts for nobody.
+        # Wait for the fork server, or its jobs' CPU time is missing from this process's total.
         multiprocessing.forkserver._forkserver._stop()  # type: ignore[attr-defined]
         # The tracker that came with it ignores SIGTERM, and would hold up a run that is stopped.
         multiprocessing.resource_tracker._resource_tracker._stop()  # type: ignore[attr-defined]

@@ -4,7 +4,7 @@
 
 import gc
 
-# Imports make objects that last, and collecting among them would only slow every job.
+# Objects made by imports are never freed, and scanning them would only slow every job.
 gc.disable()
 
 import numba

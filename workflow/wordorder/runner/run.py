@@ -103,10 +103,10 @@ def _parse(arguments: list[str]) -> tuple[argparse.ArgumentParser, argparse.Name
     except SystemExit as stop:
         if stop.code:
             problem = said.getvalue().strip().rpartition("\n")[2].split("rror: ", 1)[-1]
-            cure = "`wordorder run --help` and `snakemake --help` list the options."
+            hint = "`wordorder run --help` and `snakemake --help` list the options."
             if "--executor" in problem:
-                cure = "Install its plugin. The extra `cluster` has those of the packaged profiles."
-            print(f"wordorder: {printable(problem)}\n{cure}", file=sys.stderr)
+                hint = "Install its plugin. The extra `cluster` has those of the packaged profiles."
+            print(f"wordorder: {printable(problem)}\n{hint}", file=sys.stderr)
         raise
 
 

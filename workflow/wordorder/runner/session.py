@@ -1,4 +1,4 @@
-"""The Snakefile's hold on the Snakemake that runs it. It needs only what Snakemake brings."""
+"""Connect the Snakefile to the running Snakemake. It imports only what Snakemake installs."""
 
 import logging
 import os
@@ -16,9 +16,9 @@ from wordorder.config.load import check_syntax, load_study
 from wordorder.config.sections import Study
 from wordorder.errors import UserError
 from wordorder.plan.networks import Network
-from wordorder.runner.agenda import Agenda, read_agenda
 from wordorder.runner.patches import choose_preloads, patch_snakemake
-from wordorder.runner.terminal.summary import retraining, where_to_look
+from wordorder.runner.run_plan import RunPlan, read_run_plan
+from wordorder.runner.terminal.summary import result_lines, retraining
 from wordorder.util.gpus import ON_CLUSTER, shortage, visible_gpus
 from wordorder.util.job_log import printable
 from wordorder.util.parallel import limit_openmp_spin
@@ -42,7 +42,7 @@ def read_study(workflow: Any, config: Mapping[str, Any]) -> Study:
 
 
 class Session(logging.Handler):
-    """Sets Snakemake up for a study, logs the agenda, and ends a run of plain Snakemake.
+    """Sets Snakemake up for a study, logs the run's plan, and ends a run of plain Snakemake.
 
     Snakemake has no hook for a dry run, or for when nothing is to be done, but it logs both.
     `refresh` is called before and after the jobs, and also when there are none.
@@ -59,8 +59,8 @@ class Session(logging.Handler):
     ) -> None:
         super().__init__()
         self._workflow, self._refresh, self._warnings = workflow, refresh, warnings
-        self._read = lambda: read_agenda(workflow.dag, study, out, networks)
-        self._agenda: Agenda | None = None
+        self._read = lambda: read_run_plan(workflow.dag, study, out, networks)
+        self._run_plan: RunPlan | None = None
         self._succeeded = False
         patch_snakemake(out)
         if workflow.remote_exec:
@@ -79,12 +79,12 @@ class Session(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         workflow, event = self._workflow, getattr(record, "event", None)
         idle = record.msg == NOTHING_TO_BE_DONE_MSG
-        if self._agenda or not (idle or event == "run_info"):
+        if self._run_plan or not (idle or event == "run_info"):
             return
-        agenda = self._agenda = self._read()
-        lines = [] if workflow.dryrun else retraining(agenda, dry=False)
-        logger.info(printable("\n".join(lines)), extra={"agenda": agenda})
-        for warning in self._warnings if agenda.jobs else ():
+        run_plan = self._run_plan = self._read()
+        lines = [] if workflow.dryrun else retraining(run_plan, dry=False)
+        logger.info(printable("\n".join(lines)), extra={"run_plan": run_plan})
+        for warning in self._warnings if run_plan.jobs else ():
             logger.warning(warning)
         if workflow.dryrun:
             return
@@ -94,19 +94,21 @@ class Session(logging.Handler):
             limit_openmp_spin()
             jobs = (job for job in workflow.dag.needrun_jobs() if job.rule.script)
             choose_preloads({Path(str(job.conda_env_spec.file)).stem for job in jobs})
-            if lack := shortage(agenda.gpus, self._gpus):
+            if lack := shortage(run_plan.gpus, self._gpus):
                 logger.warning(lack)
 
     def close(self) -> None:
         super().close()
-        agenda, self._agenda = self._agenda, None
+        run_plan, self._run_plan = self._run_plan, None
         settings = self._workflow.output_settings
-        if not agenda or PLUGIN in settings.log_handler_settings:
+        if not run_plan or PLUGIN in settings.log_handler_settings:
             return
         if self._workflow.dryrun:
-            for line in retraining(agenda, dry=True):
+            for line in retraining(run_plan, dry=True):
                 print(printable(line))
         elif self._succeeded and Quietness.ALL not in (settings.quiet or ()):
             moved = str(self._workflow.overwrite_workdir or ".") != "."
-            for line in where_to_look(agenda, None if moved else Path.cwd(), "the target `report`"):
+            for line in result_lines(
+                run_plan, None if moved else Path.cwd(), "the target `report`"
+            ):
                 print(printable(line), file=sys.stderr)

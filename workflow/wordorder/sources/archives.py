@@ -130,7 +130,7 @@ def _check_expansion(unpacked: int, packed: float, name: str) -> None:
         )
 
 
-class _Guarded(io.RawIOBase):
+class _CheckedStream(io.RawIOBase):
     """A stream that reports damage in the user's terms, and stops at the limit on expansion."""
 
     def __init__(self, stream: io.BufferedIOBase, name: str, packed: Callable[[], float]):
@@ -149,7 +149,7 @@ class _Guarded(io.RawIOBase):
         return count
 
     def _read_ahead(self) -> None:
-        """Read a block, and on while the ratio is suspect: unpacking is far faster than parsing."""
+        """Read a block. If the compression ratio is suspect, read on, to reach the limit early."""
         with _reporting_damage(self.name):
             while block := self.stream.read(1 << 16):
                 self.ahead += block
@@ -165,12 +165,12 @@ def _unpacked(
 ) -> Iterator["io.BufferedReader[Any]"]:
     with _reporting_damage(name):
         stream = _decompress(opener())
-    with stream, io.BufferedReader(_Guarded(stream, name, packed), 1 << 16) as guarded:
-        head = guarded.peek()
-        for magic, complaint in _UNREADABLE.items():
+    with stream, io.BufferedReader(_CheckedStream(stream, name, packed), 1 << 16) as checked:
+        head = checked.peek()
+        for magic, problem in _UNREADABLE.items():
             if head.startswith(magic):
-                raise UserError(f"{name} {complaint}.")
-        yield guarded
+                raise UserError(f"{name} {problem}.")
+        yield checked
 
 
 def _zip_members(stream: IO[bytes], name: str, stack: ExitStack) -> dict[str, Opener]:
@@ -224,7 +224,7 @@ def _inside(member: str, archive: str) -> str:
 
 
 def _select(members: Sequence[str], pattern: str | None, archive: str) -> list[str]:
-    # macOS adds a hidden twin of each file, which globs would match.
+    # macOS adds a hidden companion of each file, which globs would match.
     members = sorted(m for m in members if not posixpath.basename(m).startswith(("._", ".DS_")))
     listing = ", ".join(members[:20]) + (", ..." if len(members) > 20 else "") or "no files"
     if pattern is None:

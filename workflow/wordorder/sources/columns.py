@@ -53,8 +53,8 @@ def _related(tag: Sequence[str], other: Sequence[str]) -> bool:
 def named_for(labels: Sequence[str], languages: Sequence[str]) -> list[list[int]]:
     """Find each language among labels such as `en-US`, `eng`, `English` or `translation.en`.
 
-    A wider or narrower tag counts only if no label has the language's own, and if it is not
-    another language's own.
+    An exact tag wins. A wider or narrower one (`en` for `en-US`) counts only if there is no exact
+    one, and it is not the exact tag of another of the languages.
     """
     tags, wanted = list(map(_tag, labels)), list(map(subtags, languages))
     return [
@@ -77,7 +77,7 @@ def _nearly_all(pattern: regex.Pattern[str], cells: Sequence[str]) -> bool:
 
 
 def _size(cell: str) -> float:
-    """Count a cell's words. Numbers are none, and a whole sentence outweighs any count."""
+    """Count a cell's words: 0 for a number, and infinity for a whole sentence."""
     if not any(map(str.isalpha, cell)):
         return 0
     return math.inf if _SENTENCE_END.match(cell.rstrip()[-1]) else len(cell.split())
@@ -152,9 +152,9 @@ def choose_columns(labels: Sequence[str], rows: Table, options: Options, name: s
     if options.role:
         return [_column_of_a_command(labels, columns, options, name, has)]
     ways = named_columns(labels, options.languages) or [tuple(range(len(labels)))]
-    if doubt := _ambiguity(ways, named_for(labels, options.languages), columns):
+    if reason := _ambiguity(ways, named_for(labels, options.languages), columns):
         raise UserError(
-            f"{name}: {doubt}. {has}\nSay which hold {' and '.join(options.languages)}, by number "
+            f"{name}: {reason}. {has}\nSay which hold {' and '.join(options.languages)}, by number "
             f"or name, as in `columns: {list(range(1, len(options.languages) + 1))}`."
         )
     return list(ways[0])
@@ -171,8 +171,8 @@ def _column_of_a_command(
     named = [way[0] for way in named_columns(labels, options.languages)]
     if options.role == "output":
         known = {*_ROLES[0], *_REFERENCE}
-        rivals = [i for i in prose if not (is_language(labels[i]) or labels[i].lower() in known)]
-        found = list({*named, *rivals}) if named else prose
+        others = [i for i in prose if not (is_language(labels[i]) or labels[i].lower() in known)]
+        found = list({*named, *others}) if named else prose
     else:
         own = _ROLES[0] if options.role == "source" else _REFERENCE
         named = named or [i for i, label in enumerate(labels) if label.lower() in own]

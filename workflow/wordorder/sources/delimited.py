@@ -33,9 +33,8 @@ def read_tsv(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence
     sample = list(itertools.islice(lines, _LINES_FOR_DELIMITER))
     delimiter = options.delimiter or _plain_delimiter(sample, name, len(options.languages))
     # Numbers are left bare by programs that quote all text.
-    cells = [
-        cell for line in sample for cell in line.split(delimiter) if re.search(r"[^\d.]", cell)
-    ]
+    every_cell = (cell for line in sample for cell in line.split(delimiter))
+    cells = [cell for cell in every_cell if re.search(r"[^\d.]", cell)]
     all_quoted = len(sample) > 1 and all(_QUOTED.fullmatch(cell) for cell in cells)
 
     def split(line: str) -> list[str]:
@@ -49,17 +48,16 @@ def read_tsv(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence
         ]
 
     rows = enumerate(map(split, itertools.chain(sample, lines)), 1)
-    cure = "Mend the row, set `format: csv` if cells are quoted, or set `columns:` to read on."
-    return _pick(rows, name, options, None if options.columns else cure)
+    hint = "Fix the row, set `format: csv` if cells are quoted, or set `columns:` to read on."
+    return _pick(rows, name, options, None if options.columns else hint)
 
 
 def read_csv(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence[str]]:
     """Read CSV as spreadsheets write it: with any usual delimiter, and quoted line breaks."""
     csv.field_size_limit(MAX_LINE_LENGTH)
     # The csv module would end a row at a CR.
-    lines = (
-        line.replace("\r", " ") + "\n" for line in decode_lines(stream, name, options.encoding)
-    )
+    decoded = decode_lines(stream, name, options.encoding)
+    lines = (line.replace("\r", " ") + "\n" for line in decoded)
     sample = list(itertools.islice(lines, _LINES_FOR_DELIMITER))
     delimiter = options.delimiter or _csv_delimiter(sample, len(options.languages))
     if len(delimiter) != 1 or delimiter in '"\r\n':
@@ -68,8 +66,8 @@ def read_csv(stream: BinaryIO, name: str, options: Options) -> Iterator[Sequence
             "Give one character, or set `format: tsv`."
         )
     rows = _csv_rows(itertools.chain(sample, lines), delimiter, name)
-    cure = f"Put a cell that holds {delimiter!r} in quotation marks, or set `delimiter:`."
-    return _pick(rows, name, options, cure)
+    hint = f"Put a cell that holds {delimiter!r} in quotation marks, or set `delimiter:`."
+    return _pick(rows, name, options, hint)
 
 
 def _plain_delimiter(sample: Sequence[str], name: str, sides: int) -> str:
@@ -112,7 +110,7 @@ def _csv_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[Row]:
 
 
 def _filled(cells: Sequence[str]) -> int:
-    """Count a row's cells, less the empty ones at its end."""
+    """Count a row's cells, without the empty ones at its end."""
     return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
 
 
@@ -146,9 +144,9 @@ def _is_coded_row(cells: Sequence[str], following: Sequence[str], languages: Seq
 
 
 def _pick(
-    rows: Iterator[Row], name: str, options: Options, cure: str | None
+    rows: Iterator[Row], name: str, options: Options, hint: str | None
 ) -> Iterator[Sequence[str]]:
-    """Yield the wanted cells. A row of another width is an error if there is a `cure` to offer."""
+    """Yield the wanted cells. A row of another width is an error if there is a `hint` to offer."""
     if not options.line_for_line:
         rows = (row for row in rows if _filled(row[1]))
     sample = list(itertools.islice(rows, SAMPLE_SIZE))
@@ -178,10 +176,10 @@ def _pick(
         if len(cells) != width:
             filled = _filled(cells)
             if filled > width or (filled and len(cells) < needed):
-                if cure:
+                if hint:
                     raise UserError(
                         f"{name}, line {line:,} has {filled} cell{'s' * (filled != 1)} but line "
-                        f"{model:,} has {width}. {cure}"
+                        f"{model:,} has {width}. {hint}"
                     )
                 odd, first_odd = odd + 1, first_odd or line
             cells += [""] * (needed - len(cells))
@@ -206,7 +204,7 @@ def _warn_of_header(sample: Sequence[Row], positions: Sequence[int], name: str) 
 
 
 def _typical_row(sample: Sequence[Row], sides: int) -> Row:
-    """Return the first row of the commonest width, less columns at the end that no row fills."""
+    """Return the first row of the commonest width, without final columns that no row fills."""
     used = max(sides, *(_filled(cells) for _, cells in sample))
     rows = [(line, cells[:used]) for line, cells in sample if _filled(cells)]
     widths = Counter(len(cells) for _, cells in rows)

@@ -30,7 +30,7 @@ TIMEOUT = (15, 60)  # seconds to connect, and of silence
 PROGRESS_INTERVAL = 10
 
 _BUSY = {408, 425, 429, 500, 502, 503, 504}
-_CURE = "Check the URL, or put the file into the folder that `mirror:` names."
+_HINT = "Check the URL, or put the file into the folder that `mirror:` names."
 # mtdata's names for the formats, in the order in which it looks for them in an extension.
 _FORMATS = {"tsv": "tsv", "csvwithheader": "csv", "raw": "text", "txt": "text", "tmx": "tmx"}
 _FORMATS |= {"sgm": "sgml", "wmt21xml": "xml"}
@@ -39,7 +39,7 @@ _NEULAB_GAPS = ["__NULL__", "_ _ NULL _ _"]
 
 
 class _Interrupted(Exception):
-    """A failure that another attempt may not meet."""
+    """A failure that is worth retrying."""
 
 
 def fetch(
@@ -56,22 +56,22 @@ def fetch(
     partial = target.with_name(f".{hashlib.sha256(url.encode()).hexdigest()[:16]}.partial")
     had_partial = partial.exists()
     _download(url, partial, bool(checksums))
-    fault = _fault(partial, url, checksums)
-    if fault and had_partial:
-        logger.warning("The resumed download of %s %s. Starting afresh.", url, fault)
+    problem = _why_unusable(partial, url, checksums)
+    if problem and had_partial:
+        logger.warning("The resumed download of %s %s. Starting afresh.", url, problem)
         partial.unlink()
         _download(url, partial, bool(checksums))
-        fault = _fault(partial, url, checksums)
-    if fault:
+        problem = _why_unusable(partial, url, checksums)
+    if problem:
         partial.unlink()
         raise UserError(
-            f"{url} {fault}, so it was discarded. Check the URL, and correct the source's "
+            f"{url} {problem}, so it was discarded. Check the URL, and correct the source's "
             "checksum if you know the file to have changed."
         )
     partial.replace(target)
 
 
-def _fault(path: Path, url: str, checksums: Mapping[str, str]) -> str | None:
+def _why_unusable(path: Path, url: str, checksums: Mapping[str, str]) -> str | None:
     """Say why a file cannot be the one that was asked for."""
     if not _size(path):
         return "is empty"
@@ -87,8 +87,8 @@ def _find_in_mirror(url: str, checksums: Mapping[str, str], mirror: Path) -> Pat
         raise UserError(f"The mirror {mirror} is not a folder. Correct `mirror:`, or remove it.")
     usable = []
     for path in _files_named(file_name(url), mirror):
-        if fault := _fault(path, url, checksums):
-            logger.warning("Not using %s, which %s.", path, fault)
+        if problem := _why_unusable(path, url, checksums):
+            logger.warning("Not using %s, which %s.", path, problem)
         elif checksums:
             return path
         else:
@@ -149,9 +149,9 @@ def _download(url: str, partial: Path, verified: bool) -> None:
             version.unlink()
             return
         except requests.exceptions.SSLError as error:
-            raise UserError(f"No secure connection to {url}: {error}. {_CURE}") from None
+            raise UserError(f"No secure connection to {url}: {error}. {_HINT}") from None
         except (ValueError, requests.TooManyRedirects) as error:
-            raise UserError(f"{url} is no usable http(s) URL: {error}. {_CURE}") from None
+            raise UserError(f"{url} is no usable http(s) URL: {error}. {_HINT}") from None
         except (_Interrupted, requests.RequestException, urllib3.exceptions.HTTPError) as error:
             if _size(partial) > furthest:
                 waits, furthest = iter(RETRY_WAITS), _size(partial)
@@ -190,7 +190,7 @@ def _attempt(url: str, partial: Path, version: Path, verified: bool) -> None:
                 raise _Interrupted("the server cannot go on from where the download stopped")
             total = int(span[2])
         else:
-            raise UserError(f"{url} answered {status} {response.reason}. {_CURE}")
+            raise UserError(f"{url} answered {status} {response.reason}. {_HINT}")
 
         if not start:
             partial.write_bytes(b"")
@@ -277,24 +277,24 @@ def _look_up(dataset: str) -> Any:
     from mtdata.entry import DatasetId
     from mtdata.index import Index
 
-    cure = "`mtdata list -id -l eng-kan` lists the ids for a pair of languages."
+    hint = "`mtdata list -id -l eng-kan` lists the ids for a pair of languages."
     try:
         key = DatasetId.parse(dataset)
     except Exception:  # It raises this very class, among others.
         raise UserError(
-            f"`mtdata: {dataset}` is not an id such as Statmt-pmindia-1-eng-kan. {cure}"
+            f"`mtdata: {dataset}` is not an id such as Statmt-pmindia-1-eng-kan. {hint}"
         ) from None
     index = Index.get_instance()
     if key in index:
         return index[key]
-    akin = [
+    similar = [
         str(other)
         for other in index.entries
         if other.name == key.name and set(other.langs) == set(key.langs)
     ]
-    if akin:
-        cure = f"Did you mean {' or '.join(akin[:5])}?"
-    raise UserError(f"mtdata's catalogue has no {dataset}. {cure}")
+    if similar:
+        hint = f"Did you mean {' or '.join(similar[:5])}?"
+    raise UserError(f"mtdata's catalogue has no {dataset}. {hint}")
 
 
 def _sides(entry: Any, languages: Sequence[str]) -> list[int]:

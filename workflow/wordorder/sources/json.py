@@ -76,11 +76,11 @@ def _parse(text: str, name: str, line: int) -> Any:
         return _DECODER.decode(text.rstrip())
     except json.JSONDecodeError as error:
         line += error.lineno - 1
-        fault = f"is not JSON ({error.msg}, at character {error.colno})"
+        reason = f"is not JSON ({error.msg}, at character {error.colno})"
     except RecursionError:
-        fault = "is nested too deeply"
+        reason = "is nested too deeply"
     raise UserError(
-        f"{name}, line {line:,} {fault}. Give one whole object on each line, or one array of them."
+        f"{name}, line {line:,} {reason}. Give one whole object on each line, or one array of them."
     )
 
 
@@ -143,9 +143,7 @@ def _pick(
             if value is _MISSING:
                 if field not in warned:
                     warned.add(field)
-                    log.warning(
-                        "%s %d is the first with no '%s', read as blank.", place, number, field
-                    )
+                    log.warning(f"{place} {number} is the first with no '{field}', read as blank.")
             elif not isinstance(value, str | None):
                 raise UserError(
                     f"{place} {number:,}: '{field}' holds {value!r:.40}, which is not text. "
@@ -154,6 +152,6 @@ def _pick(
             elif value and _SURROGATE.search(value):
                 raise UserError(
                     f"{place} {number:,}: '{field}' holds half of a character (a lone surrogate). "
-                    "Mend or remove the record."
+                    "Fix or remove the record."
                 )
         yield [value if isinstance(value, str) else "" for value in values]

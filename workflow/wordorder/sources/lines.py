@@ -31,7 +31,7 @@ class Options:
     delimiter: str | None = None
     encoding: str | None = None
     line_for_line: bool = False
-    """Whether another file, of text or links, counts on the blank rows too."""
+    """Keep blank rows, since another file of text or links is aligned with this one."""
     role: Role | None = None
     """What a command's file of one language is for."""
     column: str | None = None

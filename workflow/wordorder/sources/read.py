@@ -24,7 +24,7 @@ from wordorder.sources.lines import (
     zip_to_last_text,
 )
 from wordorder.sources.lines import Role as Role
-from wordorder.sources.suspicions import fillers, suspicions
+from wordorder.sources.sanity import placeholder_warnings, sanity_warnings
 from wordorder.sources.xml import NIST_START, read_sgml, read_xml
 from wordorder.text.normalise import normalise
 from wordorder.text.tokenise import keep_tokens
@@ -160,8 +160,8 @@ def read_source(
     rows = ([tidy("" if side.strip() in blank else side) for side in row] for row in raw)
 
     sample = list(itertools.islice(rows, SAMPLE_SIZE))
-    for suspicion in suspicions(sample, languages):
-        log.warning("%s: %s", name, suspicion)
+    for warning in sanity_warnings(sample, languages):
+        log.warning("%s: %s", name, warning)
     count, has_text, short = 0, False, Counter[tuple[str, str]]()
     for count, row in enumerate(itertools.chain(sample, rows), 1):
         if max(map(len, row)) > MAX_LINE_LENGTH:
@@ -174,8 +174,8 @@ def read_source(
         if len(short) > 100_000:
             short = Counter(dict(short.most_common(1000)))
         yield row
-    for suspicion in fillers(short, count):
-        log.warning("%s: %s", name, suspicion)
+    for warning in placeholder_warnings(short, count):
+        log.warning("%s: %s", name, warning)
     if not has_text:
         raise UserError(
             f"Found no text in {name}. Check the file, and any `format:` or `columns:`."

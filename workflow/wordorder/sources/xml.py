@@ -163,7 +163,7 @@ def _units(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterat
                     parents[-1].remove(element)
     except ElementTree.ParseError as error:
         raise UserError(
-            f"{name} is not well-formed XML ({error}). Mend it there: a bare & must be &amp;."
+            f"{name} is not well-formed XML ({error}). Fix it there: a bare & must be &amp;."
         ) from None
     except DefusedXmlException:
         raise UserError(

@@ -1,7 +1,7 @@
 """Turn tokens back into a sentence as people write it.
 
 Spacing follows from Unicode's properties, so one set of rules serves every tokeniser, and a
-text's own conventions (`Habits`) correct them. The detokenisers of sacremoses and Indic NLP
+text's own conventions (`Conventions`) correct them. The detokenisers of sacremoses and Indic NLP
 misplace most quotation marks outside ASCII.
 """
 
@@ -29,7 +29,7 @@ Detokeniser = Callable[[Sequence[str]], str]
 
 
 @dataclass(frozen=True)
-class Habits:
+class Conventions:
     """Where a text departs from the rules of `detokenise`, which also names the contexts."""
 
     apostrophe: str = "'"
@@ -42,21 +42,20 @@ class Habits:
         """Give apostrophes their form. A pair of single quotation marks stays."""
 
         def spelt(match: re.Match[str]) -> str:
-            text = match[0]
-            return (
-                f"'{text[1:-1].replace(text[0], self.apostrophe)}'" if text[1:] else self.apostrophe
-            )
+            if len(text := match[0]) == 1:
+                return self.apostrophe
+            return f"'{text[1:-1].replace(text[0], self.apostrophe)}'"
 
         return sentence if self.apostrophe == "'" else _STRAIGHT.sub(spelt, sentence)
 
 
-def choose(habits: Mapping[str, Choice], contexts: Sequence[str], by_rule: Choice) -> Choice:
-    """Follow the habit of the most specific context that has one."""
-    return next((habits[each] for each in reversed(contexts) if each in habits), by_rule)
+def choose(conventions: Mapping[str, Choice], contexts: Sequence[str], by_rule: Choice) -> Choice:
+    """Follow the convention of the most specific context that has one."""
+    return next((conventions[each] for each in reversed(contexts) if each in conventions), by_rule)
 
 
-def usual_habits(language: Language) -> Habits:
-    """Stand in where there is no text to learn from, as in the folders of earlier releases."""
+def default_conventions(language: Language) -> Conventions:
+    """The conventions to use if there is no text to learn them from, or a folder stored none."""
     code, gaps = base(language.code), {}
     if code == "fr":
         gaps = {f"* {mark}": " " for mark in "?!:;%»›"} | {"« *": " ", "‹ *": " "}
@@ -64,7 +63,7 @@ def usual_habits(language: Language) -> Habits:
     elif code in ("en", "ga", "he", "ko", "mt"):
         gaps = {f"{sign} 0": "" for sign in "$£€¥₪₩₹"}
     inner = code in ("be", "br", "ca", "cy", "ga", "gd", "mt", "oc", "sw", "tr", "uk", "uz")
-    return Habits("'", inner, {":": False} if language.revision > 1 else {}, gaps)
+    return Conventions("'", inner, {":": False} if language.revision > 1 else {}, gaps)
 
 
 class _Joins(IntFlag):
@@ -98,11 +97,13 @@ class Gap(NamedTuple):
     text: str
     """What the rules put there."""
     contexts: list[str]
-    """Under which habits may say otherwise, the most general first."""
+    """The keys under which a convention may override that, the most general first."""
 
 
-def _quotes(tokens: Sequence[str], language: Language, habits: Habits) -> dict[int, _Joins]:
-    """Pair the quotation marks off, and give the side that each clings to, by its place."""
+def _quotes(
+    tokens: Sequence[str], language: Language, conventions: Conventions
+) -> dict[int, _Joins]:
+    """Pair the quotation marks off, and map each one's position to the side that it joins."""
     places = [place for place, token in enumerate(tokens) if _QUOTE.fullmatch(token)]
     to_come = Counter(tokens[place] for place in places)
     joins: dict[int, _Joins] = {}
@@ -121,7 +122,7 @@ def _quotes(tokens: Sequence[str], language: Language, habits: Habits) -> dict[i
             opened.remove(closes[-1])
             joins[place] = _Joins.LEFT
         elif token in "'’" and (
-            apostrophe := _apostrophe(before, after, to_come[token], language, habits)
+            apostrophe := _apostrophe(before, after, to_come[token], language, conventions)
         ):
             joins[place] = apostrophe
         elif before and (ends or (token in "”’" and not to_come[token])):
@@ -133,7 +134,7 @@ def _quotes(tokens: Sequence[str], language: Language, habits: Habits) -> dict[i
 
 
 def _apostrophe(
-    before: str, after: str, to_come: int, language: Language, habits: Habits
+    before: str, after: str, to_come: int, language: Language, conventions: Conventions
 ) -> _Joins:
     """Place a single mark that closes no quotation, if it is an apostrophe."""
     if not before[-1:].isalnum():
@@ -142,7 +143,7 @@ def _apostrophe(
         return _Joins.LEFT if before.endswith(("s", "in")) and not to_come % 2 else _Joins.NEITHER
     if language.whole_words:
         return _Joins.NEITHER if to_come % 2 else _Joins.LEFT
-    if habits.inner_apostrophes or not to_come or len(before) == 1 or len(after) == 1:
+    if conventions.inner_apostrophes or not to_come or len(before) == 1 or len(after) == 1:
         return _Joins.BOTH if after[:1].isalpha() else _Joins.LEFT
     return _Joins.NEITHER
 
@@ -181,13 +182,13 @@ def _unspaced(before: str, token: str) -> bool:
     return all(map(_UNSPACED.match, sides)) or any(map(_WIDE.match, sides))
 
 
-def _placed(tokens: Sequence[str], language: Language, habits: Habits) -> list[_Joins]:
+def _placed(tokens: Sequence[str], language: Language, conventions: Conventions) -> list[_Joins]:
     padded = ["", *tokens, ""]
     joins = [
         _Joins.NEITHER if token.isalnum() else _joins(before, token, after, language)
         for before, token, after in zip(padded, tokens, padded[2:], strict=False)
     ]
-    for place, join in _quotes(tokens, language, habits).items():
+    for place, join in _quotes(tokens, language, conventions).items():
         joins[place] = join
     return joins
 
@@ -197,11 +198,11 @@ def _kind(token: str) -> str:
     return "0" if token[0].isdecimal() else "a" if is_word(token) else token
 
 
-def gaps(tokens: Sequence[str], language: Language, habits: Habits) -> Iterator[Gap]:
+def gaps(tokens: Sequence[str], language: Language, conventions: Conventions) -> Iterator[Gap]:
     """Yield the gap before each token but the first."""
-    joins, kinds = _placed(tokens, language, habits), list(map(_kind, tokens))
+    joins, kinds = _placed(tokens, language, conventions), list(map(_kind, tokens))
     segmented = language.tokenizer in ("characters", "icu", "japanese", "kytea")
-    # A quotation mark that opens is another thing than one that closes.
+    # Tell opening quotation marks from closing ones.
     sides = [k if k in ("0", "a") else f"{k}{j.value}" for k, j in zip(kinds, joins, strict=True)]
     kinds.append("")  # Beyond either end of the line.
     for i, j in itertools.pairwise(range(len(tokens))):
@@ -210,7 +211,7 @@ def gaps(tokens: Sequence[str], language: Language, habits: Habits) -> Iterator[
         contexts = []
         if not kinds[i] == kinds[j] == "a":
             pair, before, after = f"{sides[i]} {sides[j]}", kinds[i - 1], kinds[j + 1]
-            # Beside a word or a number, too much may stand for one habit to fit it all.
+            # Skip contexts like `a *`: too many things can follow a word for one convention.
             contexts = [c for c in (f"* {kinds[j]}", f"{kinds[i]} *") if c.strip("* a0")]
             contexts += [f"{kinds[i]} {kinds[j]}", pair]
             contexts += [f"{before} {pair} *", f"* {pair} {after}"]
@@ -219,13 +220,12 @@ def gaps(tokens: Sequence[str], language: Language, habits: Habits) -> Iterator[
 
 
 def starts(
-    tokens: Sequence[str], language: Language, habits: Habits
+    tokens: Sequence[str], language: Language, conventions: Conventions
 ) -> Iterator[tuple[int, bool, list[str]]]:
     """Yield each word that may begin a sentence, whether the rules think so, and its contexts."""
     begins, marks, first = True, "", True
-    for place, (token, join) in enumerate(
-        zip(tokens, _placed(tokens, language, habits), strict=True)
-    ):
+    joins = _placed(tokens, language, conventions)
+    for place, (token, join) in enumerate(zip(tokens, joins, strict=True)):
         if is_word(token):
             if first:
                 yield place, begins, []
@@ -242,24 +242,24 @@ def starts(
         marks += token
 
 
-def _detokenise(language: Language, habits: Habits, tokens: Sequence[str]) -> str:
+def _detokenise(language: Language, conventions: Conventions, tokens: Sequence[str]) -> str:
     words = list(tokens)
-    for place, begins, contexts in starts(tokens, language, habits) if language.truecase else ():
-        if choose(habits.capitals, contexts, begins):
+    beginnings = starts(tokens, language, conventions) if language.truecase else ()
+    for place, begins, contexts in beginnings:
+        if choose(conventions.capitals, contexts, begins):
             words[place] = capitalised(words[place], language.code)
     if language.tokenizer == "none":
         return " ".join(" ".join(words).replace(INNER_SPACE, " ").split())
-    between = [
-        "",
-        *(choose(habits.gaps, g.contexts, g.text) for g in gaps(tokens, language, habits)),
-    ]
+    found = gaps(tokens, language, conventions)
+    between = ["", *(choose(conventions.gaps, gap.contexts, gap.text) for gap in found)]
     spelt = ("-" if word == "@-@" else word for word in words)
-    return habits.spell("".join(map(str.__add__, between, spelt)))
+    return conventions.spell("".join(map(str.__add__, between, spelt)))
 
 
-def make_detokeniser(language: Language, habits: Habits | None = None) -> Detokeniser:
+def make_detokeniser(language: Language, conventions: Conventions | None = None) -> Detokeniser:
     """Return a function from tokens to a sentence, with capitals if the language is truecased.
 
     Under `tokenizer: none` the tokens stay apart, as the user gave them.
     """
-    return functools.partial(_detokenise, resolved(language), habits or usual_habits(language))
+    conventions = conventions or default_conventions(language)
+    return functools.partial(_detokenise, resolved(language), conventions)

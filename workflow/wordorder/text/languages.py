@@ -83,7 +83,7 @@ def script(code: str) -> str:
     return _stated_script(code) or next((tag[1] for tag in found), "Latn")
 
 
-def usual_scripts(code: str) -> list[str]:
+def known_scripts(code: str) -> list[str]:
     """Return the script that a code states, or else all that its language has in some region."""
     if stated := _stated_script(code):
         return [stated]

@@ -38,12 +38,12 @@ def normalise(line: str) -> str:
 
 def as_lines(lines: Any, name: str = "lines") -> list[str]:
     """Check that a caller's argument has a string for each sentence."""
-    cure = f"Give the {name} as a list with one string a sentence, as in ['the owl sat']."
+    hint = f"Give the {name} as a list with one string a sentence, as in ['the owl sat']."
     if isinstance(lines, str) or not isinstance(lines, Iterable):
-        raise UserError(f"The {name} are of type {type(lines).__name__}. {cure}")
+        raise UserError(f"The {name} are of type {type(lines).__name__}. {hint}")
     for number, line in enumerate(listed := list(lines), 1):
         if not isinstance(line, str):
-            raise UserError(f"Sentence {number} is of type {type(line).__name__}. {cure}")
+            raise UserError(f"Sentence {number} is of type {type(line).__name__}. {hint}")
     return listed
 
 

@@ -14,7 +14,7 @@ import regex
 from wordorder.config.sections import Language
 from wordorder.errors import UserError
 from wordorder.text.bpe import Bpe
-from wordorder.text.detokenise import Choice, Habits, choose, gaps, make_detokeniser, starts
+from wordorder.text.detokenise import Choice, Conventions, choose, gaps, make_detokeniser, starts
 from wordorder.text.languages import resolved, warn_if_unknown
 from wordorder.text.normalise import as_lines, normalise
 from wordorder.text.repairs import Tokeniser, visible
@@ -29,22 +29,22 @@ from wordorder.util.files import (
     write_json,
 )
 
-MOST_LINES = 5000
-_LEAST_GAIN = 2
-"""A habit must mend so many more places than it spoils."""
+MAX_LINES = 5000
+_MIN_GAIN = 2
+"""A convention is learnt if it corrects at least this many more places than it breaks."""
 _APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])['’](?=\p{L})")
 
 Case = tuple[tuple[str, ...], Choice, Choice]
 """A place's contexts, what the rules choose there, and what the text has."""
 _SETTINGS = "pipeline.json"
 _TRUECASER = "truecase.model"
-_HABITS = "habits.json"
+_CONVENTIONS = "habits.json"  # Stored folders have this name, also as a key of pipeline.json.
 _CODES = "bpe.codes"
 _KYTEA_MODEL = "kytea.model"
 
 
-def _corrections(cases: Counter[Case[Choice]], habits: dict[str, Choice]) -> dict[str, Choice]:
-    """Add the habits that mend errors, the general before the specific (after Brill, 1995)."""
+def _corrections(cases: Counter[Case[Choice]], conventions: dict[str, Choice]) -> dict[str, Choice]:
+    """Add the conventions that fix errors, the general before the specific (after Brill, 1995)."""
     depth = max((len(contexts) for contexts, _, _ in cases), default=0)
     for level in range(-depth, 0):
         found: defaultdict[str, Counter[Choice]] = defaultdict(Counter)
@@ -52,12 +52,12 @@ def _corrections(cases: Counter[Case[Choice]], habits: dict[str, Choice]) -> dic
         for (contexts, by_rule, real), count in cases.items():
             if len(contexts) >= -level:
                 found[contexts[level]][real] += count
-                right[contexts[level]] += count * (choose(habits, contexts, by_rule) == real)
+                right[contexts[level]] += count * (choose(conventions, contexts, by_rule) == real)
         for context, choices in found.items():
             ((choice, count),) = choices.most_common(1)
-            if count - right[context] >= _LEAST_GAIN:
-                habits[context] = choice
-    return habits
+            if count - right[context] >= _MIN_GAIN:
+                conventions[context] = choice
+    return conventions
 
 
 def _real_gaps(line: str, tokens: Sequence[str]) -> Iterator[str]:
@@ -70,7 +70,7 @@ def _real_gaps(line: str, tokens: Sequence[str]) -> Iterator[str]:
         yield " " * spaced
 
 
-def learn_habits(sample: Iterable[tuple[str, list[str]]], language: Language) -> Habits:
+def learn_conventions(sample: Iterable[tuple[str, list[str]]], language: Language) -> Conventions:
     """Take normalised lines, each with its tokens as they are before truecasing."""
     language = resolved(language)
     lines = [(visible(unescape(line)), tokens) for line, tokens in sample]
@@ -78,37 +78,37 @@ def learn_habits(sample: Iterable[tuple[str, list[str]]], language: Language) ->
     forms = Counter(_APOSTROPHE.findall(text))
     inner = forms.total() > (text.count("'") + text.count("’")) / 2
     # Without repairs, the tokens have kept each apostrophe's form.
-    habits = Habits("’" if language.repair and forms["’"] > forms["'"] else "'", inner)
+    conventions = Conventions("’" if language.repair and forms["’"] > forms["'"] else "'", inner)
     lower = {token for _, tokens in lines for token in tokens if token.islower()}
     spaces, capitals = Counter[Case[str]](), Counter[Case[bool]]()
     for line, tokens in lines:
         if len(line.replace(" ", "")) == len("".join(tokens).replace("@-@", "-")):
-            found = zip(gaps(tokens, language, habits), _real_gaps(line, tokens), strict=True)
+            found = zip(gaps(tokens, language, conventions), _real_gaps(line, tokens), strict=True)
             spaces.update((tuple(gap.contexts), gap.text, real) for gap, real in found)
-        for place, begins, contexts in starts(tokens, language, habits):
+        for place, begins, contexts in starts(tokens, language, conventions):
             # A name or a German noun has its capital anywhere, and so says nothing.
             if (word := tokens[place]).lower() in lower:
                 capitals[tuple(contexts), begins, not word.islower()] += 1
     learnt = _corrections(capitals, {":": False})
-    return replace(habits, capitals=learnt, gaps=_corrections(spaces, {}))
+    return replace(conventions, capitals=learnt, gaps=_corrections(spaces, {}))
 
 
-def write_habits(
+def write_conventions(
     read: Sequence[PathLike],
     rows: Sequence[PathLike],
     column: int,
     language: Language,
-    habits: PathLike,
+    conventions: PathLike,
 ) -> None:
     """Sample a corpus's raw and tokenised rows, leaving out the held-out splits, `rows[1:]`."""
     held_out = {row for split in rows[1:] for row in read_lines(split)}
-    step = 1 + sum(1 for _ in read_lines(read[0])) // MOST_LINES
+    step = 1 + sum(1 for _ in read_lines(read[0])) // MAX_LINES
     sample = (
         (raw.split("\t")[column], row.split("\t")[column].split())
         for raw, row in itertools.islice(read_together(*read), 0, None, step)
         if row not in held_out
     )
-    write_json(habits, asdict(learn_habits(sample, language)))
+    write_json(conventions, asdict(learn_conventions(sample, language)))
 
 
 @dataclass
@@ -119,7 +119,7 @@ class Pipeline:
     truecaser: Truecaser
     bpe: Bpe
     """It has no merges if the pipeline was saved without codes."""
-    habits: Habits | None = None
+    conventions: Conventions | None = None
 
     @classmethod
     def load(cls, folder: PathLike) -> Self:
@@ -143,8 +143,9 @@ class Pipeline:
             kytea_model=str(part(_KYTEA_MODEL)) if settings["tokenizer"] == "kytea" else None,
         )
         bpe = Bpe.load(part(_CODES)) if settings.get("bpe", True) else Bpe([])
-        habits = Habits(**read_json(part(_HABITS))) if settings.get("habits") else None
-        return cls(language, Truecaser.load(model, language), bpe, habits)
+        stored = settings.get("habits")
+        conventions = Conventions(**read_json(part(_CONVENTIONS))) if stored else None
+        return cls(language, Truecaser.load(model, language), bpe, conventions)
 
     @functools.cached_property
     def _tokenise(self) -> Tokeniser:
@@ -157,7 +158,7 @@ class Pipeline:
 
     def sentence(self, words: Sequence[str]) -> str:
         """Detruecase and detokenise words."""
-        return make_detokeniser(self.language, self.habits)(words)
+        return make_detokeniser(self.language, self.conventions)(words)
 
 
 def save_pipeline(
@@ -165,7 +166,7 @@ def save_pipeline(
     language: Language,
     truecaser: PathLike,
     codes: PathLike | None,
-    habits: PathLike | None = None,
+    conventions: PathLike | None = None,
 ) -> None:
     """Write a folder that can be moved. A model of whole words has no `codes`."""
     language = resolved(language)
@@ -176,11 +177,11 @@ def save_pipeline(
         "repair": language.repair,
         "revision": language.revision,
         "bpe": codes is not None,
-        "habits": habits is not None,
+        "habits": conventions is not None,
     }
     with replacing(folder) as root:
         write_json(root / _SETTINGS, settings)
-        for name, path in {_TRUECASER: truecaser, _CODES: codes, _HABITS: habits}.items():
+        for name, path in {_TRUECASER: truecaser, _CODES: codes, _CONVENTIONS: conventions}.items():
             if path is not None:
                 shutil.copyfile(path, root / name)
         if language.tokenizer == "kytea" and language.kytea_model:
@@ -195,14 +196,14 @@ def tokeniser(code: str) -> Callable[[str], str]:
 
 
 def detokeniser(code: str, like: Iterable[str] | None) -> Callable[[str], str]:
-    language, split, habits = Language(code=code), tokeniser(code), None
+    language, split, conventions = Language(code=code), tokeniser(code), None
     if like is not None:
         lines = list(filter(None, map(normalise, as_lines(like, "like"))))
         if not lines:
-            raise UserError("The text whose habits to follow is empty. Give some raw sentences.")
-        sample = lines[:: 1 + len(lines) // MOST_LINES]
-        habits = learn_habits(((line, split(line).split()) for line in sample), language)
-    join = make_detokeniser(language, habits)
+            raise UserError("The text whose conventions to follow is empty. Give some sentences.")
+        sample = lines[:: 1 + len(lines) // MAX_LINES]
+        conventions = learn_conventions(((line, split(line).split()) for line in sample), language)
+    join = make_detokeniser(language, conventions)
     return lambda line: join(normalise(line).split())
 
 
@@ -216,5 +217,5 @@ def tokenize(lines: Iterable[str], language: str) -> list[str]:
 
 
 def detokenize(lines: Iterable[str], language: str, like: Iterable[str] | None = None) -> list[str]:
-    """Return each line of tokens as a sentence. `like` is raw text whose habits to follow."""
+    """Return each line of tokens as a sentence. `like` is raw text whose conventions to follow."""
     return list(map(detokeniser(language, like), as_lines(lines)))

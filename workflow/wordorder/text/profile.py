@@ -1,4 +1,4 @@
-"""A language's commonest words and its letters, which show when a model is given another."""
+"""A language's commonest words and its letters, to warn when a model gets another language."""
 
 import itertools
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import Self
 
 _SENTENCES = 20_000
 _COMMON = 100
-_FEWEST_EXPECTED = 8
+_MIN_EXPECTED = 8
 """With fewer common words than this to expect, their absence may be chance."""
 
 
@@ -21,7 +21,7 @@ def _words(sentences: Iterable[Sequence[str]]) -> Iterator[str]:
 class Profile:
     common: list[str]
     share: float
-    """Of running words that are among the common ones."""
+    """The share of running words that are among the common ones."""
     letters: str
 
     @classmethod
@@ -37,4 +37,4 @@ class Profile:
         if sum(word[0] in self.letters for word in words) < len(words) / 4:
             return False
         expected = self.share * len(words)
-        return expected < _FEWEST_EXPECTED or sum(w in common for w in words) >= expected / 5
+        return expected < _MIN_EXPECTED or sum(w in common for w in words) >= expected / 5

@@ -1,8 +1,8 @@
 """The layer that `text.repair` puts around a tokeniser, so that words stay whole in every script.
 
-It takes three steps. Characters that a reader cannot see are removed. The tool is shown a stand-in
-for each character that it would misjudge, and its cuts are carried back to the real text. Cuts
-inside a written character, a word or a number are then undone.
+First, invisible characters are removed. Then each character that the tokeniser would misjudge is
+replaced by a substitute, and the cuts in that text are applied to the real one. Last, cuts inside
+a grapheme, a word or a number are undone.
 """
 
 import functools
@@ -77,7 +77,7 @@ _IN_WORD = r"[\p{Word_Break=ALetter}\p{Hebrew}\p{M}--\p{P}--\p{S}]"
 # Finnish USA:n and 2:lla, German Lehrer*innen, and Hebrew's abbreviations
 _INNER_MARK = rf"""(?<=[\p{{LC}}\p{{Sc}}\d%]) : (?=\p{{Ll}}) | (?<={_IN_WORD}) [_*‧] (?={_IN_WORD})
     | (?<=\p{{Hebrew}}) ["”] (?=\p{{Hebrew}}\b)"""
-# The mark that alone can close a quotation is none, as in Kannada's ‘ಮನೆ’ಯಲ್ಲಿ.
+# A mark that must close a quotation is no apostrophe, as in Kannada's ‘ಮನೆ’ಯಲ್ಲಿ.
 _CLOSER = r"(?<= (?<!\w) ['‘] [^'‘’]{1,200}) ['’] (?! [^'’]{0,200} ['’])"
 _INNER_QUOTE = rf"(?<=[{_IN_WORD}\d]) (?=['‘’`´׳] {_IN_WORD}) (?!{_CLOSER}) ."
 _FRACTION = _pattern(r"(?<=\d) [¼-¾⅐-⅞]")
@@ -101,14 +101,14 @@ def _plain_apostrophes(line: str) -> str:
     return line if "‘" in line or "‚" in line else line.replace("’", "'")
 
 
-class _StandIns(dict[int, str]):
+class _Substitutes(dict[int, str]):
     """A table for `str.translate` that is filled as characters come up."""
 
-    def __init__(self, stand_in: Callable[[str], str]) -> None:
-        self._stand_in = stand_in
+    def __init__(self, substitute: Callable[[str], str]) -> None:
+        self._substitute = substitute
 
     def __missing__(self, point: int) -> str:
-        self[point] = self._stand_in(chr(point))
+        self[point] = self._substitute(chr(point))
         return self[point]
 
 
@@ -162,8 +162,8 @@ def repaired(split: Tokeniser, tokenizer: str, whole_words: bool, cuts_clitics: 
     """
     if tokenizer == "none":
         return lambda line: split(visible(line))
-    stand_in = {"moses": _for_moses, "moses-hyphens": _for_moses, "indic": _for_indic}
-    table = _StandIns(stand_in[tokenizer]) if tokenizer in stand_in else None
+    substitute = {"moses": _for_moses, "moses-hyphens": _for_moses, "indic": _for_indic}
+    table = _Substitutes(substitute[tokenizer]) if tokenizer in substitute else None
     # Indic NLP means to keep dates and times whole too.
     marks = _DECIMAL_MARKS + ":/" if tokenizer == "indic" else _DECIMAL_MARKS
     in_number = _pattern(rf"(?<=\d) [{marks}] \d | (?<=\d [{marks}]) \d")

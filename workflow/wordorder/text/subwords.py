@@ -84,9 +84,9 @@ def save_subwords(
     codes: PathLike,
     texts: Sequence[PathLike],
     workers: int = 1,
-    habits: PathLike | None = None,
+    conventions: PathLike | None = None,
 ) -> None:
     """Write a subword folder, whose vocabulary is the pieces of `texts`."""
     with replacing(folder) as temporary:
-        save_pipeline(temporary, language, truecaser, codes, habits)
+        save_pipeline(temporary, language, truecaser, codes, conventions)
         bpe.count_pieces(texts, codes, temporary / FILE, workers)

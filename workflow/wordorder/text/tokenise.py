@@ -70,8 +70,8 @@ def _moses(language: str, hyphens: bool = False) -> Tokeniser:
         return tokens[len(before) : len(tokens) - len(after)]
 
     def tokenise(line: str) -> list[str]:
-        # Moses leaves words of letters and digits alone. Of their presence it sees only that a
-        # stretch of other words is not at the line's edge, and the character after a full stop.
+        # For speed, only runs of words with punctuation go to Moses, and are cached. All that it
+        # needs of their context is whether words precede, and the character that follows.
         words, end = line.split(), 0
         tokens: list[str] = []
         for plain, group in itertools.groupby(words, is_plain):
@@ -120,9 +120,9 @@ class _Kytea:
 
     def __init__(self, model: str | None) -> None:
         if model is None or not Path(model).is_file():
-            fault = "none is set" if model is None else f"{model} is not a file"
+            problem = "none is set" if model is None else f"{model} is not a file"
             raise UserError(
-                f"`tokenizer: kytea` needs a model, but {fault}. "
+                f"`tokenizer: kytea` needs a model, but {problem}. "
                 "Name one in `kytea_model:`, or use `tokenizer: japanese`."
             )
         if shutil.which("kytea") is None:

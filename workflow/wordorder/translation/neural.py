@@ -17,20 +17,20 @@ from wordorder.translation.system import Sentences, Translator
 from wordorder.util.files import PathLike
 
 _FORMAT_1_SEARCH = Decoding(beam=4, length_penalty=0.6)
-"""Yang et al.'s, for a folder that records none."""
+"""Yang et al.'s settings, for a folder that stores none."""
 
 
 def load_translator(
     folder: PathLike, description: Description, device: Device, preorderer: Reorderer | None
 ) -> Translator:
-    """A guided model reads the source with its predicted order, and any other in that order."""
+    """A guided model gets the preorderer's order as input. Any other gets reordered words."""
     guided = description.get("guided", False)
     model = Seq2Seq(stored_config(folder, description), description["vocabularies"], guided)
     load_weights(model, folder, device)
     source, target = (Subwords.load(Path(folder, name)) for name in (TEXT, TARGET_TEXT))
     reads, writes = source.pipeline.language.code, target.pipeline.language.code
     about = f"A neural translator from {reads} to {writes}."
-    card = Card(about, reads, writes, _FORMAT_1_SEARCH).unless_stored(description)
+    card = Card(about, reads, writes, _FORMAT_1_SEARCH).or_stored(description)
     beam, length_penalty = card.decoding.beam or 1, card.decoding.length_penalty or 0.0
 
     def translate_parts(parts: list[Sequence[str]]) -> Sentences:

@@ -23,7 +23,7 @@ _FACTORS = np.asarray(np.random.PCG64(0).random_raw(32)) | np.uint64(1)
 # Raise this with any change to a stored record or hash.
 VERSION = 1
 _CONTENTS = "contents.json"
-_CURE = "Copy the folder again, or rerun the study that made it."
+_HINT = "Copy the folder again, or rerun the study that made it."
 
 
 class Vocabulary(dict[str, int]):
@@ -96,9 +96,9 @@ class Store:
             found, version = contents["kind"], contents["version"]
             self.sizes = {**contents["bytes"]}
         except OSError as error:
-            raise UserError(f"Cannot read {path}: {error.strerror}. {_CURE}") from None
+            raise UserError(f"Cannot read {path}: {error.strerror}. {_HINT}") from None
         except (ValueError, KeyError, TypeError):
-            raise UserError(f"{path} is damaged. {_CURE}") from None
+            raise UserError(f"{path} is damaged. {_HINT}") from None
         if found != kind:
             raise UserError(f"{folder} holds a {found}, where a {kind} is needed.")
         if version != VERSION:
@@ -113,11 +113,11 @@ class Store:
         try:
             size = path.stat().st_size
             if size != self.sizes.get(path.name):
-                raise UserError(f"{path} is not of the size that {_CONTENTS} gives. {_CURE}")
+                raise UserError(f"{path} is not of the size that {_CONTENTS} gives. {_HINT}")
             # An empty file cannot be mapped.
             return np.frombuffer(np.memmap(path, mode="r") if size else b"", dtype)
         except OSError as error:
-            raise UserError(f"Cannot read {path}: {error.strerror}. {_CURE}") from None
+            raise UserError(f"Cannot read {path}: {error.strerror}. {_HINT}") from None
 
 
 def _hashes(words: Iterable[str]) -> Array:

@@ -49,7 +49,7 @@ def _is_silent(node: object) -> bool:
 
 
 def _describe(node: object) -> str:
-    """Spell a tree out. `ast.dump` and `ast.unparse` both differ between versions of Python."""
+    """Serialise a syntax tree. `ast.dump` and `ast.unparse` differ between Python versions."""
     if isinstance(node, list):
         return f"[{','.join(_describe(item) for item in node if not _is_silent(item))}]"
     if not isinstance(node, ast.AST):
@@ -69,7 +69,7 @@ def read_module(path: Path) -> Module:
             return _cached(path.read_bytes())
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", None) or 1
-        raise UserError(f"{path}, line {line}: this is not Python ({error}). Mend it.") from None
+        raise UserError(f"{path}, line {line}: this is not Python ({error}). Fix it.") from None
 
 
 @functools.lru_cache(maxsize=1000)
@@ -130,7 +130,7 @@ _existing_in_library = functools.cache(_existing)
 
 
 def modules_used(file: Path, library: Path = LIBRARY) -> list[Path]:
-    """List a file, and the library's modules and its own neighbours that it imports in the end."""
+    """List a file, and the library's and the local modules that it imports, recursively."""
     found = [file.absolute()]
     for path in found:
         imported = _existing_in_library if path.is_relative_to(LIBRARY) else _existing

@@ -41,7 +41,7 @@ def remove_leftovers(path: PathLike) -> None:
 
 
 def refuse_to_overwrite(*paths: PathLike) -> None:
-    """An empty folder holds nothing to lose."""
+    """Raise if a path exists, unless it is an empty folder."""
     for path in map(Path, paths):
         if os.path.lexists(path) and not (path.is_dir() and not any(path.iterdir())):
             raise UserError(f"{path} exists already. Remove it, or choose another name.")
@@ -172,12 +172,12 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "wordorder")
 
 
-def content_of(path: PathLike) -> str:
+def cached_checksum(path: PathLike) -> str:
     """Return a file's checksum, or "" if there is none. Only a changed file is read again."""
     if not os.path.isfile(path):
         return ""
     status = os.stat(path)
-    # No program can set the time of the last change, as it can that of the last write.
+    # Unlike mtime, ctime cannot be set by a program.
     state = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
     # By inode, since several model folders link to one phrase table.
     cached = STATE / "checksums" / str(status.st_ino)

@@ -22,7 +22,7 @@ def requesting(gpu: int, local_gpus: int) -> Iterator[None]:
 
 
 def visible_gpus() -> list[str]:
-    """Name the GPUs that NVIDIA's driver lists, less those that the environment hides."""
+    """Name the GPUs that NVIDIA's driver lists, except those that the environment hides."""
     command = ["nvidia-smi", "--query-gpu=index,uuid,name", "--format=csv,noheader"]
     try:
         listing = subprocess.run(command, capture_output=True, text=True, timeout=10, check=True)
@@ -41,7 +41,7 @@ def visible_gpus() -> list[str]:
 
 
 def shortage(asked: int, shown: int) -> str | None:
-    """Word the warning for a local run whose trainings ask for more GPUs than there are."""
+    """Return a warning for a local run whose trainings ask for more GPUs than there are."""
     if shown >= asked:
         return None
     if shown:

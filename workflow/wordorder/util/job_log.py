@@ -17,7 +17,7 @@ from wordorder.errors import UserError
 
 FOLLOWED = "WORDORDER_LOGS_FOLLOWED"
 """Set in the environment when `wordorder run` reads the logs, so that jobs need not print."""
-FAULT = "This looks like a fault in wordorder, not in your input:"
+BUG_NOTICE = "This looks like a bug in wordorder, not an error in your input:"
 
 _ENTRY = re.compile(r"^\d{4}-\d\d-\d\d [\d:,]+ ([A-Z]+) ", re.MULTILINE)
 # Control codes, the marks that turn a line's direction, and bytes of a path that were not UTF-8.
@@ -28,13 +28,13 @@ _PACKAGES |= {"subword_nmt": "subword-nmt", "thot": "sil-thot", "unidic_lite": "
 
 
 def printable(text: str) -> str:
-    """Spell out whatever a terminal would obey rather than show."""
+    """Escape control characters, which a terminal would act on."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        # With its further lines indented, no message can pass for two.
+        # Indent continuation lines, so that `read_log` cannot take them for new entries.
         return printable(super().format(record)).replace("\n", "\n  ")
 
 
@@ -70,7 +70,7 @@ def logging_to(log: Path, rule: str) -> Iterator[None]:
         logger.error("%s", error)
         sys.exit(1)
     except Exception as error:
-        logger.exception("%s %s: %s", FAULT, type(error).__name__, error)
+        logger.exception("%s %s: %s", BUG_NOTICE, type(error).__name__, error)
         sys.exit(1)
     logger.removeHandler(to_console)
     logger.info("Ran with: %s", ", ".join(_versions()))

@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 LINES_AT_ONCE = 20_000
-"""For a model. The commands take as many as a study, so that their batches and outputs agree."""
+"""The lines that a model gets at a time. Commands and studies share it, so outputs agree."""
 
 _function: Callable[[Any], Any]
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
@@ -39,7 +39,7 @@ def limit_openmp_spin() -> None:
 
 
 def run_script(path: str, tmpdir: str) -> None:
-    """Be a forked job. Each job imports this function's module, so that must load quickly."""
+    """Run a forked job's script. Every job imports this module, so it must load quickly."""
     os.environ["TMPDIR"] = tempfile.tempdir = tmpdir
     runpy.run_path(path, run_name="__main__")
 
@@ -51,12 +51,12 @@ def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 def chunked_by_size(
-    items: Iterable[Item], size: Callable[[Item], int], most: int
+    items: Iterable[Item], size: Callable[[Item], int], limit: int
 ) -> Iterator[list[Item]]:
-    """Cut a stream into runs whose sizes add up to `most` at most, but for a larger single item."""
+    """Cut a stream into chunks of total size up to `limit`. A larger item is its own chunk."""
     chunk, total = list[Item](), 0
     for item in items:
-        if (total := total + size(item)) > most and chunk:
+        if (total := total + size(item)) > limit and chunk:
             yield chunk
             chunk, total = [], size(item)
         chunk.append(item)
@@ -64,7 +64,7 @@ def chunked_by_size(
         yield chunk
 
 
-def _adopt(function: Callable[[Any], Any]) -> None:
+def _set_function(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
 
@@ -87,7 +87,7 @@ def ordered_map(
         yield from map(function, items)
         return
     context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(workers, context, _adopt, (function,)) as pool:
+    with ProcessPoolExecutor(workers, context, _set_function, (function,)) as pool:
         pending: deque[Future[list[Result]]] = deque()
         for chunk in chunked(items, chunk_size):
             pending.append(pool.submit(_apply, chunk))
@@ -101,7 +101,7 @@ def untracked(items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
     return items
 
 
-def with_bar(items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
+def progress_bar(items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
     """Draw a bar on a terminal. In a log, write a line every half minute instead."""
     from rich.console import Console
     from rich.progress import track

@@ -32,17 +32,17 @@ from wordorder.util.jit import inlined, kernel
 
 logger = logging.getLogger(__name__)
 
-FIRST_TENSION = 4.0
-_LEAST, _MOST = 0.1, 14.0
+INITIAL_TENSION = 4.0
+_MIN_TENSION, _MAX_TENSION = 0.1, 14.0
 _STEPS, _STEP_SIZE = 8, 20.0
-_ENDLESS = 1 << 30
-# The original counts five, but its last one only decodes.
+_UNBOUNDED = 1 << 30
+# The original program reports five iterations, but its last one only decodes.
 ITERATIONS = 4
-_UNLINKED = 0.08
-"""The prior probability that a word comes from none."""
+_NULL_PRIOR = 0.08
+"""The prior probability that a word aligns to NULL."""
 _DIRICHLET = 0.01
 _SUM, _LEARN, _CHOOSE = range(3)
-_CURE = "Name a working fast_align program in the config, or none to use the built-in aligner."
+_HINT = "Name a working fast_align program in the config, or none to use the built-in aligner."
 
 
 @inlined
@@ -64,7 +64,7 @@ def _series(first: float, gap: float, count: int, tension: float) -> tuple[float
 def sums(n: int, j: int, m: int, tension: float) -> tuple[float, float]:
     """Sum the weights of all n places that word j may come from, and their weighted distances."""
     below = j * n // m
-    above = n - below if below <= n else _ENDLESS
+    above = n - below if below <= n else _UNBOUNDED
     left = _series(distance(below, n, j, m), 1 / n, below, tension)
     right = _series(distance(below + 1, n, j, m), 1 / n, above, tension)
     return left[0] + right[0], left[1] + right[1]
@@ -90,14 +90,14 @@ def fit_tension(tension: float, observed: float, given: Array, generated: Array)
     shapes, words = np.column_stack(np.divmod(keys, 1 << 32)), generated.sum()
     for _ in range(_STEPS):
         excess = (_expected_distance(shapes, counts, tension) - observed) / words
-        tension = min(max(tension + _STEP_SIZE * excess, _LEAST), _MOST)
+        tension = min(max(tension + _STEP_SIZE * excess, _MIN_TENSION), _MAX_TENSION)
     return tension
 
 
-class _Places(NamedTuple):
-    """Where each given word occurs. Word 0 is no word, which has position 0 in every sentence."""
+class _Occurrences(NamedTuple):
+    """Where each given word occurs. Word 0 is NULL, which has position 0 in every sentence."""
 
-    starts: Array  # for each word, into the next two
+    starts: Array  # each word's first index in the two arrays below
     sentences: Array
     positions: Array
     lengths: Array  # of each given sentence
@@ -106,12 +106,12 @@ class _Places(NamedTuple):
 class _Table(NamedTuple):
     """p(generated word | given word), for the words that ever share a pair of sentences."""
 
-    starts: Array  # for each given word, into the next two
+    starts: Array  # each given word's first index in the two arrays below
     partners: Array
     probabilities: Array
 
 
-class _Tallies(NamedTuple):
+class _Buffers(NamedTuple):
     # For each word of the generated text:
     weights: Array  # of all its links, or of the best
     origins: Array
@@ -121,7 +121,7 @@ class _Tallies(NamedTuple):
 
 
 @kernel
-def _fill(places: _Places, given: Numbered, free: Array) -> None:
+def _fill(places: _Occurrences, given: Numbered, free: Array) -> None:
     for sentence in range(len(places.lengths)):
         for i in range(places.lengths[sentence] + 1):
             word = given.words[given.starts[sentence] + i - 1] + 1 if i else 0
@@ -129,17 +129,19 @@ def _fill(places: _Places, given: Numbered, free: Array) -> None:
             free[word] += 1
 
 
-def _index(given: Numbered) -> _Places:
+def _index(given: Numbered) -> _Occurrences:
     starts = np.append(0, np.append(given.sentences, np.bincount(given.words)).cumsum())
     sentences, positions = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int16)
-    places = _Places(starts, sentences, positions, np.diff(given.starts))
+    places = _Occurrences(starts, sentences, positions, np.diff(given.starts))
     _fill(places, given, starts.copy())
     return places
 
 
 @kernel
-def _list_partners(places: _Places, generated: Numbered, table: _Table, last_met: Array) -> int:
-    """Count the table's entries, and write them down while they fit."""
+def _list_partners(
+    places: _Occurrences, generated: Numbered, table: _Table, last_met: Array
+) -> int:
+    """Count the table's entries, and store as many as the table has room for."""
     count = 0
     for word in range(len(places.starts) - 1):
         for place in range(places.starts[word], places.starts[word + 1]):
@@ -155,9 +157,9 @@ def _list_partners(places: _Places, generated: Numbered, table: _Table, last_met
     return count
 
 
-def _uniform_table(places: _Places, generated: Numbered, vocabulary: int) -> _Table:
+def _uniform_table(places: _Occurrences, generated: Numbered, vocabulary: int) -> _Table:
     entries = 0
-    for _ in range(2):  # once to learn its size
+    for _ in range(2):  # The first pass only counts the entries.
         table = _Table(np.zeros_like(places.starts), np.empty(entries, np.int32), np.ones(entries))
         entries = _list_partners(places, generated, table, np.full(vocabulary, -1, np.int32))
     return table
@@ -165,7 +167,7 @@ def _uniform_table(places: _Places, generated: Numbered, vocabulary: int) -> _Ta
 
 @inlined
 def _digamma(x: float) -> float:
-    """Step up to where the asymptotic series is accurate."""
+    """Use the recurrence until x is large enough for the asymptotic series."""
     steps = 0.0
     while x < 10:
         steps += 1 / x
@@ -191,24 +193,24 @@ def _prior(i: int, n: int, j: int, m: int, tension: float) -> float:
     """Weigh a link, up to a factor that all of word j's links share."""
     if i:
         return math.exp(-tension * distance(i, n, j, m))
-    return _UNLINKED / (1 - _UNLINKED) * sums(n, j, m, tension)[0]
+    return _NULL_PRIOR / (1 - _NULL_PRIOR) * sums(n, j, m, tension)[0]
 
 
 @kernel
 def _sweep(
     task: int,
-    places: _Places,
+    places: _Occurrences,
     generated: Numbered,
     table: _Table,
     tension: float,
-    tallies: _Tallies,
+    buffers: _Buffers,
 ) -> float:
     """Weigh every possible link, for one of three tasks.
 
     _SUM adds up each generated word's links. _LEARN takes those sums, renews the table and returns
     the links' summed distance. _CHOOSE finds the origin of each word's best link.
     """
-    weights, origins, probabilities, counts = tallies
+    weights, origins, probabilities, counts = buffers
     observed = 0.0
     for word in range(len(places.starts) - 1):
         first, last = table.starts[word], table.starts[word + 1]
@@ -238,18 +240,18 @@ def _sweep(
 def fast_align(given: Numbered, generated: Numbered) -> Iterator[list[int]]:
     """Yield, for each generated sentence, the position that each word comes from; 0 is none."""
     tokens, vocabulary = len(generated.words), generated.words.max() + 1
-    places, tension = _index(given), FIRST_TENSION
+    places, tension = _index(given), INITIAL_TENSION
     table = _uniform_table(places, generated, vocabulary)
-    tallies = _Tallies(np.zeros(tokens), np.zeros(tokens, np.int16), *np.zeros((2, vocabulary)))
+    buffers = _Buffers(np.zeros(tokens), np.zeros(tokens, np.int16), *np.zeros((2, vocabulary)))
     for iteration in range(1, ITERATIONS + 1):
         logger.info(f"Aligning {given.sentences:,} pairs: iteration {iteration} of {ITERATIONS}")
-        _sweep(_SUM, places, generated, table, tension, tallies)
-        observed = _sweep(_LEARN, places, generated, table, tension, tallies)
-        tallies.weights.fill(0)
+        _sweep(_SUM, places, generated, table, tension, buffers)
+        observed = _sweep(_LEARN, places, generated, table, tension, buffers)
+        buffers.weights.fill(0)
         if iteration > 1:
             tension = fit_tension(tension, observed, places.lengths, np.diff(generated.starts))
-    _sweep(_CHOOSE, places, generated, table, tension, tallies)
-    return Numbered(tallies.origins, generated.starts).rows()
+    _sweep(_CHOOSE, places, generated, table, tension, buffers)
+    return Numbered(buffers.origins, generated.starts).rows()
 
 
 def run_program(binary: str, source: Numbered, target: Numbered, reverse: bool) -> Iterator[str]:
@@ -268,13 +270,13 @@ def run_program(binary: str, source: Numbered, target: Numbered, reverse: bool) 
                     errors="replace",
                 )
             except OSError as error:
-                raise UserError(f"Cannot run {binary}: {error.strerror}. {_CURE}") from None
+                raise UserError(f"Cannot run {binary}: {error.strerror}. {_HINT}") from None
         if run.returncode:
-            last_words = "".join(f"\n{line}" for line in run.stderr.splitlines()[-5:])
-            raise UserError(f"{binary} failed with status {run.returncode}. {_CURE}{last_words}")
+            stderr = "".join(f"\n{line}" for line in run.stderr.splitlines()[-5:])
+            raise UserError(f"{binary} failed with status {run.returncode}. {_HINT}{stderr}")
         if (written := sum(1 for _ in read_lines(links))) != pairs:
             raise UserError(
-                f"{binary} wrote {written:,} lines for {pairs:,} sentence pairs. {_CURE}"
+                f"{binary} wrote {written:,} lines for {pairs:,} sentence pairs. {_HINT}"
             )
         yield from read_lines(links)
 

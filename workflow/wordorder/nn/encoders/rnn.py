@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from wordorder.config.models import Architecture
-from wordorder.nn.layers import Gru, linear, states_at
+from wordorder.nn.layers import Gru, gather_states, linear
 
 
 class Sublayer(nn.Module):
@@ -18,5 +18,5 @@ class Sublayer(nn.Module):
         # Each row is reversed within its own length, so padding comes last in both directions.
         positions = torch.arange(mask.size(1), device=mask.device)
         mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
-        backward = states_at(self.leftwards(states_at(states, mirror)), mirror)
+        backward = gather_states(self.leftwards(gather_states(states, mirror)), mirror)
         return self.output(torch.cat([self.rightwards(states), backward], dim=-1))

@@ -28,8 +28,8 @@ logger = logging.getLogger(__name__)
 
 Action = Callable[[], None]
 WARM_UPS = 3
-WORTH_COMPILING = 5e15
-"""Weights times tokens seen. For so much, compiling saves a fast GPU about the time it takes."""
+MIN_WORK_TO_COMPILE = 5e15
+"""Parameters times training tokens. Above this, compiling saves more time than it takes."""
 
 Shape = tuple[int, int]
 
@@ -49,11 +49,11 @@ class CudaGraphs:
             torch.cuda.current_stream().wait_stream(self._stream)
 
     def record(self, action: Action) -> Action:
-        """Return a replay of the action, without doing it. A failure spoils earlier replays too."""
+        """Return a replay of the action, without doing it. A failure breaks earlier replays too."""
         graph, device = torch.cuda.CUDAGraph(), torch.cuda.current_device()
         generator = torch.cuda.default_generators[device]
         spare_state = generator.clone_state()
-        # Thread-local, or NCCL's watchdog thread would spoil the capture.
+        # Thread-local, or NCCL's watchdog thread would break the capture.
         capture = torch.cuda.graph(graph, self._pool, self._stream, "thread_local")
         try:
             # When a capture fails to end, torch skips the rest of its tidying. Its stream stays
@@ -110,10 +110,10 @@ def without_dropout(model: nn.Module) -> Iterator[None]:
             rnn.dropout = rate
 
 
-def repays_compiling(model: nn.Module, examples: Examples, plan: Training) -> bool:
+def worth_compiling(model: nn.Module, examples: Examples, plan: Training) -> bool:
     per_unit = examples.sizes.mean() if plan.batch_unit == "sentences" else 1
     tokens = plan.steps * plan.accumulate * plan.batch_size * float(per_unit)
-    return tokens * sum(p.numel() for p in model.parameters()) >= WORTH_COMPILING
+    return tokens * sum(p.numel() for p in model.parameters()) >= MIN_WORK_TO_COMPILE
 
 
 class CapturedUpdater(Updater):
@@ -133,15 +133,15 @@ class CapturedUpdater(Updater):
     ) -> None:
         super().__init__(model, examples, plan, buckets)
         if backend == "auto":
-            backend = "inductor" if repays_compiling(model, examples, plan) else None
+            backend = "inductor" if worth_compiling(model, examples, plan) else None
         self._recorder, self._backend = recorder, backend
         self._stance = "default"
         self._inputs: dict[Shape, Batch] = {}
         self._replays: dict[Shape | None, Action] = {}
-        """For each shape, and under None for the optimiser."""
+        """A graph for each batch shape. The optimiser's is under the key None."""
         self._weights = list(self.parameters.values())
         self._untrained = snapshot(self._weights) if backend else []
-        # A graph reads and writes fixed addresses: so the gradients, in one block, and the rate.
+        # A graph needs fixed addresses, so the gradients and the rate are allocated once.
         counts = [p.numel() for p in self._weights]
         self._block = torch.zeros(sum(counts), device=self.device)
         for p, part in zip(self._weights, self._block.split(counts), strict=True):
@@ -156,7 +156,7 @@ class CapturedUpdater(Updater):
         return torch.compiler.set_stance("force_eager") if self._backend else nullcontext()
 
     def update(self, step: int, batches: Sequence[Indices]) -> None:
-        # Not when the updater is made, since a training may turn out to be finished.
+        # Set up at the first update, since a finished training makes none.
         if not self._inputs:
             self._set_up()
         super().update(step, batches)
@@ -202,11 +202,11 @@ class CapturedUpdater(Updater):
         self._inputs = {shape: self._sample(batch, shape) for shape, batch in samples.items()}
         state = [*self._weights, *self.model.buffers(), *self.optimiser.tensors()]
         before = snapshot(state)
-        if self._backend and (fault := self._compile(*next(iter(samples.items())))):
-            logger.warning("Cannot compile the model, so training will be slower: %s", fault)
+        if self._backend and (failure := self._compile(*next(iter(samples.items())))):
+            logger.warning("Cannot compile the model, so training will be slower: %s", failure)
             self._stance = "force_eager"
-        if fault := self._capture():
-            logger.warning("Cannot capture CUDA graphs, so training will be slower: %s", fault)
+        if failure := self._capture():
+            logger.warning("Cannot capture CUDA graphs, so training will be slower: %s", failure)
             self._replays.clear()
         overwrite(state, before)
         self._clear()
@@ -232,7 +232,7 @@ class CapturedUpdater(Updater):
         return Outcome(float(self._pending), float(self._block.norm()))
 
     def _try(self, batch: Batch) -> Outcome:
-        # On the recorder's stream, or what autograd keeps of this pass could spoil a capture.
+        # Use the recorder's stream: autograd state from another stream can break a capture.
         action = partial(self._compiled_backward, batch)
         return self._outcome(partial(self._recorder.warm_up, action))
 
@@ -280,7 +280,7 @@ class CapturedUpdater(Updater):
                 self._replays[shape] = self._recorder.record(action)
             self._replays[None] = self._recorder.record(self._step_in_place)
         except RuntimeError as error:
-            # A spoilt capture fails again as it ends, and that message names no cause.
+            # A failed capture raises a second error on exit, so report the first one.
             return str(error.__context__ or error)
         for shape, plain in expected.items():
             if not (replayed := self._outcome(self._replays[shape])).agrees_with(plain):

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from wordorder.errors import UserError
-from wordorder.nn.device import first_free
+from wordorder.nn.device import first_free_lock
 from wordorder.util.files import replacing
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Progress:
     kept: list[Weights] = field(default_factory=list)
     """The best weights so far, or the last few if they are to be averaged."""
     chosen: Weights = field(default_factory=dict)
-    """Of a model of several parts: each part's best weights so far."""
+    """For a model of several parts: each part's best weights so far."""
     loss: float = 0.0
     """Summed over the steps since the last validation."""
     tokens: int = 0
@@ -44,16 +44,16 @@ class Progress:
 
 
 @contextmanager
-def resume_file(home: Path) -> Iterator[Path]:
+def resume_file(folder: Path) -> Iterator[Path]:
     """Lock a training's own folder, and yield its checkpoint."""
-    home.mkdir(parents=True, exist_ok=True)
-    with first_free([home / "lock"]):
-        for torn in home.glob(".part*"):
-            torn.unlink()
-        yield home / "checkpoint.pt"
+    folder.mkdir(parents=True, exist_ok=True)
+    with first_free_lock([folder / "lock"]):
+        for partial_file in folder.glob(".part*"):
+            partial_file.unlink()
+        yield folder / "checkpoint.pt"
 
 
-def _is_whole(path: Path) -> bool:
+def _is_intact(path: Path) -> bool:
     """A checkpoint is a zip archive, whose checksums torch does not test."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -65,7 +65,7 @@ def _is_whole(path: Path) -> bool:
 def load_progress(path: Path) -> Progress:
     if not path.exists():
         return Progress()
-    if not _is_whole(path):
+    if not _is_intact(path):
         logger.warning("%s is cut short or damaged, so this training starts afresh.", path)
         return Progress()
     saved = torch.load(path, map_location="cpu", weights_only=True)

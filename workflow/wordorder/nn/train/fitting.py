@@ -15,12 +15,12 @@ from wordorder.config.migration import adopt_checkpoint
 from wordorder.config.training_key import training_code, training_key
 from wordorder.nn.batches import Training, load_batch
 from wordorder.nn.dataset import Examples
-from wordorder.nn.device import if_memory_runs_out, own_devices
+from wordorder.nn.device import explain_out_of_memory, own_devices
 from wordorder.nn.folder import HISTORY, writing_folder
 from wordorder.nn.train import ranks
 from wordorder.nn.train.checkpoints import Weights, resume_file
 from wordorder.nn.train.ranks import run_distributed
-from wordorder.nn.train.trainer import Best, History, best_validation, bests, usual_trainer
+from wordorder.nn.train.trainer import Best, History, best_validation, bests, make_trainer
 from wordorder.nn.weights import save_weights
 from wordorder.util.files import PathLike, write_table
 
@@ -59,22 +59,22 @@ def train_on(
     build: Callable[[], nn.Module], job: Fit, checkpoint: Path, device: torch.device
 ) -> tuple[Weights, History]:
     """Do one process's part of a training, and return the model's state and its validations."""
-    with if_memory_runs_out(smaller_batches(job.plan, ranks.size())):
+    with explain_out_of_memory(smaller_batches(job.plan, ranks.size())):
         torch.manual_seed(job.plan.seed)
         model = build().to(device)
         train, dev = Examples(job.train, *job.states[:1]), Examples(job.dev, *job.states[1:])
-        history = usual_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
+        history = make_trainer(model, train, dev, job.plan, checkpoint, job.capture).run()
         return model.cpu().state_dict(), history
 
 
 def _check(component: Component, build: Callable[[], nn.Module], examples: Examples) -> None:
-    """Try a user's network on three examples, so that any misfit is reported as theirs."""
+    """Try a user's network on three examples, so that errors point to the user's code."""
     name, rows = component.kind.required[0], np.linspace(0, len(examples) - 1, 3, dtype=np.int64)
-    with component.blamed(name):
+    with component.reporting_errors(name):
         outputs = build()(load_batch(examples, rows, torch.device("cpu")))
         loss = outputs.get("loss") if isinstance(outputs, dict) else None
         if not isinstance(loss, torch.Tensor) or loss.shape != rows.shape:
-            raise component.fault(
+            raise component.error(
                 name,
                 "must return {'loss': losses}, with one loss for each row of the batch. Sum over "
                 "a row's positions, and not over the rows.",
@@ -97,17 +97,17 @@ def fit(
         build: Makes the network. It must be picklable.
         description: With the `components`, all that `build` depends on. It goes into the folder.
         texts: Folders to put beside the weights, each under its name.
-        examine: Finds more to say of the trained network, given the choice for each part.
-        unsaved: How the names begin of the weights that can be had in another way.
+        examine: Adds to the description, given the network and each part's best validation.
+        unsaved: The prefix of the weights not to save, since they are stored elsewhere.
     """
     description = {**description, "training": asdict(job.plan), "code": training_code(components)}
     data = [Examples(job.train).digest(), Examples(job.dev).digest()]
     key = training_key(description, data)
-    home = Path(job.checkpoints, key)
-    adopt_checkpoint(description, data, components, home)
+    checkpoint_folder = Path(job.checkpoints, key)
+    adopt_checkpoint(description, data, components, checkpoint_folder)
     if users := [component for component in components if not component.is_built_in]:
         _check(users[0], build, Examples(job.train))
-    with resume_file(home) as checkpoint, own_devices(job.gpus) as devices:
+    with resume_file(checkpoint_folder) as checkpoint, own_devices(job.gpus) as devices:
         weights, history = run_distributed(partial(train_on, build, job, checkpoint), devices)
         model = build()
         model.load_state_dict(weights)

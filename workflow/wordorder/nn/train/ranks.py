@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, distributed, multiprocessing
 from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedException, spawn
 
-from wordorder.components import blaming_components
+from wordorder.components import component_tracebacks
 from wordorder.errors import UserError
 from wordorder.nn.dataset import Indices
 from wordorder.nn.device import use
@@ -59,15 +59,14 @@ def _run_rank(
         logger.addHandler(QueueHandler(messages))
     device, store = devices[rank], f"file://{folder / 'store'}"
     try:
-        with blaming_components():
+        with component_tracebacks():
             use(device)
             backend = "nccl" if device.type == "cuda" else "gloo"
-            distributed.init_process_group(
-                backend, store, timedelta(minutes=10), len(devices), rank
-            )
+            timeout = timedelta(minutes=10)
+            distributed.init_process_group(backend, store, timeout, len(devices), rank)
             result = work(device)
     except (UserError, OSError) as error:
-        (folder / "mendable").write_text(str(error), encoding="utf-8")
+        (folder / "user-error").write_text(str(error), encoding="utf-8")
         raise
     if rank == 0:
         torch.save(result, folder / "result")
@@ -92,8 +91,8 @@ def run_distributed(work: Work[Result], devices: Sequence[torch.device]) -> Resu
         try:
             spawn(_run_rank, (work, devices, Path(folder), messages), len(devices))
         except (ProcessRaisedException, ProcessExitedException) as error:
-            if (mendable := Path(folder, "mendable")).exists():
-                raise UserError(mendable.read_text(encoding="utf-8")) from None
+            if (user_error := Path(folder, "user-error")).exists():
+                raise UserError(user_error.read_text(encoding="utf-8")) from None
             if getattr(error, "exit_code", 0) == -signal.SIGKILL:
                 raise UserError(
                     "A process of this training was killed, most likely because main memory ran "

@@ -1,8 +1,8 @@
 """One training loop for every task.
 
-A model may be several models side by side, which share no weights. It then reports `accuracy_NAME`
-for each of these parts, in the order in which every trained parameter's first dimension has them.
-Each part is judged by itself, unless the training began under format 1, which recorded no parts.
+A model may consist of independent parts, stacked along each trained parameter's first dimension.
+It then reports `accuracy_NAME` for each part, in that order, and each part keeps its own best
+checkpoint. (Checkpoints of format 1 recorded no parts, and keep one best for all.)
 
 A model's `forward` takes a batch and returns, for each row, sums over the symbols of its `target`:
 always `loss`, and `accuracy` where the task has one, which then decides the best checkpoint.
@@ -24,7 +24,7 @@ import torch
 from torch import Tensor, nn
 
 from wordorder.errors import UserError
-from wordorder.nn.batches import Training, endless, group, load_batch
+from wordorder.nn.batches import Training, batch_stream, group, load_batch
 from wordorder.nn.dataset import Examples
 from wordorder.nn.device import device_of, inference
 from wordorder.nn.train import ranks
@@ -53,8 +53,8 @@ def _parts(history: History) -> list[str]:
     return [name for name in history[0] if name.startswith(_PART)]
 
 
-def _first_highest(merits: list[float]) -> int:
-    return merits.index(max(merits))
+def _first_highest(scores: list[float]) -> int:
+    return scores.index(max(scores))
 
 
 def best_validation(history: History) -> int:
@@ -100,7 +100,7 @@ def final_weights(progress: Progress) -> Weights:
     return progress.chosen or _mean(progress.kept)
 
 
-def usual_updater(model: nn.Module, train: Examples, plan: Training, capture: bool) -> Updater:
+def make_updater(model: nn.Module, train: Examples, plan: Training, capture: bool) -> Updater:
     """Take the fast path on a GPU, unless `capture` is off, and the plain one on a CPU."""
     on_gpu = device_of(model).type == "cuda"
     if on_gpu and capture and getattr(model, "capturable", True):
@@ -140,7 +140,9 @@ class Trainer:
             self.model.load_state_dict(progress.weights, strict=False)
             self.updater.optimiser.load_state_dict(progress.optimiser)
         seen = progress.step * plan.accumulate
-        batches = endless(self.updater.sizes, plan.batch_size, plan.batch_unit, plan.seed, seen)
+        batches = batch_stream(
+            self.updater.sizes, plan.batch_size, plan.batch_unit, plan.seed, seen
+        )
         self.model.train()
         reported = saved = time.monotonic()
         began = saved - progress.seconds
@@ -172,10 +174,8 @@ class Trainer:
         return stalled or self.progress.step >= self.plan.steps
 
     def _check(self) -> None:
-        weights_are_finite = all(
-            p.detach().sum().isfinite() for p in self.updater.parameters.values()
-        )
-        if not (math.isfinite(self.loss) and weights_are_finite):
+        sums = (p.detach().sum() for p in self.updater.parameters.values())
+        if not (math.isfinite(self.loss) and all(total.isfinite() for total in sums)):
             raise UserError(
                 f"The loss became NaN or infinite by step {self.progress.step:,}. Lower this "
                 f"model's learning_rate, or raise its warmup. Any checkpoint in "
@@ -228,7 +228,7 @@ class Trainer:
             save_progress(self.checkpoint, self.progress)
 
 
-def usual_trainer(
+def make_trainer(
     model: nn.Module,
     train: Examples,
     dev: Examples,
@@ -236,9 +236,9 @@ def usual_trainer(
     checkpoint: Path,
     capture: bool = True,
 ) -> Trainer:
-    """Let the model prepare, unless it has been trained before, and count the time it takes."""
+    """Make a trainer. An unfinished model first runs its `before_training`, which is timed."""
     progress, began = load_progress(checkpoint), time.monotonic()
     if (prepare := getattr(model, "before_training", None)) and not progress.finished:
         train, dev = prepare(train, dev, plan, checkpoint.parent)
         progress.seconds += time.monotonic() - began
-    return Trainer(usual_updater(model, train, plan, capture), dev, checkpoint, progress)
+    return Trainer(make_updater(model, train, plan, capture), dev, checkpoint, progress)

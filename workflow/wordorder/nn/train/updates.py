@@ -1,6 +1,6 @@
 """Update a model in eager PyTorch, with fused AdamW or Muon (Jordan et al., 2024), and DDP.
 
-`torch.optim.AdamW` imports the compiler, which costs each job time (docs/architecture.md). It also
+`torch.optim.AdamW` imports the compiler, which would add 1.3 seconds to every job. It also
 makes its state only at the first step, and the captured step needs that state before.
 
 `torch.optim.Muon` takes one matrix at a time, and always in bf16, which is slow on most CPUs.
@@ -25,7 +25,7 @@ from wordorder.nn.train import ranks
 BETAS, EPSILON = (0.9, 0.98), 1e-9
 MOMENTUM, NEWTON_SCHULZ_STEPS = 0.95, 5
 _COEFFICIENTS = 3.4445, -4.775, 2.0315
-_NARROWEST = 8
+_MIN_MUON_WIDTH = 8
 """A narrower matrix is an output layer, and left to AdamW."""
 
 
@@ -107,7 +107,7 @@ class Muon:
         groups: defaultdict[torch.Size, list[nn.Parameter]] = defaultdict(list)
         rest: list[nn.Parameter] = []
         for p in filter(lambda p: p.requires_grad, model.parameters()):
-            is_hidden = p in own and p.dim() == 2 and min(p.shape) >= _NARROWEST
+            is_hidden = p in own and p.dim() == 2 and min(p.shape) >= _MIN_MUON_WIDTH
             (groups[p.shape] if is_hidden else rest).append(p)
         self._groups, self._weight_decay = list(groups.values()), weight_decay
         self._momenta = [group[0].new_zeros(len(group), *shape) for shape, group in groups.items()]
@@ -151,11 +151,8 @@ class Updater:
         # The loss adds up on the device: reading it at each step would stall a GPU.
         self.loss = torch.zeros((), device=self.device)
         self._pending = torch.zeros_like(self.loss)
-        self.optimiser = (
-            Muon(model, plan.weight_decay)
-            if plan.optimizer == "muon"
-            else AdamW(self.parameters.values(), plan.weight_decay)
-        )
+        decay, is_muon = plan.weight_decay, plan.optimizer == "muon"
+        self.optimiser = Muon(model, decay) if is_muon else AdamW(self.parameters.values(), decay)
         self._runner = self._prepare()
 
     def _prepare(self) -> nn.Module:

@@ -1,4 +1,4 @@
-"""Turn a job's log, or one of Snakemake's exceptions, into a cause and a cure."""
+"""Turn a job's log, or one of Snakemake's exceptions, into a message with advice."""
 
 import re
 import signal
@@ -10,7 +10,7 @@ from snakemake import exceptions
 
 from wordorder.errors import UserError, suggestion
 from wordorder.plan.studies import TARGETS
-from wordorder.util.job_log import FAULT, Entry
+from wordorder.util.job_log import BUG_NOTICE, Entry
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
@@ -37,12 +37,12 @@ def explain_job(
         f"On a cluster, ask for more with --set-resources {rule}:mem_mb=N."
     )
     if errors := [entry.message for entry in log if entry.level == "ERROR"]:
-        if not errors[-1].startswith(FAULT):
+        if not errors[-1].startswith(BUG_NOTICE):
             return errors[-1]
-        last = errors[-1].partition("\n")[0].removeprefix(f"{FAULT} ")
+        last = errors[-1].partition("\n")[0].removeprefix(f"{BUG_NOTICE} ")
         if re.search(r"MemoryError|can't allocate memory|bad_alloc|BrokenProcessPool", errors[-1]):
             return f"It seems to have run out of memory: {last}\n{memory}"
-        return f"{FAULT} {last}\nPlease report it, with the log."
+        return f"{BUG_NOTICE} {last}\nPlease report it, with the log."
     killed = _signal(error)
     if killed == signal.SIGKILL or "OUT_OF_MEMORY" in verdict:
         return f"It was killed, most likely because memory ran out.\n{memory}"
@@ -89,4 +89,4 @@ def explain_run(error: BaseException) -> str:
             return str(cause)
     if type(error).__module__.startswith("snakemake") or isinstance(error, OSError):
         return text.strip()
-    return f"{FAULT} {type(error).__name__}: {text}\nRun again with --verbose to see where."
+    return f"{BUG_NOTICE} {type(error).__name__}: {text}\nRun again with --verbose to see where."

@@ -1,4 +1,4 @@
-"""Plug the narrator into Snakemake's logger interface.
+"""Plug the reporter into Snakemake's logger interface.
 
 Every Snakemake beside wordorder imports this as it starts, so the rest is imported when it is used.
 """
@@ -23,22 +23,22 @@ class LogHandler(LogHandlerBase):
         from snakemake.cli import parse_args
         from snakemake.logging import logger
 
-        from wordorder.runner.terminal.narrator import Narrator
+        from wordorder.runner.terminal.reporter import Reporter
         from wordorder.runner.terminal.screen import Screen
 
         options, command = COMMAND.get(None) or (parse_args(sys.argv[1:])[1], "the target `report`")
         # Copies of the standard streams, which still reach the user when jobs' output is diverted.
         out, err = (open(os.dup(number), "w", encoding="utf-8") for number in (1, 2))  # noqa: SIM115
-        self._narrator = Narrator(Screen(out, err, not options.nocolor), options, command)
-        logger.addFilter(self._narrator.filter)
-        self._narrator.follow_logs()
+        self._reporter = Reporter(Screen(out, err, not options.nocolor), options, command)
+        logger.addFilter(self._reporter.filter)
+        self._reporter.follow_logs()
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
-            self._narrator.handle(record)
+            self._reporter.handle(record)
         except Exception:
             self.handleError(record)
 
     def close(self) -> None:
         super().close()
-        self._narrator.finish()
+        self._reporter.finish()

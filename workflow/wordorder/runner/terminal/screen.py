@@ -14,11 +14,11 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from wordorder.runner.agenda import PlannedJob
+from wordorder.runner.run_plan import PlannedJob
 from wordorder.util.job_log import Entry, printable, read_log
 
 _STEP = re.compile(r"step ([\d,]+)/")
-MOST_JOBS = 8
+MAX_JOBS = 8
 
 
 def clock(seconds: float) -> str:
@@ -51,7 +51,7 @@ class Progress:
         trained = sum(plan.work * shares.get(job, 0) for job, plan in plans.items())
         return min(jobs, trained / sum(plan.work for plan in plans.values())) if plans else jobs
 
-    def standing(self, status: str, now: float) -> str:
+    def status_line(self, status: str, now: float) -> str:
         """Say how far the run is. Without a `status`, guess the time left from the pace so far."""
         if not status and (done := self.fraction()):
             left = timedelta(seconds=(now - self.began) * (1 - done) / done)
@@ -66,7 +66,7 @@ def _text(words: str, style: str = "") -> Text:
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """A reader that has seen enough, as `head` does, should not end the jobs."""
+        """Go on silently if the reader, such as `head`, closes the pipe."""
         self.quiet = True
 
 
@@ -101,8 +101,8 @@ class Screen:
         """Draw the bar, and below it a line for each running job."""
         bar, lines = Table.grid(padding=(0, 2)), []
         done = ProgressBar(1, progress.fraction(), width=24, complete_style="green")
-        bar.add_row(clock(now - progress.began), done, progress.standing(status, now))
-        for job, began in list(progress.running.items())[:MOST_JOBS]:
+        bar.add_row(clock(now - progress.began), done, progress.status_line(status, now))
+        for job, began in list(progress.running.items())[:MAX_JOBS]:
             plan = job.training
             detail = f"step {progress.step(job):,}/{plan.steps:,}" if plan else job.purpose
             line = _text(f"{clock(now - began)}  {job.title}".replace("\n", " "))

@@ -43,10 +43,10 @@ def translate(
     """
 
     def prepared() -> Iterator[Pieces]:
-        for some in chunked(map(in_pieces, sentences), _GUIDED_AT_ONCE if guide else 1):
-            flat = [piece for pieces in some for piece in pieces]
+        for chunk in chunked(map(in_pieces, sentences), _GUIDED_AT_ONCE if guide else 1):
+            flat = [piece for pieces in chunk for piece in pieces]
             costs = iter(guide.costs(flat) if guide else [None] * len(flat))
-            yield from ([(piece, next(costs)) for piece in pieces] for pieces in some)
+            yield from ([(piece, next(costs)) for piece in pieces] for pieces in chunk)
 
     def joined(pieces: Pieces) -> list[str]:
         return [word for piece in pieces for word in decoder.translate(*piece)]

@@ -1,9 +1,9 @@
 """Tune a system's weights for BLEU on a dev set, by turns of decoding and MERT.
 
-Plain MERT fits the noise of a small dev set, and strays to where the lists say nothing. So steps
-are bounded, and the result is the mean of several searches on resampled dev sets. The lists say
-least about the weights that keep the search in check, since they lack what those weights kept out.
-So these may fall only so far at a time, and never below 0.
+Plain MERT overfits a small dev set, and moves to weights that its n-best lists do not cover. So
+steps are bounded, and the result is the mean of several searches on resampled dev sets. The lists
+lack the bad translations that the distortion, language model and order weights have pruned. So
+those weights may fall by only a share in each round, and never below 0.
 """
 
 import logging
@@ -17,7 +17,7 @@ from wordorder.errors import UserError
 from wordorder.metrics.registry import bleu
 from wordorder.translation.phrase.decoding.model import PhraseModel
 from wordorder.translation.phrase.decoding.stack_decoder import (
-    LONGEST_SENTENCE,
+    MAX_SENTENCE_LEN,
     Decoder,
     decode_all,
 )
@@ -44,12 +44,12 @@ _MATCHED, _PROPOSED, STATISTICS = 2, 6, 10
 
 _SEARCHES = 4
 _ROUNDS = 2
-# The longest step, as a share of how far the scores of rival translations lie apart.
+# The longest step, as a share of how far the scores of competing translations lie apart.
 _REACH = 0.5
 _RIDGE = 0.05
-_CHECKS = [DISTORTION, LM, ORDER]
+_PRUNING_WEIGHTS = [DISTORTION, LM, ORDER]
 # The share of each of those weights that one round of optimising must leave.
-_KEPT = 0.25
+_MIN_SHARE = 0.25
 # A loss of this share of the best BLEU so far is more than the search's noise.
 _SETBACK = 0.03
 
@@ -141,7 +141,7 @@ def _covariance(pool: Pool) -> Array:
     return np.einsum("ij,ik->jk", centred, centred) / len(centred)
 
 
-def _room(slack: Array, direction: Array, reach: float) -> tuple[float, float]:
+def _step_bounds(slack: Array, direction: Array, reach: float) -> tuple[float, float]:
     """Return the lowest and the highest step within `reach` that take no `slack` below 0."""
     rising, falling = direction > 0, direction < 0
     slack = slack.clip(min=0)
@@ -161,8 +161,9 @@ def _climb(
         rotation = np.linalg.qr(random.normal(size=(len(axes), len(axes)))).Q
         for direction in rotation @ axes:
             slopes = _project(pool, direction)
-            room = _room(weights[_CHECKS] - _KEPT * start[_CHECKS], direction[_CHECKS], reach)
-            step = line_search(pool, scores, slopes, sentences, *room)
+            slack = (weights - _MIN_SHARE * start)[_PRUNING_WEIGHTS]
+            low, high = _step_bounds(slack, direction[_PRUNING_WEIGHTS], reach)
+            step = line_search(pool, scores, slopes, sentences, low, high)
             weights += step * direction
             scores += step * slopes
     return weights
@@ -180,7 +181,7 @@ def optimise(pool: Pool, start: Array, random: np.random.Generator, trust: float
     spread, free = np.sqrt(score_variance), np.flatnonzero(variances > 1e-12)
 
     # Features rise and fall together, mostly with length. Along these axes they do not, and a
-    # step of 1 moves the scores of rival translations apart by about 1.
+    # step of 1 moves the scores of competing translations apart by about 1.
     damped = (covariance + _RIDGE * np.diag(variances))[np.ix_(free, free)]
     axes = np.linalg.inv(np.linalg.cholesky(damped)) @ np.eye(len(start))[free]
     found = [_climb(pool, start, axes, trust * _REACH * spread, random) for _ in range(_SEARCHES)]
@@ -278,18 +279,18 @@ def tune(
     if model.unknown_share() > 0.5:
         logger.warning(f"{language_model} lacks most words of {table}. Is it the right language?")
     pairs = list(read_parallel(source, reference))
-    usable = [(s, wanted) for s, wanted in pairs if 0 < len(s) <= LONGEST_SENTENCE and wanted]
+    usable = [(s, wanted) for s, wanted in pairs if 0 < len(s) <= MAX_SENTENCE_LEN and wanted]
     if not usable:
         raise UserError(
             f"{source} and {reference} have no pair to tune on. Give a dev set of sentences with "
-            f"1 to {LONGEST_SENTENCE} words."
+            f"1 to {MAX_SENTENCE_LEN} words."
         )
     costs = guide.costs([words for words, _ in usable]) if guide else [None] * len(usable)
     dev = [Pair(words, wanted, own) for (words, wanted), own in zip(usable, costs, strict=True)]
     if len(dev) < len(pairs):
         logger.warning(
             f"Tuning without {len(pairs) - len(dev)} lines of {source} that have a blank side or "
-            f"over {LONGEST_SENTENCE} words."
+            f"over {MAX_SENTENCE_LEN} words."
         )
 
     done, rows = [], []

@@ -1,7 +1,7 @@
 """Link the words whose states in a multilingual encoder are alike.
 
-A trained head decides, where there is one. Otherwise two words are linked if some two of their
-pieces choose each other (Dou and Neubig, 2021).
+A trained head decides, where there is one. Otherwise two words are linked if a pair of their
+pieces give each other a high probability (Dou and Neubig, 2021).
 """
 
 import itertools
@@ -29,12 +29,12 @@ from wordorder.util.parallel import chunked_by_size
 LEARNS = False
 SHIPPED = Path(__file__).with_name(WEIGHTS)
 HEAD_THRESHOLD = 0.4
-LONGEST_WHOLE = 80
+MAX_UNSPLIT = 80
 """A pair with more words on a side is cut into stretches."""
 
 _WORDS_AT_ONCE = 16_000
 _MBERT_PIECES = 119_547
-_SLACK = 1.5  # A cut may part one rough link, which is then taken for noise.
+_SLACK = 1.5  # A cut may cross one rough link, since a single link is likely to be noise.
 
 Languages = Sequence[str | None]
 Encoded = tuple[Sentence, Sentence]
@@ -72,7 +72,7 @@ class PretrainedAligner:
     """An encoder that stays loaded, with its head or else a threshold."""
 
     def __init__(self, settings: Alignment, training: bool = False) -> None:
-        """For `training`, it gives a head's layers even if it has no head yet."""
+        """With `training`, compute all the layers that a head reads, even if there is no head."""
         name, layer, weights = settings.checkpoint, settings.layer, None
         if settings.folder:
             description = open_folder(settings.folder)
@@ -98,7 +98,7 @@ class PretrainedAligner:
             self.head = Head(self.encoder.layers, network.width).to(device).eval()
             self.head.load_state_dict(load_file(weights))
         # mBERT and its fine-tuned copies keep the published threshold. Others over-link with it.
-        self._usual = 0.001 if network.model.config.vocab_size == _MBERT_PIECES else 0.1
+        self._default_threshold = 0.001 if network.model.config.vocab_size == _MBERT_PIECES else 0.1
         self._threshold = settings.threshold
         commit = f"@{self.origin['revision'][:7]}" if self.origin["revision"] else ""
         method = f"the head of {settings.name}" if settings.folder else "the shipped head"
@@ -109,7 +109,7 @@ class PretrainedAligner:
 
     @property
     def threshold(self) -> float:
-        return self._threshold or (HEAD_THRESHOLD if self.head else self._usual)
+        return self._threshold or (HEAD_THRESHOLD if self.head else self._default_threshold)
 
     def __call__(self, pairs: Iterable[Pair], languages: Languages) -> Iterator[list[Link]]:
         for stretches in self.encode(pairs, languages):
@@ -133,8 +133,8 @@ class PretrainedAligner:
         self, pairs: Iterable[Pair], languages: Languages
     ) -> Iterator[list[tuple[Stretch, Encoded]]]:
         """Cut each pair into stretches, and encode the two sides of each."""
-        for some in chunked_by_size(pairs, lambda pair: sum(map(len, pair)), _WORDS_AT_ONCE):
-            yield from self._encode([(tuple(a), tuple(b)) for a, b in some], languages)
+        for chunk in chunked_by_size(pairs, lambda pair: sum(map(len, pair)), _WORDS_AT_ONCE):
+            yield from self._encode([(tuple(a), tuple(b)) for a, b in chunk], languages)
 
     def _encode(
         self, pairs: list[tuple[Words, Words]], languages: Languages
@@ -148,9 +148,7 @@ class PretrainedAligner:
             return [known[side][words] for words in sentences]
 
         long = {
-            pair: list(map(_sentences, pair))
-            for pair in pairs
-            if max(map(len, pair)) > LONGEST_WHOLE
+            pair: list(map(_sentences, pair)) for pair in pairs if max(map(len, pair)) > MAX_UNSPLIT
         }
         for side in 0, 1:
             read(side, (words for sides in long.values() for words in sides[side]))

@@ -1,4 +1,4 @@
-"""A small network that has learnt from people which words to link, given an encoder's states.
+"""A small network that has learnt from human links which words to link, given an encoder's states.
 
 It reads a pair of sentences as an image, with a pixel for each source word and target word.
 """
@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from wordorder.nn.frozen import Sentence
 
-_CHANNELS, _BLOCKS, _WORD_WIDTH, _TRAITS = 32, 3, 64, 4
+_CHANNELS, _BLOCKS, _WORD_WIDTH, _FEATURES = 32, 3, 64, 4
 _LEARNT_MAPS, _LEARNT_WIDTH = 6, 16
-_LEAST_LOG = -20
+_MIN_LOG = -20
 
 
 def head_layers(top: int) -> list[int]:
@@ -29,7 +29,7 @@ class Grid(NamedTuple):
     backwards: Tensor
     mutual: Tensor
     source: Tensor
-    """[S, width + traits]: each word's state, and what its spelling and place say."""
+    """[S, width + features]: each word's state, position, length and whether it is punctuation."""
     target: Tensor
 
     def swapped(self) -> "Grid":
@@ -37,17 +37,13 @@ class Grid(NamedTuple):
         return Grid(*maps, self.target, self.source)  # type: ignore[call-arg]
 
 
-def _traits(sentence: Sentence) -> Tensor:
+def _word_features(sentence: Sentence) -> Tensor:
     words = sentence.words
     pieces = sentence.owners.bincount(minlength=len(words)).tolist()
+    places = [(place + 0.5) / len(words) for place in range(len(words))]
     rows = [
-        [
-            (place + 0.5) / len(words),
-            not any(map(str.isalnum, w)),
-            min(len(w), 12) / 6,
-            min(n, 6) / 3,
-        ]
-        for place, (w, n) in enumerate(zip(words, pieces, strict=True))
+        [place, not any(map(str.isalnum, word)), min(len(word), 12) / 6, min(count, 6) / 3]
+        for place, word, count in zip(places, words, pieces, strict=True)
     ]
     return sentence.states.new_tensor(rows)
 
@@ -59,11 +55,11 @@ def make_grid(source: Sentence, target: Sentence) -> Grid:
     logs = torch.stack([dots.log_softmax(2), dots.log_softmax(1)])
     logs = torch.cat([logs, logs.amin(0, keepdim=True)]).flatten(2)
     cells = (source.owners[:, None] * targets + target.owners).flatten().expand_as(logs)
-    best = logs.new_full((3, len(dots), sources * targets), _LEAST_LOG)
+    best = logs.new_full((3, len(dots), sources * targets), _MIN_LOG)
     best = best.scatter_reduce_(2, cells, logs, "amax").unflatten(2, (sources, targets))
 
     ours, theirs = source.word_states(), target.word_states()
-    cosines, left, right = ours @ theirs.mT, _traits(source), _traits(target)
+    cosines, left, right = ours @ theirs.mT, _word_features(source), _word_features(target)
     lower = [word.lower() for word in target.words]
     equal = dots.new_tensor([[word.lower() == other for other in lower] for word in source.words])
     maps = [
@@ -78,7 +74,7 @@ def make_grid(source: Sentence, target: Sentence) -> Grid:
 
 
 class _Block(nn.Module):
-    """Lets a cell see its neighbours, and the rivals in its row and its column."""
+    """Updates each cell from its neighbours, and from the maxima of its row and its column."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,7 +92,7 @@ class _Block(nn.Module):
 class Head(nn.Module):
     def __init__(self, layers: Sequence[int], width: int) -> None:
         super().__init__()
-        self.words = nn.Linear(width + _TRAITS, _WORD_WIDTH + _LEARNT_MAPS * _LEARNT_WIDTH)
+        self.words = nn.Linear(width + _FEATURES, _WORD_WIDTH + _LEARNT_MAPS * _LEARNT_WIDTH)
         self.cells = nn.Linear(6 * len(layers) + 2 + _LEARNT_MAPS, _CHANNELS)
         self.rows, self.columns = (nn.Linear(_WORD_WIDTH, _CHANNELS) for _ in range(2))
         self.blocks = nn.ModuleList(_Block() for _ in range(_BLOCKS))

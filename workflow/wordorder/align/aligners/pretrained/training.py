@@ -1,4 +1,4 @@
-"""Train a head on people's links."""
+"""Train a head on human links."""
 
 import math
 import random
@@ -13,7 +13,7 @@ from wordorder.align.aligners.pretrained.head import Grid, Head, make_grid
 from wordorder.align.links import HumanLinks, Pair
 from wordorder.util.parallel import Track, chunked, untracked
 
-PAIRS_IN_A_BATCH = 4
+BATCH_SIZE = 4
 _IGNORED = -1.0
 _MAP_DROPOUT, _WORD_DROPOUT = 0.1, 0.3
 
@@ -21,7 +21,7 @@ _MAP_DROPOUT, _WORD_DROPOUT = 0.1, 0.3
 class Example(NamedTuple):
     grid: Grid
     gold: Tensor
-    """[S, T]: 1 for a sure link, 0 for none, and -1 for a possible one, which teaches nothing."""
+    """[S, T]: 1 for a sure link, 0 for none, and -1 for a possible one, which the loss ignores."""
 
     def swapped(self) -> "Example":
         return Example(self.grid.swapped(), self.gold.T)
@@ -66,7 +66,7 @@ def _loss(head: Head, batch: Sequence[Example]) -> Tensor:
     total = nn.functional.binary_cross_entropy_with_logits(
         logits, gold.clamp(min=0), (gold != _IGNORED).float(), reduction="sum"
     )
-    return total / (25 * PAIRS_IN_A_BATCH)  # about the mean for a word
+    return total / (25 * BATCH_SIZE)  # about the mean for a word
 
 
 def fit(
@@ -80,7 +80,7 @@ def fit(
     """Train in place, with each example's two sides in a random order."""
     rng = random.Random(0)
     optimiser = torch.optim.AdamW(head.parameters(), rate, weight_decay=0.05, fused=True)
-    steps = max(20, epochs * math.ceil(len(examples) / PAIRS_IN_A_BATCH))
+    steps = max(20, epochs * math.ceil(len(examples) / BATCH_SIZE))
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.15)
 
     def batches() -> Iterator[list[Example]]:
@@ -88,8 +88,8 @@ def fit(
             epoch = [each.swapped() if rng.random() < 0.5 else each for each in examples]
             rng.shuffle(epoch)
             epoch.sort(key=lambda each: (each.gold.size(0) // 4, each.gold.size(1)))
-            some = list(chunked(epoch, PAIRS_IN_A_BATCH))
-            yield from rng.sample(some, len(some))
+            grouped = list(chunked(epoch, BATCH_SIZE))
+            yield from rng.sample(grouped, len(grouped))
 
     for _, batch in zip(track(range(steps), task, steps), batches(), strict=False):
         _loss(head, batch).backward()

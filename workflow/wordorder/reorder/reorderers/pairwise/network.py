@@ -26,7 +26,7 @@ _PAIRS_AT_ONCE = 200_000
 
 
 def best_bracketing(gains: Array) -> list[int]:
-    """Take what is gained [w, u] by putting word w after a later word u. This is CKY, in n³."""
+    """Find the best binary bracketing by CKY. `gains[w, u]` is earned if w moves behind u."""
     n = len(gains)
     sums = np.pad(gains.cumsum(0).cumsum(1), (1, 0))
     best, cuts = np.zeros((n + 1, n + 1)), np.zeros((n + 1, n + 1), int)
@@ -97,6 +97,6 @@ def search(model: Network, sentences: Sequence[Encoded], beam: int) -> list[list
 
 
 def sort(model: Network, sentences: Sequence[Encoded], beam: int) -> list[list[int]]:
-    """The search of earlier releases' folders: by the expected number of words before each."""
+    """For folders of earlier releases: sort by the expected number of words before each."""
     places = (matrix.sigmoid().sum(0) for matrix in precedence(model, sentences))
     return [expected.argsort(stable=True).tolist() for expected in places]

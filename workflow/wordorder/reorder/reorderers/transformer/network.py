@@ -14,14 +14,14 @@ from wordorder.config.models import Architecture
 from wordorder.nn.batches import pad
 from wordorder.nn.beam import State, beam_search, begin, generate, step
 from wordorder.nn.device import device_of
-from wordorder.nn.layers import states_at
+from wordorder.nn.layers import gather_states
 from wordorder.nn.seq2seq import Seq2Seq
 from wordorder.text.subwords import END, PAD, START, Encoded, flatten
 
 BEAM = 5
 
 _POSITION_PENALTY = 0.25
-"""For each piece, times its position in the input. The total is the same for every permutation, so
+"""Each piece costs this times its position in the input. Every permutation has the same total, so
 no final ranking changes. Without it, the beam fills with hypotheses that postpone a hard word."""
 _FAR = 1_000_000
 
@@ -45,7 +45,7 @@ def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
 
     def pieces_at(depth: Tensor) -> Tensor:
         pieces = state.sentences["pieces"]  # [B, P + 1, W]
-        return states_at(pieces, depth.clamp(max=pieces.size(1) - 1))
+        return gather_states(pieces, depth.clamp(max=pieces.size(1) - 1))
 
     match = beams["match"] & (pieces_at(beams["depth"]) == symbols[..., None])
     complete = match & (pieces_at(beams["depth"] + 1) == PAD)
@@ -55,8 +55,7 @@ def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
     beams["match"] = torch.where(between_words[..., None], beams["unused"], match)
     beams["depth"] = torch.where(between_words, 0, beams["depth"] + 1)
 
-    # Each piece pays for its word's place in the input. Until a word is whole, it is taken for
-    # the first that matches.
+    # Penalise each piece by its word's input position. An open word counts as its first match.
     places = state.sentences["places"][:, None].masked_fill(~beams["match"], _FAR)
     depth = beams["depth"][..., None]
     penalties = _POSITION_PENALTY * ((depth + 1) * places - depth * places.amin(-1, keepdim=True))
@@ -69,7 +68,7 @@ def unused_words(vocabulary: int, symbols: Tensor, state: State) -> Tensor:
 
 
 def _positions(path: Sequence[int], encoded: Encoded) -> list[int]:
-    """Read the words off a path by the constraint's own rule, so unknown pieces do no harm."""
+    """Map a path of pieces back to word positions, by the same rule as `unused_words`."""
     unused: dict[tuple[int, ...], deque[int]] = defaultdict(deque)
     for position, ids in enumerate(encoded):
         unused[tuple(ids)].append(position)

@@ -17,7 +17,7 @@ from wordorder.translation.phrase.features import (
     WORDS,
 )
 from wordorder.translation.phrase.table.phrase_index import (
-    LONGEST_PHRASE,
+    MAX_PHRASE_LEN,
     PhraseTable,
     from_decimals,
 )
@@ -106,7 +106,7 @@ class PhraseModel:
         """Fetch rows of the table. Each COPY among them stands for the next word of `copied`."""
         copies = rows == COPY
         found = self.table.entries.take(rows[~copies])
-        words = np.zeros((len(rows), LONGEST_PHRASE), np.int32)
+        words = np.zeros((len(rows), MAX_PHRASE_LEN), np.int32)
         words[~copies] = found["target"]
         lm_words = self._renumber(words)
         if copied:
@@ -115,7 +115,7 @@ class PhraseModel:
         lengths = np.count_nonzero(words, axis=1)
 
         targets = np.empty(len(rows), _TARGET)
-        targets["start"] = np.arange(len(rows)) * LONGEST_PHRASE
+        targets["start"] = np.arange(len(rows)) * MAX_PHRASE_LEN
         targets["end"] = targets["start"] + lengths
         _score_alone(self.lm, lm_words.ravel(), targets)
 

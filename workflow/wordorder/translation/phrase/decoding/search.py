@@ -13,7 +13,7 @@ import numpy as np
 
 from wordorder.lm.arpa import BEGIN
 from wordorder.lm.ngram import LanguageModel
-from wordorder.lm.ngram_scores import SENTENCE_END, advance, ceiling, extension, forgetting, walk
+from wordorder.lm.ngram_scores import SENTENCE_END, advance, ceiling, extension, full_backoff, walk
 from wordorder.translation.phrase.decoding.stack import (
     HYPOTHESIS,
     NEW_HASH,
@@ -21,11 +21,11 @@ from wordorder.translation.phrase.decoding.stack import (
     Stack,
     clear,
     draft,
-    handicapped,
     keep_best,
     mix,
     new_stack,
     offer,
+    penalised,
     with_more_arcs,
 )
 from wordorder.translation.phrase.features import DISCONTINUOUS, MONOTONE, SWAP
@@ -40,14 +40,14 @@ _OPTIMISM = 0.2
 class Options(NamedTuple):
     """A sentence's phrase pairs with their weighted scores.
 
-    A phrase pays at once as if the next will be discontinuous, and the next phrase settles up.
-    So hypotheses recombine even if they differ in the price of turns that they cannot take.
+    A phrase is first scored as if the next were discontinuous. The next one adds the difference.
+    So hypotheses recombine even if they differ in the scores of orientations that cannot follow.
     `after` and `endings` have one more row, for the start of the sentence.
     """
 
     first: Array  # [start, n - 1] to [start, n] are the options for n words from start
     targets: Array
-    scores: Array  # [option, orientation], less the language model, with the advance payment
+    scores: Array  # [option, orientation], without the language model
     after: Array  # [option, orientation of the next phrase]: what is then added
     refunds: Array  # what is added if no phrase follows
     endings: Array  # each option's last word, as a place in `last_words`
@@ -96,7 +96,7 @@ def _highest(scores: Array, row: int) -> float:
 
 
 @kernel
-def _estimate_stretches(lm: LanguageModel, options: Options, rules: Rules, future: Array) -> None:
+def _estimate_spans(lm: LanguageModel, options: Options, rules: Rules, future: Array) -> None:
     """Fill `future[start, end]` with the best score for those words, out of context."""
     size = len(options.first)
     for start in range(size - 1, -1, -1):
@@ -106,15 +106,15 @@ def _estimate_stretches(lm: LanguageModel, options: Options, rules: Rules, futur
             best = -np.inf
             for o in range(options.first[start, length - 1], options.first[start, length]):
                 word = lm.ngrams[options.words[options.targets[o].start]]
-                fluency = options.targets[o].lm + _OPTIMISM * (word.ceiling - word.probability)
+                lm_score = options.targets[o].lm + _OPTIMISM * (word.ceiling - word.probability)
                 score = _highest(options.scores, o) + _highest(options.after, o)
-                best = max(best, score + rules.lm_weight * fluency)
+                best = max(best, score + rules.lm_weight * lm_score)
             for end in range(start + length, size + 1):
                 future[start, end] = max(future[start, end], best + future[start + length, end])
 
 
 @inlined
-def _outlook(future: Array, gap: int, ahead: int, end: int, distortion_weight: float) -> float:
+def _future_cost(future: Array, gap: int, ahead: int, end: int, distortion_weight: float) -> float:
     """Estimate the score of the words that remain, with the jumps that it takes to reach them."""
     size = len(future) - 1
     total, jumps, skipped = 0.0, abs(end - gap) if gap < size else 0, 0
@@ -197,12 +197,13 @@ def _extend(
     base -= rules.distortion_weight * abs(start - last.end)
     if rules.order_weight:
         base -= rules.order_weight * _order_cost(options, start, end, gap, ahead)
-    outlook = _outlook(future, gap, ahead, end, rules.distortion_weight)
+    future_cost = _future_cost(future, gap, ahead, end, rules.distortion_weight)
 
     tally, ending = stack.tally[0], options.endings[last.option]
     if not bounds.known[ending, start, length - 1]:
         _bound(lm, options, rules, bounds, ending, start, length)
-    if not final and base + outlook + bounds.spans[ending, start, length - 1, turn] <= tally.floor:
+    upper_bound = base + future_cost + bounds.spans[ending, start, length - 1, turn]
+    if not final and upper_bound <= tally.floor:
         return
 
     can_go_on = end == gap or (gap < end < len(options.first) and not (ahead >> (end - gap)) & 1)
@@ -210,22 +211,22 @@ def _extend(
     coverage = mix(mix(NEW_HASH, ahead), gap)
     place = mix(mix(coverage, end), start if can_swap else -1)
     context = int64(last.state)
-    backoff = forgetting(lm, context)
+    backoff = full_backoff(lm, context)
     for o in range(options.first[start, length - 1], options.first[start, length]):
         score = base + options.scores[o, turn] + (options.refunds[o] if final else 0.0)
-        if score + outlook + bounds.extra[ending, o] <= tally.floor:
+        if score + future_cost + bounds.extra[ending, o] <= tally.floor:
             continue
         target = options.targets[o]
         if bounds.joined[ending, o]:
-            fluency, state = walk(lm, context, options.words, target.start, target.end)
+            lm_score, state = walk(lm, context, options.words, target.start, target.end)
         else:
-            fluency, state = backoff + target.lm, target.state
+            lm_score, state = backoff + target.lm, target.state
         if final:
-            fluency += advance(lm, state, SENTENCE_END)[0]
-        score += rules.lm_weight * fluency
+            lm_score += advance(lm, state, SENTENCE_END)[0]
+        score += rules.lm_weight * lm_score
         going_on = options.after[o, MONOTONE] if can_go_on and not final else 0.0
         swapping = options.after[o, SWAP] if can_swap else 0.0
-        total = handicapped(stack, coverage, score + outlook + max(going_on, swapping, 0.0))
+        total = penalised(stack, coverage, score + future_cost + max(going_on, swapping, 0.0))
         if total > tally.floor:
             new = draft(stack)
             new.score, new.total = score, total
@@ -276,7 +277,7 @@ def _fill(
 def search(lm: LanguageModel, options: Options, rules: Rules) -> Lattice:
     size, counts = len(options.first), np.diff(options.first)
     future = np.zeros((size + 1, size + 1))
-    _estimate_stretches(lm, options, rules, future)
+    _estimate_spans(lm, options, rules, future)
 
     spans = (len(options.last_words), *counts.shape)
     pairs = (len(options.last_words), len(options.targets))

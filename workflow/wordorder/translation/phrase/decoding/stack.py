@@ -1,4 +1,4 @@
-"""One stack of the search: it recombines hypotheses, and knows what score can still get in."""
+"""One stack of the search, with recombination, and histogram and threshold pruning."""
 
 from typing import Any, NamedTuple
 
@@ -10,15 +10,15 @@ from wordorder.util.jit import inlined
 NO_ARC = -1
 NEW_HASH = int64(1)
 
-# Hypotheses that have the same words left share one estimate for them, so a lag among those is
-# surer than a lag behind others, and counts this much extra. Chosen by model score on dev text.
-_HANDICAP = 0.5
+# Hypotheses with the same coverage share a future cost, so a gap between their scores is more
+# reliable than other gaps, and counts this much extra. Chosen by model score on dev text.
+_DIVERSITY_PENALTY = 0.5
 _COVERAGES = 1024
 
 HYPOTHESIS = np.dtype(
     [
         ("score", np.float64),
-        ("total", np.float64),  # with the estimate for the words that remain, and any handicap
+        ("total", np.float64),  # with the estimate for the words that remain, and any penalty
         ("signature", np.int64),  # a hash of all that later scores depend on
         ("ahead", np.int64),  # bit k: the word at gap + k is translated
         ("gap", np.int32),  # the first word that is not
@@ -96,12 +96,12 @@ def _replace_lowest(heap: Array, value: float) -> None:
 
 
 @inlined
-def handicapped(stack: Stack, coverage: int, total: float) -> float:
+def penalised(stack: Stack, coverage: int, total: float) -> float:
     """Lower a total that trails another for the same source words, to keep the stack varied."""
     front = stack.front_runners[coverage & (_COVERAGES - 1)]
     if front.coverage != coverage or total > front.total:
         front.coverage, front.total = coverage, total
-    return total - _HANDICAP * (front.total - total)
+    return total - _DIVERSITY_PENALTY * (front.total - total)
 
 
 @inlined

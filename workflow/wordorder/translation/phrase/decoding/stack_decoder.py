@@ -44,7 +44,7 @@ _PATHS_PER_TRANSLATION = 20
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-LONGEST_SENTENCE = 200
+MAX_SENTENCE_LEN = 200
 # As in Moses: a hypothesis this much less likely than its stack's best is dropped.
 BEAM = math.log(1e-5)
 _CACHED_PHRASES = 50_000
@@ -138,8 +138,8 @@ def _describe(
                 other = arcs[paths[number, later]].option
                 first, stop = spans[other, 0], spans[other, 1]
                 features[number, ORDER] -= _block(options.later, start, end, first, stop)
-            fluency, state = walk(lm, state, options.words, target.start, target.end)
-            features[number, LM] += fluency
+            lm_score, state = walk(lm, state, options.words, target.start, target.end)
+            features[number, LM] += lm_score
             last, last_start, last_end = o, start, end
         features[number, LM] += advance(lm, state, SENTENCE_END)[0]
 
@@ -166,10 +166,10 @@ def read_out(
 
 def in_pieces(sentence: Sequence[str]) -> list[Sequence[str]]:
     """Cut a sentence to lengths that the search takes. A blank one has no piece."""
-    if len(sentence) > LONGEST_SENTENCE:
+    if len(sentence) > MAX_SENTENCE_LEN:
         logger.warning("Translating a line of %d words in pieces.", len(sentence))
-    starts = range(0, len(sentence), LONGEST_SENTENCE)
-    return [sentence[start : start + LONGEST_SENTENCE] for start in starts]
+    starts = range(0, len(sentence), MAX_SENTENCE_LEN)
+    return [sentence[start : start + MAX_SENTENCE_LEN] for start in starts]
 
 
 class Decoder:
@@ -186,14 +186,14 @@ class Decoder:
     def _own_scores(self, entries: Entries) -> Array:
         return (entries.features[:, :BEFORE] * self.weights[:BEFORE]).sum(axis=1)
 
-    def _merits(self, entries: Entries) -> Array:
+    def _estimates(self, entries: Entries) -> Array:
         """Score pairs out of context, the language model included."""
         return self._own_scores(entries) + self.weights[LM] * entries.targets["lm"]
 
     def _best_rows(self, first: int, count: int) -> Array:
         """Apply the table limit to one source phrase's entries."""
-        merits = self._merits(self.model.read(np.arange(first, first + count)))
-        return first + np.argsort(-merits, kind="stable")[: self.table_limit]
+        estimates = self._estimates(self.model.read(np.arange(first, first + count)))
+        return first + np.argsort(-estimates, kind="stable")[: self.table_limit]
 
     def _look_up(self, sentence: Sequence[str]) -> tuple[Entries, Array]:
         """Return a sentence's options, best first for each phrase; and counts [start, length]."""
@@ -208,7 +208,7 @@ class Decoder:
             rows[ends[phrase] - len(best) : ends[phrase]] = best
         entries = self.model.read(rows, [sentence[i] for i in unknown.tolist()], sentence)
         phrases = np.repeat(np.arange(counts.size), counts.ravel())
-        entries = entries.select(np.lexsort((-self._merits(entries), phrases)))
+        entries = entries.select(np.lexsort((-self._estimates(entries), phrases)))
         longest = np.flatnonzero(counts.any(axis=0))[-1] + 1
         return entries, np.insert(counts[:, :longest], 0, 0, axis=1)
 

@@ -1,4 +1,4 @@
-"""Find the phrase pairs that agree with the word links, and how each stands to its neighbours."""
+"""Find the phrase pairs that agree with the word links, and their orientations."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -7,17 +7,17 @@ import numpy as np
 
 from wordorder.align.links import Aligned
 from wordorder.translation.phrase.features import DISCONTINUOUS, MONOTONE, SWAP
-from wordorder.translation.phrase.table.phrase_index import LONGEST_PHRASE
+from wordorder.translation.phrase.table.phrase_index import MAX_PHRASE_LEN
 from wordorder.util.arrays import Array, Vocabulary, locate, ranges, windows
 
-# Word 0 is no word: it stands between sentences, pads phrases, and explains unlinked words.
+# Word 0 is NULL: it separates sentences, pads phrases, and is linked to unlinked words.
 NO_WORD = ""
 SHARD_WORDS = 100_000
 OCCURRENCE = np.dtype(
     [
-        ("source", np.int32, LONGEST_PHRASE),
-        ("target", np.int32, LONGEST_PHRASE),
-        ("links", np.uint8, LONGEST_PHRASE),  # for each target word, its source positions
+        ("source", np.int32, MAX_PHRASE_LEN),
+        ("target", np.int32, MAX_PHRASE_LEN),
+        ("links", np.uint8, MAX_PHRASE_LEN),  # for each target word, its source positions
         ("orientations", np.uint8, 2),  # to the previous phrase, and to the next
     ]
 )
@@ -26,7 +26,7 @@ OCCURRENCE = np.dtype(
 class Shard(NamedTuple):
     """Sentences laid end to end, with a 0 before and after each.
 
-    Links are distinct, and count from the shard's start. Each 0 is linked to its twin on the other
+    Links are distinct, and count from the shard's start. Each 0 is linked to the 0 on the other
     side, so that a phrase at the edge of both sentences counts as being in order.
     """
 
@@ -119,9 +119,9 @@ def _inner_links(shard: Shard, target: Side, starts: Array, lengths: Array, orig
     """Return each target word's links as bits, counted from the source position `origin`."""
     reach = shard.source_linked - target.lowest[shard.target_linked]
     patterns = np.zeros(len(target.words), np.int64)
-    np.bitwise_or.at(patterns, shard.target_linked, 1 << reach.clip(max=LONGEST_PHRASE))
-    shifts = windows(target.lowest, starts, lengths, LONGEST_PHRASE) - origin[:, None]
-    return windows(patterns, starts, lengths, LONGEST_PHRASE) << shifts.clip(0, LONGEST_PHRASE)
+    np.bitwise_or.at(patterns, shard.target_linked, 1 << reach.clip(max=MAX_PHRASE_LEN))
+    shifts = windows(target.lowest, starts, lengths, MAX_PHRASE_LEN) - origin[:, None]
+    return windows(patterns, starts, lengths, MAX_PHRASE_LEN) << shifts.clip(0, MAX_PHRASE_LEN)
 
 
 def extract(shard: Shard, max_length: int) -> Array:
@@ -130,8 +130,8 @@ def extract(shard: Shard, max_length: int) -> Array:
     target = _side(shard.target, shard.target_linked, shard.source_linked)
     left, right, start, end = _find_spans(source, target, max_length)
     found = np.empty(len(left), OCCURRENCE)
-    found["source"] = windows(source.words, left, right - left, LONGEST_PHRASE)
-    found["target"] = windows(target.words, start, end - start, LONGEST_PHRASE)
+    found["source"] = windows(source.words, left, right - left, MAX_PHRASE_LEN)
+    found["target"] = windows(target.words, start, end - start, MAX_PHRASE_LEN)
     found["links"] = _inner_links(shard, target, start, end - start, left)
     found["orientations"][:, 0] = _orientations(shard, start - 1, left - 1, right)
     found["orientations"][:, 1] = _orientations(shard, end, right, left - 1)

@@ -18,12 +18,12 @@ _POWERS = np.array([float(10**places) for places in range(128)])
 _TINY = 1e-120
 KIND = "phrase table"
 # A word's links inside a phrase are the bits of one byte.
-LONGEST_PHRASE = 8
+MAX_PHRASE_LEN = 8
 
 ENTRY = np.dtype(
     [
-        ("target", np.int32, LONGEST_PHRASE),  # padded with zeros
-        ("links", np.uint8, LONGEST_PHRASE),  # for each target word, its source positions
+        ("target", np.int32, MAX_PHRASE_LEN),  # padded with zeros
+        ("links", np.uint8, MAX_PHRASE_LEN),  # for each target word, its source positions
         # As decimals: p(f|e), lex(f|e), p(e|f), lex(e|f), then three orientations each way.
         ("probabilities", np.uint32, 10),
         ("counts", np.uint32, 3),  # of the target phrase, the source phrase and the pair
@@ -60,11 +60,11 @@ class PhraseTable:
 
     def match(self, sentence: Sequence[str]) -> tuple[Array, Array]:
         """Give the first entry and the number of entries of each span, by [start, length - 1]."""
-        words = np.append(self.sources.numbers(sentence), np.zeros(LONGEST_PHRASE, np.int32))
-        following = words[np.arange(len(sentence))[:, None] + np.arange(LONGEST_PHRASE)]
+        words = np.append(self.sources.numbers(sentence), np.zeros(MAX_PHRASE_LEN, np.int32))
+        following = words[np.arange(len(sentence))[:, None] + np.arange(MAX_PHRASE_LEN)]
         # A phrase ends before any unknown word, and with the sentence.
         possible = np.logical_and.accumulate(following > 0, axis=1)
-        phrases = following[:, None, :] * np.tri(LONGEST_PHRASE, dtype=np.int32)
+        phrases = following[:, None, :] * np.tri(MAX_PHRASE_LEN, dtype=np.int32)
         keys = row_hashes(phrases[possible])
         first, last = np.zeros((2, *possible.shape), np.int64)
         first[possible] = np.searchsorted(self.keys, keys)

@@ -26,7 +26,7 @@ from wordorder.translation.phrase.table.extraction import (
     extract,
     shards,
 )
-from wordorder.translation.phrase.table.phrase_index import ENTRY, LONGEST_PHRASE, to_decimals
+from wordorder.translation.phrase.table.phrase_index import ENTRY, MAX_PHRASE_LEN, to_decimals
 from wordorder.util import arrays
 from wordorder.util.arrays import Array, Vocabulary, append, creating, group, locate, row_hashes
 from wordorder.util.files import PathLike, read_lines, read_tokens, write_lines
@@ -38,8 +38,8 @@ _SMOOTHING = 0.5
 PAIR = np.dtype(
     [
         ("source", np.uint64),  # a hash of its words
-        ("target", np.int32, LONGEST_PHRASE),
-        ("links", np.uint8, LONGEST_PHRASE),
+        ("target", np.int32, MAX_PHRASE_LEN),
+        ("links", np.uint8, MAX_PHRASE_LEN),
         ("count", np.uint32),
         ("target_count", np.uint32),
         ("source_weight", np.float64),  # lex(f|e)
@@ -48,11 +48,11 @@ PAIR = np.dtype(
     ]
 )
 
-POSITIONS = [[bit for bit in range(LONGEST_PHRASE) if (byte >> bit) & 1] for byte in range(256)]
+POSITIONS = [[bit for bit in range(MAX_PHRASE_LEN) if (byte >> bit) & 1] for byte in range(256)]
 _RANKS = np.argsort(sorted(range(256), key=POSITIONS.__getitem__)).astype(np.uint8)
 BIN_WORDS = 30_000
 # Each bin of the first kind writes to each of the second, so very many would be slow.
-_MOST_BINS = 512
+_MAX_BINS = 512
 
 
 def _keys(words: Array, given: Array) -> Array:
@@ -150,8 +150,8 @@ def _commonest(pairs: Array, links: Array, counts: Array) -> Array:
 
 def lexical_weights(words: Array, given: Array, links: Array, table: LexicalTable) -> Array:
     """Multiply, over each phrase's words, their mean probability given the words linked to them."""
-    cells, partner = np.divmod(np.flatnonzero(_as_matrices(links).view(bool)), LONGEST_PHRASE)
-    linked = table.look_up(words.take(cells), given[cells // LONGEST_PHRASE, partner])
+    cells, partner = np.divmod(np.flatnonzero(_as_matrices(links).view(bool)), MAX_PHRASE_LEN)
+    linked = table.look_up(words.take(cells), given[cells // MAX_PHRASE_LEN, partner])
     sums = np.bincount(cells, linked, words.size).reshape(words.shape)
     means = np.where(links > 0, sums / np.bitwise_count(links).clip(min=1), 1.0)
     lone = (words > 0) & (links == 0)
@@ -194,7 +194,7 @@ def rank(pairs: Array, limit: int | None) -> tuple[Array, Array]:
     # Equally good entries stay in this order, which no number of bins or workers can change.
     pairs = pairs.take(np.argsort(row_hashes(pairs["target"]), kind="stable"))
     source_counts = _totals(pairs["source"], pairs["count"])
-    # The product of the four scores, less the source phrase's count, which rivals share.
+    # The product of the four scores, without the source count, which all candidates share.
     merit = pairs["source_weight"] * pairs["target_weight"] * pairs["count"].astype(np.int64) ** 2
     kept = np.lexsort((-merit / pairs["target_count"], pairs["source"]))
     if limit is not None:
@@ -258,7 +258,7 @@ def build_phrase_table(
     backward = read_lexical_table(source_given_target, sources, targets)
     forward = read_lexical_table(target_given_source, targets, sources)
     words = sum(line.count(" ") + 1 for line in read_lines(source))
-    bins = min(max(math.ceil(words / BIN_WORDS), 1), _MOST_BINS)
+    bins = min(max(math.ceil(words / BIN_WORDS), 1), _MAX_BINS)
 
     # The bins lie beside the output, since a cluster node's own temporary folder is often small.
     with (

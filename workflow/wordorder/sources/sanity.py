@@ -1,4 +1,4 @@
-"""Notice from a sample that a side of a corpus is not text in the language that it should be."""
+"""Sanity checks on a sample: is each side running text, in the expected language?"""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from wordorder.sources.columns import not_running_text
-from wordorder.text.languages import script_name, usual_scripts
+from wordorder.text.languages import known_scripts, script_name
 from wordorder.util.language_codes import base
 
 # The scripts that a side is tested for. One in any other is not judged.
@@ -37,7 +37,7 @@ _MIN_LETTERS = 20
 _MIN_WORDS = 5
 
 
-def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Iterator[str]:
+def sanity_warnings(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Iterator[str]:
     """Yield a sentence for each sign of swapped, equal or blank sides, or of other text."""
     columns = [[row[side] for row in rows] for side in range(len(languages))]
     for cells, language in zip(columns, languages, strict=True):
@@ -53,9 +53,8 @@ def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Itera
     wrong = [_contradicts(*side) for side in zip(scripts, languages, strict=True)]
     if len(languages) == 2:
         fits_reversed = not any(map(_contradicts, scripts, languages[::-1]))
-        if (any(wrong) and fits_reversed and scripts[0] != scripts[1]) or _words_swapped(
-            texts, languages
-        ):
+        scripts_swapped = any(wrong) and fits_reversed and scripts[0] != scripts[1]
+        if scripts_swapped or _words_swapped(texts, languages):
             yield (
                 f"The sides look swapped: the first should be {languages[0]} and the second "
                 f"{languages[1]}. Reverse the order of `files:`, `members:` or `columns:`."
@@ -75,7 +74,7 @@ def suspicions(rows: Sequence[Sequence[str]], languages: Sequence[str]) -> Itera
             )
 
 
-def fillers(counts: Counter[tuple[str, str]], rows: int) -> Iterator[str]:
+def placeholder_warnings(counts: Counter[tuple[str, str]], rows: int) -> Iterator[str]:
     """Yield a sentence for each language's value that fills an odd share of the rows."""
     for (language, value), count in counts.most_common(3):
         if count >= max(3, 0.03 * rows):
@@ -101,16 +100,15 @@ def wrong_language(lines: Sequence[str], language: str) -> str | None:
 def _main_script(text: str) -> str | None:
     letters = "".join(regex.findall(r"\p{L}+", text))
     letters = letters[:: 1 + len(letters) // 2000]
-    counts = {
-        name: len(regex.findall(rf"\p{{Script={name}}}", letters)) for name in _SCRIPTS.split()
-    }
+    patterns = {name: rf"\p{{Script={name}}}" for name in _SCRIPTS.split()}
+    counts = {name: len(regex.findall(pattern, letters)) for name, pattern in patterns.items()}
     script = max(counts, key=counts.__getitem__)
     return script if counts[script] >= max(_MIN_LETTERS, len(letters) / 4) else None
 
 
 def _expected(language: str) -> list[str]:
-    parts = (_PARTS.get(script, script).split() for script in usual_scripts(language))
-    return list(dict.fromkeys(part for some in parts for part in some))
+    parts = (_PARTS.get(script, script).split() for script in known_scripts(language))
+    return list(dict.fromkeys(part for each in parts for part in each))
 
 
 def _contradicts(script: str | None, language: str) -> bool:

@@ -1,4 +1,4 @@
-"""Words stay whole, and output follows the habits of its training text."""
+"""Words stay whole, and output follows the conventions of its training text."""
 
 import lzma
 
@@ -6,7 +6,7 @@ import pytest
 
 from wordorder import detokenize, tokenize
 from wordorder.config.sections import Language
-from wordorder.text.pipeline import Pipeline, save_pipeline, write_habits
+from wordorder.text.pipeline import Pipeline, save_pipeline, write_conventions
 from wordorder.text.tokenise import make_tokeniser
 from wordorder.text.truecase import Truecaser
 from wordorder.util.files import read_json, write_json, write_lines
@@ -65,7 +65,7 @@ def test_an_address_keeps_its_case_under_the_truecaser():
         ("en", "It’s Ann’s.", "He said 'don’t go' to the dogs’ owner."),
     ],
 )
-def test_a_line_follows_the_habits_of_the_text(code, like, line):
+def test_a_line_follows_the_conventions_of_the_text(code, like, line):
     assert round_trip(line, code, [like] * 3) == line != round_trip(line, code)
 
 
@@ -76,14 +76,14 @@ def test_a_colon_is_followed_by_a_capital_only_where_the_text_mostly_has_one():
         assert detokenize(tokens, "de", like) == [f"Er sagte: {expected} war gut."]
 
 
-def test_a_folder_keeps_its_habits_and_an_earlier_one_its_tokens(tmp_path):
+def test_a_folder_keeps_its_conventions_and_an_earlier_one_its_tokens(tmp_path):
     language = Language(code="fr", repair=True)
     raw, held_out = [CURLY] * 3, ["C'est d'ici qu'on l'a."] * 9
     files = {"raw": raw + held_out, "rows": tokenize(raw + held_out, "fr"), "cases": []}
     for name, lines in (files | {"dev": tokenize(held_out, "fr")}).items():
         write_lines(tmp_path / name, lines)
     read, folder = [tmp_path / "raw", tmp_path / "rows"], tmp_path / "text"
-    write_habits(read, [None, tmp_path / "dev"], 0, language, tmp_path / "habits")
+    write_conventions(read, [None, tmp_path / "dev"], 0, language, tmp_path / "habits")
     save_pipeline(folder, language, tmp_path / "cases", None, tmp_path / "habits")
     pipeline = Pipeline.load(folder)
     assert pipeline.sentence(pipeline.words(CURLY)) == CURLY
@@ -106,7 +106,7 @@ def test_without_repairs_the_papers_tokens_stay():
     [
         *((code, f"ntrex/{code}", 0.95) for code in ("fra", "fin", "uzb")),
         ("heb", "ntrex/heb", 0.92),
-        # What the rules alone gave before there were habits.
+        # What the rules alone gave before there were conventions.
         ("en", "en-kn/ntrex128.en", 0.9698),
         ("kn", "en-kn/ntrex128.kn", 0.8933),
         ("de", "en-de/newstest2014.de", 0.9859),

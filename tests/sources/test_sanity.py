@@ -1,6 +1,6 @@
 import pytest
 
-from wordorder.sources.suspicions import suspicions
+from wordorder.sources.sanity import sanity_warnings
 
 EN = "I think that the owl and the fox have seen it."
 DE = "Ich glaube, die Eule ist nicht mit der Katze hier."
@@ -10,7 +10,7 @@ RU = "Сова сидит на дереве."
 
 
 def found(row, languages):
-    return list(suspicions([row] * 10, languages))
+    return list(sanity_warnings([row] * 10, languages))
 
 
 @pytest.mark.parametrize(
@@ -45,5 +45,5 @@ def test_sound_text_passes(row, languages):
     ],
 )
 def test_the_suspicion_is_named(row, languages, message):
-    (suspicion,) = found(row, languages)
-    assert message in suspicion
+    (warning,) = found(row, languages)
+    assert message in warning

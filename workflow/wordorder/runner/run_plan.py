@@ -28,13 +28,13 @@ class PlannedTraining:
     steps: int
     work: float
     changes: list[str] | None = None
-    """What makes it certain to be trained again; None if it has never been trained."""
+    """The changes that will retrain it, or None if it was never trained."""
     causes: list[str] = field(default_factory=list)
-    """Otherwise: what has changed on the way to its data."""
+    """If there are none: the upstream changes that may alter its data."""
 
     @property
     def certain(self) -> bool:
-        """If not, its job ends at once, unless its data turns out to differ."""
+        """Whether it will train. Otherwise its job reuses the weights, unless the data differs."""
         return self.changes != []
 
 
@@ -50,7 +50,7 @@ class PlannedJob:
 
 
 @dataclass(frozen=True)
-class Agenda:
+class RunPlan:
     study: Study
     results: Path
     jobs: list[PlannedJob]
@@ -61,7 +61,7 @@ class Agenda:
     """The most that any of the jobs asks for."""
 
 
-def read_agenda(dag: Any, study: Study, out: str, networks: Sequence[Network]) -> Agenda:
+def read_run_plan(dag: Any, study: Study, out: str, networks: Sequence[Network]) -> RunPlan:
     by_output = {network.trained: network for network in networks}
 
     def planned(job: Any) -> PlannedJob:
@@ -81,7 +81,7 @@ def read_agenda(dag: Any, study: Study, out: str, networks: Sequence[Network]) -
     jobs = [planned(job) for level in levels for job in sorted(level, key=dag.jobid)]
     with_report = any(f"{out}/report.html" in job.output for job in dag.jobs)
     gpus = max((job.resources.get("gpu", 0) for job in dag.needrun_jobs()), default=0)
-    return Agenda(study, Path(out).absolute(), jobs, with_report, gpus)
+    return RunPlan(study, Path(out).absolute(), jobs, with_report, gpus)
 
 
 def _causes(dag: Any, job: Any) -> list[str]:
