@@ -57,7 +57,9 @@ def classic(languages: Sequence[str], merges: int, cores: int) -> None:
 
 def wordorder(languages: Sequence[str], merges: int, cores: int) -> None:
     corpus = {"languages": languages, "train": [{"files": [f"raw.{code}" for code in languages]}]}
-    study = {"name": "x", "corpora": {"c": corpus}, "text": {"merges": merges}, "reordering": {}}
+    study = {"name": "x", "corpora": {"c": corpus}, "reordering": {}}
+    # The same work as the classic chain does.
+    study |= {"text": {"merges": merges, "repair": False}, "alignment": {"model": "fast_align"}}
     write_json("study.json", study)
     places = product(languages, ["train", "dev", "test"])
     targets = [f"results/x/il/c/{split}.{code}" for code, split in places]

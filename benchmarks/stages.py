@@ -90,12 +90,15 @@ def wrd_stages(instances: int, workers: int) -> Iterator[Stage]:
         tokenizer = own_tokenizer("subwords", "word")
         write_wrd_examples(f"{split}.x", f"{split}.y", tokenizer, f"{split}.wrd", workers)
 
-    sample = partial(sample_split, stats="stats", max_tokens=80, seed="1")
-    for split, count in ("train", instances), ("test", 100):
-        yield (
-            "sample WRD",
-            partial(sample, f"{split}0", x=f"{split}.x", y=f"{split}.y", count=count),
+    def sample(split: str, count: int) -> None:
+        x, y, language = f"{split}.x", f"{split}.y", Language(code="und")
+        text, seed = f"{split}0", "1"
+        sample_split(
+            text, x=x, y=y, stats="stats", count=count, language=language, max_tokens=80, seed=seed
         )
+
+    for split, count in ("train", instances), ("test", 100):
+        yield "sample WRD", partial(sample, split, count)
     for split in "train", "test":
         yield "encode WRD", partial(encode, split)
 

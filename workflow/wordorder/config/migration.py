@@ -96,7 +96,8 @@ def adopt_checkpoint(
     description: Mapping[str, Any], data: list[str], components: Sequence[Component], folder: Path
 ) -> None:
     """If this training has a checkpoint under an old release's key, move it to `folder`."""
-    old = _old_keys(description, data, components, folder.parents[2] / folder.parent.name)
+    model = folder.parent.parent.parent / folder.parent.name  # It lies beside `checkpoints/`.
+    old = _old_keys(description, data, components, model)
     found = next(filter(Path.exists, map(folder.with_name, old)), None)
     if found and not folder.exists():
         found.rename(folder)
