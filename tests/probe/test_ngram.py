@@ -62,6 +62,6 @@ def test_it_finds_most_moves_in_a_simple_language(toy, tmp_path):
 
 def test_a_text_beyond_the_limit_is_thinned_with_a_warning(toy, tmp_path, monkeypatch, caplog):
     tokens = sum(map(len, read_tokens(toy / "train.txt")))
-    monkeypatch.setattr(ngram, "MAX_LINE_TOKENS", tokens // 3 + 1)
+    monkeypatch.setattr(ngram, "MAX_TOKENS", tokens // 3 + 1)
     ngram.estimate(toy / "train.txt", None, tmp_path / "lm")
     assert "one in 3 lines" in caplog.text

@@ -16,7 +16,8 @@ def test_neural_systems_need_no_phrase_table_and_their_folders_stand_alone(tmp_p
     results = tmp_path / "results" / "tiny"
     tests = read_table(results / "tables" / "smt-tests.tsv")
     pairs = {(row["target"], row["system"], row["baseline"]) for row in tests}
-    assert pairs >= {(to, system, "neural") for to in ("en", "kn") for system in SYSTEMS[1:]}
+    pairs = {pair for pair in pairs if pair[2] == "neural"}  # The rest are against the best system.
+    assert pairs == {(to, system, "neural") for to in ("en", "kn") for system in SYSTEMS[1:]}
     for system in SYSTEMS:
         place = f"smt/en-kn/kn/{system}/seed1"
         moved = shutil.move(results / "models" / place, tmp_path / system)

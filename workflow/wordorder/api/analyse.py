@@ -16,7 +16,7 @@ from wordorder.api.aligning import Model, Options, open_aligner
 from wordorder.config.sections import Study
 from wordorder.errors import UserError
 from wordorder.metrics.labels import run_label
-from wordorder.metrics.scoring import Named, with_test
+from wordorder.metrics.scoring import Named, check_resamples, with_test
 from wordorder.metrics.summary import Row
 from wordorder.sources.read import Role, read_sentences, refuse_fields
 from wordorder.text.normalise import as_lines
@@ -116,8 +116,7 @@ def analyse(
             "with one for each, in their order, and the reference's last."
         )
     (reads, writes), is_cut = check_languages(languages), languages or tokenized or links
-    if not isinstance(resamples, int) or resamples < 1:
-        raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
+    check_resamples(resamples)
 
     arcs: dict[str, list[list[Arc]]] = {}
 

@@ -55,8 +55,7 @@ def compare(
         `baseline delta delta_low delta_high p p_sacrebleu`, which are None for a baseline.
     """
     selection = scoring.Selection(systems, metrics)
-    if not isinstance(resamples, int) or resamples < 1:
-        raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
+    scoring.check_resamples(resamples)
     paths = [item for item in inputs if isinstance(item, str | os.PathLike)]
     if any(map(os.path.isdir, paths)):
         if len(paths) < max(len(inputs), 1 if baseline else 2):

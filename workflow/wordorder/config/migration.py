@@ -1,6 +1,6 @@
 """Open what earlier releases stored: configs, descriptions of model folders, and checkpoints.
 
-Releases are named by their commits. docs/upgrading.md lists them.
+Releases are named by their commits: c2c9fac, 701e7eb and 4ac2d93, oldest first.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -96,8 +96,9 @@ def adopt_checkpoint(
     description: Mapping[str, Any], data: list[str], components: Sequence[Component], folder: Path
 ) -> None:
     """If this training has a checkpoint under an old release's key, move it to `folder`."""
+    if folder.exists():
+        return
     model = folder.parent.parent.parent / folder.parent.name  # It lies beside `checkpoints/`.
     old = _old_keys(description, data, components, model)
-    found = next(filter(Path.exists, map(folder.with_name, old)), None)
-    if found and not folder.exists():
+    if found := next(filter(Path.exists, map(folder.with_name, old)), None):
         found.rename(folder)

@@ -79,11 +79,11 @@ def _score(
     settings = signatures(len(references), code, treatment, ["sacrebleu"])
     digests = dict.fromkeys(settings, digest(forms.tokenised for forms in references))
     digests["sacrebleu"] = digest(forms.raw for forms in references)
+    # If normalising changes a user's file, our score differs from sacrebleu's on that file.
+    in_references = any(_changed_by_normalising(p, None, code) for p in evaluation.more_references)
     for output, statistics in zip(evaluation.outputs, results, strict=True):
-        given: list[tuple[str, str | None]] = [(path, None) for path in evaluation.more_references]
-        given += [(output.raw, output.encoding)] if output.outside and output.raw else []
-        # If normalising changes a user's file, our score differs from sacrebleu's on that file.
-        changed = any(_changed_by_normalising(path, encoding, code) for path, encoding in given)
+        file = output.raw if output.outside else None
+        changed = in_references or (file and _changed_by_normalising(file, output.encoding, code))
         own = {"sacrebleu": own_signature(settings["sacrebleu"], "nfc")} if changed else {}
         yield Run(output.label, output.outside, settings | own, digests), statistics
 

@@ -166,6 +166,11 @@ def named_references(references: Any) -> list[Named]:
     return [named("references", references)]
 
 
+def check_resamples(resamples: object) -> None:
+    if not isinstance(resamples, int) or resamples < 1:
+        raise UserError(f"`resamples` is {resamples!r}. Give a whole number from 1 up.")
+
+
 def check_count(text: Named, reference: Named) -> None:
     if len(text.lines) != len(reference.lines):
         raise UserError(

@@ -26,14 +26,14 @@ from wordorder.util.jit import compiled
 logger = logging.getLogger(__name__)
 
 ORDER = 5
-MAX_LINE_TOKENS = 50_000_000
+MAX_TOKENS = 50_000_000
 """To estimate a model of so many takes about 6 GB."""
 
 
 def estimate(text: PathLike, codes: PathLike | None, folder: PathLike) -> None:
     """Write a packed model of the text's words or, given `codes`, of their BPE pieces."""
     units = Bpe.load(codes).encode if codes else list
-    stride = math.ceil(sum(map(len, read_tokens(text))) / MAX_LINE_TOKENS)
+    stride = math.ceil(sum(map(len, read_tokens(text))) / MAX_TOKENS)
     if stride > 1:
         logger.warning(f"The n-gram baseline learns from one in {stride} lines of {text}.")
     lines = itertools.islice(read_tokens(text), 0, None, stride)

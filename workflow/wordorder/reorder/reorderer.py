@@ -1,6 +1,7 @@
 """A trained reorderer, ready to use on any text."""
 
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -34,7 +35,7 @@ MAX_PIECES = 40
 
 
 @dataclass(frozen=True)
-class Orderer(TrainedModel):
+class Orderer(TrainedModel, ABC):
     pipeline: Pipeline
     default_beam: int
     """Used if the model folder stores no beam."""
@@ -78,9 +79,9 @@ class Orderer(TrainedModel):
             raise UserError(f"The beam must be at least 1, not {asked}.")
         return asked or self.card.decoding.beam or self.default_beam
 
+    @abstractmethod
     def order_parts(self, parts: Sentences, beam: int) -> list[list[int]]:
         """Order sentences of 1 to `MAX_WORDS` words."""
-        raise NotImplementedError
 
 
 def build(reorderer: Component, config: Architecture, description: Description) -> nn.Module:

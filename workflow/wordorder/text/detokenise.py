@@ -1,7 +1,7 @@
 """Turn tokens back into a sentence as people write it.
 
 Spacing follows from Unicode's properties, so one set of rules serves every tokeniser, and a
-text's own conventions (`Conventions`) correct them. The detokenisers of sacremoses and Indic NLP
+text's own `Conventions` correct them. The detokenisers of sacremoses and Indic NLP
 misplace most quotation marks outside ASCII.
 """
 
